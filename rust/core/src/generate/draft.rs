@@ -1,0 +1,196 @@
+//! A puzzle under construction: grown until the techniques solve it, then reduced.
+
+use super::options::Plan;
+use super::{Rejection, Work, clues};
+use crate::board::{Board, Cell, Cells, Piece};
+use crate::random::Random;
+use crate::rules::{Rules, entities_of};
+use crate::solver::{Knowledge, Position};
+
+/// A clue or a given.
+#[derive(Clone, Copy)]
+struct Shown<const N: usize> {
+    piece: Piece,
+    cell: Cell,
+    /// Follows from the pieces shown before it, so the test of its removal can start here.
+    known_before: Knowledge<N>,
+}
+
+#[derive(Clone)]
+pub(super) struct Draft<'a, const N: usize> {
+    rules: &'a Rules,
+    plan: &'a Plan,
+    solution: [Cells; N],
+    pub board: Board,
+    shown: Vec<Shown<N>>,
+    pub clues: u32,
+    pub givens: u32,
+    /// Clues that were tried and broke a bound.
+    refused: Board,
+}
+
+impl<'a, const N: usize> Draft<'a, N> {
+    pub fn new(rules: &'a Rules, plan: &'a Plan, solution: [Cells; N]) -> Self {
+        let shown = Vec::with_capacity(48);
+        Self {
+            rules,
+            plan,
+            solution,
+            board: Board::BLANK,
+            shown,
+            clues: 0,
+            givens: 0,
+            refused: Board::BLANK,
+        }
+    }
+
+    /// The solution with the clues shown so far.
+    pub fn full(&self) -> Board {
+        self.board.solved_with(&self.solution[entities_of::<N>(self.rules)])
+    }
+
+    fn count_of(&mut self, piece: Piece) -> &mut u32 {
+        if self.rules.is_entity(piece) { &mut self.givens } else { &mut self.clues }
+    }
+
+    fn show(&mut self, piece: Piece, cell: Cell, known_before: &Knowledge<N>) {
+        self.board.put(piece, Cells::of(cell));
+        self.shown.push(Shown { piece, cell, known_before: *known_before });
+        *self.count_of(piece) += 1;
+    }
+
+    fn forget(&mut self, index: usize) {
+        let Shown { piece, cell, .. } = self.shown.remove(index);
+        self.board.take(piece, Cells::of(cell));
+        *self.count_of(piece) -= 1;
+    }
+
+    /// Shows the clues of `full`, and others that they or the entities need.
+    fn show_completed(
+        &mut self,
+        mut full: Board,
+        random: &mut Random,
+        known: &Knowledge<N>,
+    ) -> bool {
+        let fits = clues::complete(self.rules, &mut full, random);
+        for clue in self.rules.clues().filter(|_| fits) {
+            (full.cells_of(clue) - self.board.cells_of(clue))
+                .into_iter()
+                .for_each(|cell| self.show(clue, cell, known));
+        }
+        fits
+    }
+
+    /// Shows an entity of the solution that is not among `placed`.
+    pub fn add_given(&mut self, placed: Cells, random: &mut Random, known: &Knowledge<N>) -> bool {
+        let hidden = self.solution.into_iter().collect::<Cells>() - placed - self.board.filled();
+        let Some(cell) = random.cell_of(hidden) else { return false };
+        let entity = self.solution.iter().position(|cells| cells.contains(cell));
+        entity.inspect(|&entity| self.show(entity, cell, known)).is_some()
+    }
+
+    /// A clue that fits in one of the cells that `wanted` gives for its kind.
+    fn pick_clue(
+        &self,
+        random: &mut Random,
+        wanted: impl Fn(Piece) -> Cells,
+    ) -> Option<(Piece, Cell)> {
+        let kinds = self.rules.clues();
+        if kinds.is_empty() || *self.plan.clues.end() == 0 {
+            return None;
+        }
+        let full = self.full();
+        let first = kinds.start + random.below(kinds.len());
+        (first..kinds.end).chain(kinds.start..first).find_map(|clue| {
+            let cells = (clues::room_for(self.rules, clue, &full) & wanted(clue))
+                - self.refused.cells_of(clue);
+            Some((clue, random.cell_of(cells)?))
+        })
+    }
+
+    fn add_clue(&mut self, (clue, cell): (Piece, Cell), random: &mut Random, known: &Knowledge<N>) {
+        if !self.plan.counts_clues {
+            return self.show(clue, cell, known);
+        }
+        let mut full = self.full();
+        full.put(clue, Cells::of(cell));
+        if !self.show_completed(full, random, known) {
+            self.refused.put(clue, Cells::of(cell));
+        }
+    }
+
+    /// Adds clues, and givens when no clue helps, until the techniques solve the puzzle. Each turn
+    /// of the loop shows or refuses a piece.
+    pub fn grow(&mut self, random: &mut Random, work: &mut Work) -> Result<(), Rejection> {
+        let (rules, plan) = (self.rules, self.plan);
+        let mut known = Knowledge::nothing(rules);
+        if plan.counts_clues && !self.show_completed(self.full(), random, &known) {
+            return Err(Rejection::CluesDoNotFit);
+        }
+        while self.givens < *plan.givens.start() && self.add_given(Cells::NONE, random, &known) {}
+        loop {
+            let mut position = Position::resume(rules, &self.board, &known);
+            let solved = plan.gate.solve(&mut position, &mut work.passes);
+            if solved && self.clues >= *plan.clues.start() {
+                return Ok(());
+            }
+            if plan.is_monotone {
+                known = position.knowledge();
+            }
+            let placed = position.taken();
+            let wanted =
+                |clue| if solved { rules.grid.all } else { clues::informative(clue, &position) };
+            if let Some(choice) = self.pick_clue(random, wanted) {
+                self.add_clue(choice, random, &known);
+            } else if solved {
+                return Err(Rejection::TooFewClues);
+            } else if self.givens >= plan.draft_givens || !self.add_given(placed, random, &known) {
+                return Err(Rejection::Stalled);
+            }
+        }
+    }
+
+    /// Removes pieces until none can go, or an asked minimum is reached.
+    pub fn reduce(&mut self, work: &mut Work) {
+        loop {
+            let before = self.shown.len();
+            for index in (0..before).rev() {
+                if self.is_spare(index, work) {
+                    self.forget(index);
+                }
+            }
+            // Otherwise a removal can free a piece that was needed before it.
+            if self.plan.is_monotone || self.shown.len() == before {
+                return;
+            }
+        }
+    }
+
+    #[inline]
+    fn is_spare(&mut self, index: usize, work: &mut Work) -> bool {
+        let (rules, plan) = (self.rules, self.plan);
+        let Shown { piece, cell, .. } = self.shown[index];
+        let range = if rules.is_entity(piece) { &plan.givens } else { &plan.clues };
+        if *self.count_of(piece) <= *range.start() {
+            return false;
+        }
+        self.board.take(piece, Cells::of(cell));
+        let spare = (!plan.counts_clues || rules.is_solution(&self.full())) && {
+            let mut position =
+                Position::resume(rules, &self.board, &self.shown[index].known_before);
+            plan.gate.solve(&mut position, &mut work.passes)
+        };
+        self.board.put(piece, Cells::of(cell));
+        spare
+    }
+
+    /// Drops `count` pieces at random, to grow in another direction.
+    pub fn shake(&mut self, count: usize, random: &mut Random) {
+        for _ in 0..count.min(self.shown.len()) {
+            self.forget(random.below(self.shown.len()));
+        }
+        let nothing = Knowledge::nothing(self.rules);
+        self.shown.iter_mut().for_each(|shown| shown.known_before = nothing);
+        self.refused = Board::BLANK;
+    }
+}

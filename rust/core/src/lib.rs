@@ -1,0 +1,15 @@
+//! The pawdoku engine. Each module uses only those before it: board, rules (with identity), exact
+//! search, the human solver, grading, generation.
+
+pub mod board;
+pub mod generate;
+pub mod grade;
+pub mod identity;
+pub mod parallel;
+mod random;
+pub mod rules;
+pub mod search;
+pub mod solver;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,53 @@
+//! A rule set as JSON, with the keys of a rule file.
+
+use serde_json::{Map, Value, json};
+
+use super::{Rule, Rules, Technique};
+use crate::board::{IndexSet, Piece};
+
+impl Rules {
+    /// The rule file with its defaults filled in and its reaches as offsets.
+    pub fn to_json(&self) -> Value {
+        let file = &self.file;
+        let symbols = |pieces: std::ops::Range<Piece>| -> Map<_, _> {
+            let pieces = file.pieces[pieces].iter();
+            pieces.map(|piece| (piece.name.clone(), json!(char::from(piece.symbol)))).collect()
+        };
+        let setting =
+            |technique: Technique| (technique.name().to_owned(), json!(self.setting(technique)));
+        json!({
+            "name": file.name,
+            "title": file.title.as_ref().unwrap_or(&file.name),
+            "box": [file.box_shape.0, file.box_shape.1],
+            "max_givens": file.max_givens,
+            "entities": symbols(self.entities()),
+            "clues": symbols(self.clues()),
+            "rules": file.rules.iter().map(|rule| self.rule_to_json(rule)).collect::<Vec<_>>(),
+            "techniques": Technique::ALL.into_iter().map(setting).collect::<Map<_, _>>(),
+        })
+    }
+
+    fn rule_to_json(&self, rule: &Rule) -> Value {
+        let names = |set: IndexSet| {
+            set.iter().map(|piece| &self.file.pieces[piece].name).collect::<Vec<_>>()
+        };
+        let mut value =
+            json!({"each": names(rule.each), "sees": names(rule.sees), "within": rule.offsets});
+        if rule.at_least > 0 || rule.at_most.is_none() {
+            value["at_least"] = json!(rule.at_least);
+        }
+        if let Some(most) = rule.at_most {
+            value["at_most"] = json!(most);
+        }
+        if let Some(text) = &rule.text {
+            value["text"] = json!(text);
+        }
+        value
+    }
+}
+
+/// The rule file that says what `json`, in the form of [`Rules::to_json`], says.
+pub fn json_to_rule_file(json: &str) -> Result<String, String> {
+    let table: toml::Table = serde_json::from_str(json).map_err(|error| error.to_string())?;
+    toml::to_string(&table).map_err(|error| error.to_string())
+}

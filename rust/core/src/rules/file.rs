@@ -1,0 +1,235 @@
+//! Reads a rule file and checks it.
+
+use toml::de::{DeTable, DeValue};
+
+use super::catalog::{Setting, Technique, Tier};
+use super::node::{Document, Node, Result, Table};
+use super::reach::{Offset, REACH_NAMES, named_offsets};
+use crate::board::{IndexSet, MAX_CELLS, MAX_SIDE};
+
+pub const MAX_FILE_BYTES: usize = 1 << 20;
+/// A rule counts once for each piece in its `each`.
+pub const MAX_RULES: usize = 512;
+const MAX_NAME_CHARS: usize = 100;
+const MAX_WEIGHT: f64 = 1e6;
+const MAX_COUNT: i64 = MAX_CELLS as i64 - 1;
+const FORMAT: i64 = 1;
+
+const KEYS: [&str; 9] =
+    ["format", "name", "title", "box", "max_givens", "entities", "clues", "rules", "techniques"];
+const RULE_KEYS: [&str; 7] = ["each", "sees", "within", "at_least", "at_most", "exactly", "text"];
+
+#[derive(Clone, Debug)]
+pub struct PieceName {
+    pub name: String,
+    pub symbol: u8,
+}
+
+/// One `[[rules]]` entry.
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub each: IndexSet,
+    pub sees: IndexSet,
+    /// Sorted and distinct.
+    pub offsets: Vec<Offset>,
+    pub at_least: u32,
+    pub at_most: Option<u32>,
+    pub text: Option<String>,
+}
+
+/// What a rule file says, with the defaults filled in.
+#[derive(Clone, Debug)]
+pub struct RuleFile {
+    pub name: String,
+    pub title: Option<String>,
+    pub box_shape: (usize, usize),
+    pub max_givens: u32,
+    pub entities: usize,
+    pub pieces: Vec<PieceName>,
+    pub rules: Vec<Rule>,
+    pub techniques: [Setting; Technique::COUNT],
+}
+
+pub(super) fn read(document: Document) -> Result<RuleFile> {
+    if document.text.len() > MAX_FILE_BYTES {
+        return Err(document.error(None, "", "a rule file may be at most 1 MiB"));
+    }
+    let parsed = DeTable::parse(document.text).map_err(|error| {
+        let span = error.span();
+        let at = span.clone().and_then(|span| document.text.get(span)).unwrap_or_default();
+        let at = if (1..40).contains(&at.len()) { format!(" at {at:?}") } else { String::new() };
+        let cause = format!("not valid TOML{at}: {}", error.message());
+        document.error(span.map(|span| span.start), "", cause)
+    })?;
+    let value = DeValue::Table(parsed.into_inner());
+    let root = Node::root(document, &value);
+    // Before the keys are checked: a newer format may have keys that this one lacks.
+    if let Some((_, node)) = root.entries()?.iter().find(|(key, _)| *key == "format")
+        && node.integer(1..=i64::MAX)? > FORMAT
+    {
+        return Err(node.error("this format needs a newer pawdoku"));
+    }
+    let root = root.table(&KEYS)?;
+
+    let name = root.require("name")?;
+    check_name(name, name.text()?)?;
+    let box_shape = root.read("box", read_box)?.unwrap_or((3, 3));
+    let side = box_shape.0 * box_shape.1;
+    let (pieces, entities) = read_pieces(&root, side)?;
+    let max_givens = root.read("max_givens", |node| node.integer(0..=MAX_CELLS as i64))?;
+    let mut techniques = Technique::ALL.map(Technique::default_setting);
+    root.read("techniques", |node| read_techniques(node, &mut techniques))?;
+    Ok(RuleFile {
+        name: name.text()?.to_owned(),
+        title: root.read("title", Node::text)?.map(str::to_owned),
+        box_shape,
+        max_givens: max_givens.unwrap_or(0) as u32,
+        entities,
+        rules: root.read("rules", |node| read_rules(node, &pieces, side))?.unwrap_or_default(),
+        pieces,
+        techniques,
+    })
+}
+
+fn check_name(node: &Node, name: &str) -> Result<()> {
+    if name.trim().is_empty() || name.chars().count() > MAX_NAME_CHARS {
+        return Err(node.error(format!("a name must have 1 to {MAX_NAME_CHARS} characters")));
+    }
+    Ok(())
+}
+
+fn read_pair(node: &Node, what: &str, low: i64, high: i64) -> Result<(i64, i64)> {
+    match &node.items(what)?[..] {
+        [first, second] => Ok((first.integer(low..=high)?, second.integer(low..=high)?)),
+        _ => Err(node.error(format!("expected {what}"))),
+    }
+}
+
+fn read_box(node: &Node) -> Result<(usize, usize)> {
+    let (rows, columns) = read_pair(node, "[rows, columns], such as [3, 3]", 1, MAX_SIDE as i64)?;
+    let side = (rows * columns) as usize;
+    if !(4..=MAX_SIDE).contains(&side) {
+        return Err(node.error(format!("the side, rows × columns, must be 4 to 9, not {side}")));
+    }
+    Ok((rows as usize, columns as usize))
+}
+
+/// All pieces, and how many of them are entities.
+fn read_pieces(root: &Table, side: usize) -> Result<(Vec<PieceName>, usize)> {
+    let table = root.require("entities")?;
+    let mut entries = table.entries()?;
+    let entities = entries.len();
+    if !(1..=side).contains(&entities) {
+        let cause = format!("a board of side {side} takes 1 to {side} entities, not {entities}");
+        return Err(table.error(cause));
+    }
+    entries.extend(root.read("clues", Node::entries)?.unwrap_or_default());
+    let mut pieces: Vec<PieceName> = Vec::new();
+    for (name, node) in entries {
+        check_name(&node, name)?;
+        let text = node.text()?;
+        let symbol = match text.as_bytes() {
+            b"x" | b"X" => return Err(node.error("the symbol \"x\" is kept for empty marks")),
+            &[symbol] if symbol.is_ascii_alphanumeric() => symbol,
+            _ => {
+                return Err(
+                    node.error(format!("a symbol is one ASCII letter or digit, not {text:?}"))
+                );
+            }
+        };
+        if pieces.iter().any(|piece| piece.name == name) {
+            return Err(node.error("this name is already an entity"));
+        }
+        if let Some(other) = pieces.iter().find(|piece| piece.symbol.eq_ignore_ascii_case(&symbol))
+        {
+            let cause =
+                format!("{:?} already has the symbol {text:?} (case is ignored)", other.name);
+            return Err(node.error(cause));
+        }
+        pieces.push(PieceName { name: name.to_owned(), symbol });
+    }
+    Ok((pieces, entities))
+}
+
+fn read_rules(node: &Node, pieces: &[PieceName], side: usize) -> Result<Vec<Rule>> {
+    let names: Vec<&str> = pieces.iter().map(|piece| piece.name.as_str()).collect();
+    let (mut rules, mut count) = (Vec::new(), 0);
+    for item in node.items("one [[rules]] table for each rule")? {
+        let rule = read_rule(&item, &names, side)?;
+        count += rule.each.iter().count();
+        if count > MAX_RULES {
+            let cause =
+                format!("at most {MAX_RULES} rules, counting one for each name in \"each\"");
+            return Err(item.error(cause));
+        }
+        rules.push(rule);
+    }
+    Ok(rules)
+}
+
+fn read_rule(node: &Node, names: &[&str], side: usize) -> Result<Rule> {
+    let table = node.table(&RULE_KEYS)?;
+    let each = read_piece_set(table.require("each")?, names)?;
+    let sees = read_piece_set(table.require("sees")?, names)?;
+    let offsets = read_reach(table.require("within")?, side)?;
+    let bound = |key| table.read(key, |node| Ok(node.integer(0..=MAX_COUNT)? as u32));
+    let (at_least, at_most) = match (bound("at_least")?, bound("at_most")?, bound("exactly")?) {
+        (None, None, None) => return Err(node.error("a rule needs at_least, at_most or exactly")),
+        (None, None, Some(count)) => (count, Some(count)),
+        (_, _, Some(_)) => return Err(node.error("exactly cannot stand with at_least or at_most")),
+        (Some(least), Some(most), None) if least > most => {
+            return Err(node.error(format!("at_least ({least}) is more than at_most ({most})")));
+        }
+        (least, most, None) => (least.unwrap_or(0), most),
+    };
+    let text = table.read("text", Node::text)?.map(str::to_owned);
+    Ok(Rule { each, sees, offsets, at_least, at_most, text })
+}
+
+fn read_piece_set(node: &Node, names: &[&str]) -> Result<IndexSet> {
+    let items =
+        if node.is_text() { vec![node.clone()] } else { node.items("a name or a list of names")? };
+    if items.is_empty() {
+        return Err(node.error("the list is empty; name at least one entity or clue"));
+    }
+    items.iter().map(|item| item.choice("piece", names)).collect()
+}
+
+fn read_reach(node: &Node, side: usize) -> Result<Vec<Offset>> {
+    if node.is_text() {
+        let name = REACH_NAMES[node.choice("reach", &REACH_NAMES)?];
+        return Ok(named_offsets(name, side).unwrap_or_default());
+    }
+    let farthest = side as i64 - 1;
+    let mut offsets = Vec::new();
+    for item in node.items("a reach's name or a list of [row, column] offsets")? {
+        match read_pair(&item, "an offset [row, column], as in [[0, 1]]", -farthest, farthest)? {
+            (0, 0) => return Err(item.error("[0, 0] is the piece's own cell, which it never sees")),
+            (rows, columns) => offsets.push((rows as i8, columns as i8)),
+        }
+    }
+    if offsets.is_empty() {
+        return Err(node.error("the list is empty; give at least one [row, column] offset"));
+    }
+    offsets.sort_unstable();
+    offsets.dedup();
+    Ok(offsets)
+}
+
+fn read_techniques(node: &Node, settings: &mut [Setting; Technique::COUNT]) -> Result<()> {
+    let all = node.table(&Technique::NAMES)?;
+    for (name, setting) in Technique::NAMES.into_iter().zip(settings) {
+        let Some(node) = all.get(name) else { continue };
+        let table = node.table(&["weight", "tier", "enabled"])?;
+        if let Some(index) = table.read("tier", |node| node.choice("tier", &Tier::NAMES))?
+            && Tier::ALL[index] != setting.tier
+        {
+            setting.tier = Tier::ALL[index];
+            setting.weight = setting.tier.lowest_default_weight();
+        }
+        let weight = table.read("weight", |node| node.number(0.0..=MAX_WEIGHT))?;
+        setting.weight = weight.unwrap_or(setting.weight);
+        setting.enabled = table.read("enabled", Node::flag)?.unwrap_or(true);
+    }
+    Ok(())
+}

@@ -1,0 +1,191 @@
+//! Rule sets: read from a file and compiled into masks.
+
+mod catalog;
+mod check;
+mod describe;
+mod file;
+mod node;
+mod normal;
+mod reach;
+mod text;
+
+use std::ops::Range;
+
+pub use catalog::{Setting, Technique, Tier};
+pub use describe::json_to_rule_file;
+pub use file::{MAX_FILE_BYTES, PieceName, Rule, RuleFile};
+pub use node::{RuleError, suggest};
+pub(crate) use normal::Relation;
+pub use reach::Offset;
+pub(crate) use reach::Reach;
+pub use text::{BoardText, TextError};
+
+use crate::board::{Grid, IndexSet, Piece};
+use crate::identity::Identity;
+
+/// Where a piece forbids another.
+#[derive(Clone, Debug)]
+pub(crate) struct Ban {
+    pub piece: Piece,
+    pub reach: Reach,
+}
+
+/// A lower or an upper bound on how many pieces one piece sees.
+#[derive(Clone, Debug)]
+pub(crate) struct Bound {
+    pub each: Piece,
+    pub entities: IndexSet,
+    pub clues: IndexSet,
+    pub reach: Reach,
+    pub count: u32,
+}
+
+impl Bound {
+    pub fn sees(&self) -> IndexSet {
+        IndexSet(self.entities.0 | self.clues.0)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub file: RuleFile,
+    pub grid: Grid,
+    /// For each piece, where it forbids entities; each rule is read both ways.
+    pub(crate) entity_bans: Vec<Vec<Ban>>,
+    /// For each piece, where it forbids clues.
+    pub(crate) clue_bans: Vec<Vec<Ban>>,
+    /// Lower bounds.
+    pub(crate) needs: Vec<Bound>,
+    /// Upper bounds above zero.
+    pub(crate) caps: Vec<Bound>,
+    pub(crate) identity: Identity,
+    order: Vec<Technique>,
+    symbols: text::Symbols,
+}
+
+impl Rules {
+    /// Reads the text of a rule file; `file` names it in errors.
+    pub fn parse(text: &str, file: &str) -> Result<Self, RuleError> {
+        let document = node::Document { file, text };
+        let file = file::read(document)?;
+        let grid = Grid::new(file.box_shape.0, file.box_shape.1);
+        let relations = normal::normalise(&file.rules);
+        let identity = Identity::new(&grid, file.entities, file.pieces.len(), &relations)
+            .map_err(|error| document.error(None, "rules", error.to_string()))?;
+        let mut rules = Self {
+            entity_bans: vec![Vec::new(); file.pieces.len()],
+            clue_bans: vec![Vec::new(); file.pieces.len()],
+            needs: Vec::new(),
+            caps: Vec::new(),
+            order: Vec::new(),
+            symbols: text::Symbols::new(&file.pieces),
+            identity,
+            grid,
+            file,
+        };
+        relations.iter().for_each(|relation| rules.compile(relation));
+        let usable =
+            |&technique: &Technique| rules.setting(technique).enabled && rules.applies(technique);
+        let mut order: Vec<_> = Technique::ALL.into_iter().filter(usable).collect();
+        order.sort_by_key(|&technique| rules.setting(technique).tier);
+        rules.order = order;
+        Ok(rules)
+    }
+
+    fn compile(&mut self, relation: &Relation) {
+        let reach = Reach::new(&self.grid, &relation.offsets);
+        let each = relation.each;
+        if let (Some(0), Some(piece)) = (relation.at_most, relation.sees.only()) {
+            let bans =
+                if self.is_entity(piece) { &mut self.entity_bans } else { &mut self.clue_bans };
+            bans[each].push(Ban { piece, reach });
+            return;
+        }
+        let entities: IndexSet =
+            relation.sees.iter().filter(|&piece| self.is_entity(piece)).collect();
+        let clues = IndexSet(relation.sees.0 & !entities.0);
+        let bound = |count| Bound { each, entities, clues, reach: reach.clone(), count };
+        self.needs.extend((relation.at_least > 0).then(|| bound(relation.at_least)));
+        self.caps.extend(relation.at_most.map(bound));
+    }
+
+    #[inline(always)]
+    pub fn entities(&self) -> Range<Piece> {
+        0..self.file.entities
+    }
+
+    #[inline(always)]
+    pub fn clues(&self) -> Range<Piece> {
+        self.file.entities..self.file.pieces.len()
+    }
+
+    #[inline(always)]
+    pub fn is_entity(&self, piece: Piece) -> bool {
+        piece < self.file.entities
+    }
+
+    /// Whether entities fill every cell, as in classic sudoku.
+    #[inline(always)]
+    pub(crate) fn is_dense(&self) -> bool {
+        self.file.entities == self.grid.side
+    }
+
+    pub fn setting(&self, technique: Technique) -> Setting {
+        self.file.techniques[technique as usize]
+    }
+
+    /// The enabled techniques that these rules give a use, in the order of trying.
+    pub fn techniques(&self) -> &[Technique] {
+        &self.order
+    }
+
+    /// Whether the rules relate any pieces in the way that `technique` needs.
+    pub fn applies(&self, technique: Technique) -> bool {
+        let held_by_entity = |need: &Bound| self.is_entity(need.each);
+        let sees_entity = |need: &Bound| !need.entities.is_empty();
+        match technique {
+            Technique::BoxSingle
+            | Technique::LineSingle
+            | Technique::Intersection
+            | Technique::Fish => true,
+            Technique::NakedSingle => self.file.entities >= 2,
+            Technique::Pair => self.file.entities >= 3,
+            Technique::Subset => self.file.entities >= 4,
+            Technique::NoPartner => self.needs.iter().any(held_by_entity),
+            Technique::LastPartner | Technique::PartnerLine => self.needs.iter().any(sees_entity),
+            Technique::UnitPartner => {
+                self.needs.iter().any(|need| held_by_entity(need) && sees_entity(need))
+            }
+            Technique::SharedThreat => {
+                self.entities().any(|entity| !self.entity_bans[entity].is_empty())
+            }
+        }
+    }
+}
+
+/// The entities that a state with room for `N` holds; a constant for the small sizes.
+#[inline(always)]
+pub(crate) fn entities_of<const N: usize>(rules: &Rules) -> Range<Piece> {
+    0..if N <= 2 { N } else { rules.file.entities.min(N) }
+}
+
+/// Evaluates an expression with the constant `$n` set to the state size that fits the rules.
+macro_rules! sized {
+    ($rules:expr, $n:ident => $body:expr) => {
+        match $rules.file.entities {
+            1 => {
+                const $n: usize = 1;
+                $body
+            }
+            2 => {
+                const $n: usize = 2;
+                $body
+            }
+            _ => {
+                const $n: usize = $crate::board::MAX_SIDE;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use sized;

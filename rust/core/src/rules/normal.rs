@@ -1,0 +1,53 @@
+//! Rules in a normal form, so that two ways of writing one game compare equal.
+//!
+//! Puzzle ids are hashes of this form: what it treats as equal must never change.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::file::Rule;
+use super::reach::Offset;
+use crate::board::{IndexSet, Piece};
+
+/// What one piece must see. `at_most == Some(0)` has one piece in `sees`, and a mirror relation.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub(crate) struct Relation {
+    pub each: Piece,
+    pub sees: IndexSet,
+    pub offsets: Vec<Offset>,
+    pub at_least: u32,
+    pub at_most: Option<u32>,
+}
+
+pub(super) fn normalise(rules: &[Rule]) -> Vec<Relation> {
+    let mut forbidden: BTreeMap<(Piece, Piece), BTreeSet<Offset>> = BTreeMap::new();
+    let mut counted: BTreeMap<(Piece, IndexSet, &[Offset]), (u32, u32)> = BTreeMap::new();
+    for rule in rules {
+        for each in rule.each.iter() {
+            if rule.at_most == Some(0) {
+                for seen in rule.sees.iter() {
+                    let reversed = rule.offsets.iter().map(|&(rows, columns)| (-rows, -columns));
+                    forbidden.entry((each, seen)).or_default().extend(&rule.offsets);
+                    forbidden.entry((seen, each)).or_default().extend(reversed);
+                }
+            } else {
+                let bounds =
+                    counted.entry((each, rule.sees, &rule.offsets)).or_insert((0, u32::MAX));
+                *bounds =
+                    (bounds.0.max(rule.at_least), bounds.1.min(rule.at_most.unwrap_or(u32::MAX)));
+            }
+        }
+    }
+    let forbidden = forbidden.into_iter().map(|((each, seen), offsets)| Relation {
+        each,
+        sees: IndexSet::of(seen),
+        offsets: offsets.into_iter().collect(),
+        at_least: 0,
+        at_most: Some(0),
+    });
+    let counted = counted.into_iter().filter_map(|((each, sees, offsets), (at_least, most))| {
+        let at_most = ((most as usize) < offsets.len()).then_some(most);
+        let binds = at_least > 0 || at_most.is_some();
+        binds.then(|| Relation { each, sees, offsets: offsets.to_vec(), at_least, at_most })
+    });
+    forbidden.chain(counted).collect()
+}

@@ -1,0 +1,154 @@
+//! Puzzle text: reading it leniently and writing it in one form.
+
+use super::{PieceName, Rules};
+use crate::board::{Board, Cell, Cells, MAX_CELLS, MAX_PIECES};
+
+const MAX_TEXT_BYTES: usize = 16 * 1024;
+const MARKED: u8 = MAX_PIECES as u8;
+const OPEN: u8 = MARKED + 1;
+const UNKNOWN: u8 = OPEN + 1;
+
+#[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
+pub enum TextError {
+    #[error("{}cell {cell}: unknown symbol {found:?}; expected one of {known}",
+        line.map_or(String::new(), |line| format!("line {line}, ")))]
+    UnknownSymbol { line: Option<usize>, cell: Cell, found: char, known: String },
+    #[error("found {found} cells, but a {side}×{side} board has {}", side * side)]
+    WrongLength { found: usize, side: usize },
+    #[error("line {line} has {found} cells, but a row has {side}")]
+    WrongRow { line: usize, found: usize, side: usize },
+    #[error(
+        "{0:?} is a number: a spreadsheet has rounded the puzzle and its digits are lost; format the column as text and enter it again"
+    )]
+    Rounded(String),
+    #[error("puzzle text may be at most {MAX_TEXT_BYTES} bytes")]
+    TooLong,
+}
+
+/// One line of puzzle text, without an allocation.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct BoardText {
+    bytes: [u8; MAX_CELLS],
+    length: u8,
+}
+
+impl BoardText {
+    pub fn as_str(&self) -> &str {
+        std::str::from_utf8(&self.bytes[..self.length.into()]).expect("symbols are ASCII")
+    }
+}
+
+/// For each byte: a piece, `MARKED`, `OPEN` or `UNKNOWN`.
+#[derive(Clone, Debug)]
+pub(super) struct Symbols([u8; 256]);
+
+impl Symbols {
+    pub fn new(pieces: &[PieceName]) -> Self {
+        let mut table = [UNKNOWN; 256];
+        let fixed = [(b'.', OPEN), (b'0', OPEN), (b'_', OPEN), (b'x', MARKED)];
+        for (symbol, meaning) in
+            fixed.into_iter().chain(pieces.iter().map(|piece| piece.symbol).zip(0..))
+        {
+            table[usize::from(symbol.to_ascii_lowercase())] = meaning;
+            table[usize::from(symbol.to_ascii_uppercase())] = meaning;
+        }
+        Self(table)
+    }
+}
+
+fn is_layout(character: char) -> bool {
+    character.is_whitespace()
+        || matches!(character, '|' | '+' | '\u{feff}' | '\u{2500}'..='\u{257f}')
+}
+
+fn is_rule_line(line: &str) -> bool {
+    line.chars().all(|character| is_layout(character) || matches!(character, '-' | '='))
+}
+
+fn is_rounded_number(text: &str) -> bool {
+    text.len() < 40 && text.contains(['e', 'E']) && text.replace(',', ".").parse::<f64>().is_ok()
+}
+
+impl Rules {
+    pub fn read_board(&self, text: &str) -> Result<Board, TextError> {
+        if let Some(board) = self.read_plain(text.as_bytes()) {
+            return Ok(board);
+        }
+        let symbols = self.strip_layout(text)?;
+        let (found, side) = (symbols.len(), self.grid.side);
+        self.read_plain(&symbols).ok_or(TextError::WrongLength { found, side })
+    }
+
+    /// Reads exactly one symbol for each cell.
+    #[inline]
+    fn read_plain(&self, symbols: &[u8]) -> Option<Board> {
+        if symbols.len() != self.grid.cells.len() {
+            return None;
+        }
+        let mut board = Board::BLANK;
+        for (&symbol, &cell) in symbols.iter().zip(&self.grid.cells) {
+            match self.symbols.0[usize::from(symbol)] {
+                OPEN => {}
+                UNKNOWN => return None,
+                MARKED => board.marked |= Cells::of(cell),
+                piece => board.put(piece.into(), Cells::of(cell)),
+            }
+        }
+        Some(board)
+    }
+
+    fn strip_layout(&self, text: &str) -> Result<Vec<u8>, TextError> {
+        if text.len() > MAX_TEXT_BYTES {
+            return Err(TextError::TooLong);
+        }
+        if is_rounded_number(text.trim()) {
+            return Err(TextError::Rounded(text.trim().to_owned()));
+        }
+        let side = self.grid.side;
+        let (mut symbols, mut rows) = (Vec::new(), Vec::new());
+        let lines = text.lines().zip(1..).filter(|(content, _)| !is_rule_line(content));
+        for (content, line) in lines {
+            let before = symbols.len();
+            for found in content.chars().filter(|&character| !is_layout(character)) {
+                let byte = u8::try_from(found).unwrap_or(0);
+                if self.symbols.0[usize::from(byte)] == UNKNOWN
+                    && let Some(&cell) = self.grid.cells.get(symbols.len())
+                {
+                    let line = text.trim().contains('\n').then_some(line);
+                    return Err(TextError::UnknownSymbol {
+                        line,
+                        cell,
+                        found,
+                        known: self.known_symbols(),
+                    });
+                }
+                symbols.push(byte);
+            }
+            rows.push((line, symbols.len() - before));
+        }
+        // A short row and a long one would add up, and shift every cell between them.
+        match rows.iter().find(|&&(_, found)| found != side) {
+            Some(&(line, found)) if rows.len() == side => {
+                Err(TextError::WrongRow { line, found, side })
+            }
+            _ => Ok(symbols),
+        }
+    }
+
+    fn known_symbols(&self) -> String {
+        let symbols = self.file.pieces.iter().map(|piece| char::from(piece.symbol));
+        symbols.chain(['.', 'x']).map(String::from).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn write_board(&self, board: &Board) -> BoardText {
+        let mut bytes = [b'.'; MAX_CELLS];
+        let pieces = self.file.pieces.iter().enumerate();
+        let layers = pieces.map(|(piece, name)| (board.cells_of(piece), name.symbol));
+        for (cells, symbol) in layers.chain([(board.marked, b'x')]) {
+            for cell in cells {
+                bytes[usize::from(self.grid.number[cell])] = symbol;
+            }
+        }
+        BoardText { bytes, length: self.grid.cells.len() as u8 }
+    }
+}

@@ -1,0 +1,173 @@
+//! Exact search: propagation and backtracking.
+
+mod branch;
+mod state;
+
+use std::ops::ControlFlow;
+
+use crate::board::{Board, Cells};
+use crate::parallel::{Stopped, Watch};
+use crate::random::Random;
+use crate::rules::{Rules, entities_of, sized};
+use state::{Problem, State};
+
+/// The search gives up after this many nodes in a row without a solution.
+pub const NODE_LIMIT: u64 = 2_000_000;
+const NODES_BETWEEN_CHECKS: u64 = 256;
+/// Planting picks cells anywhere for this many dead ends, then only where choices are fewest.
+const FREE_DEAD_ENDS: u64 = 8;
+
+#[derive(Clone, Debug)]
+pub struct Count {
+    /// How many solutions were found, up to the limit.
+    pub solutions: u64,
+    /// False if the node limit cut the search short.
+    pub decided: bool,
+    pub nodes: u64,
+}
+
+enum Halt {
+    Enough,
+    NodeLimit,
+    Stopped,
+}
+
+struct Search<'a, const N: usize> {
+    problem: Problem<'a>,
+    watch: Option<&'a Watch<'a>>,
+    random: Option<&'a mut Random>,
+    wanted: u64,
+    node_limit: u64,
+    solutions: u64,
+    first: [Cells; N],
+    nodes: u64,
+    dead_ends: u64,
+    last_solution_node: u64,
+}
+
+impl<'a, const N: usize> Search<'a, N> {
+    fn new(problem: Problem<'a>, wanted: u64, node_limit: u64) -> Self {
+        Self {
+            problem,
+            watch: None,
+            random: None,
+            wanted,
+            node_limit,
+            solutions: 0,
+            first: [Cells::NONE; N],
+            nodes: 0,
+            dead_ends: 0,
+            last_solution_node: 0,
+        }
+    }
+
+    fn run(&mut self) -> ControlFlow<Halt> {
+        State::start(self.problem).map_or(ControlFlow::Continue(()), |state| self.explore(state))
+    }
+
+    /// Recurses once for each placement, so at most as deep as the board has cells.
+    fn explore(&mut self, mut state: State<N>) -> ControlFlow<Halt> {
+        let rules = self.problem.rules;
+        loop {
+            self.visit()?;
+            if state.propagate(self.problem).is_none() {
+                self.dead_ends += 1;
+                return ControlFlow::Continue(());
+            }
+            let choice = match &mut self.random {
+                Some(random) if self.dead_ends < FREE_DEAD_ENDS => {
+                    state.random_choice(rules, random)
+                }
+                _ => state.narrowest_choice(rules),
+            };
+            let Some((entity, cell)) = choice else { return self.record(&state) };
+            let mut child = state;
+            child.settle(rules, entity, Cells::of(cell));
+            self.explore(child)?;
+            state.possible[entity] -= Cells::of(cell);
+        }
+    }
+
+    #[inline(always)]
+    fn visit(&mut self) -> ControlFlow<Halt> {
+        self.nodes += 1;
+        if self.nodes - self.last_solution_node > self.node_limit {
+            return ControlFlow::Break(Halt::NodeLimit);
+        }
+        if self.nodes.is_multiple_of(NODES_BETWEEN_CHECKS)
+            && self.watch.is_some_and(|watch| watch.check().is_err())
+        {
+            return ControlFlow::Break(Halt::Stopped);
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn record(&mut self, state: &State<N>) -> ControlFlow<Halt> {
+        if self.solutions == 0 {
+            self.first = state.settled;
+        }
+        self.solutions += 1;
+        self.last_solution_node = self.nodes;
+        if self.solutions < self.wanted {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(Halt::Enough)
+        }
+    }
+
+    fn first_solution(&self) -> Board {
+        self.problem.board.solved_with(&self.first[entities_of::<N>(self.problem.rules)])
+    }
+}
+
+/// Counts the solutions of `board` up to `limit`, which is at least 1, and hands the first to `first`.
+pub fn count(
+    rules: &Rules,
+    board: &Board,
+    limit: u64,
+    watch: &Watch,
+    first: Option<&mut Board>,
+) -> Result<Count, Stopped> {
+    sized!(rules, N => {
+        let mut search = Search::<N>::new(Problem { rules, board, clues_to_come: false }, limit, NODE_LIMIT);
+        search.watch = Some(watch);
+        let decided = match search.run() {
+            ControlFlow::Break(Halt::Stopped) => return Err(Stopped),
+            ControlFlow::Break(Halt::NodeLimit) => false,
+            _ => true,
+        };
+        if let Some(first) = first.filter(|_| search.solutions > 0) {
+            *first = search.first_solution();
+        }
+        Ok(Count { solutions: search.solutions, decided, nodes: search.nodes })
+    })
+}
+
+pub(crate) enum Planted<const N: usize> {
+    Entities([Cells; N]),
+    /// No placement obeys the rules, whatever the clues.
+    Impossible,
+    NodeLimit,
+}
+
+/// Places every entity at random on a blank board, and adds the search's nodes to `nodes`.
+pub(crate) fn plant<const N: usize>(
+    rules: &Rules,
+    random: &mut Random,
+    node_limit: u64,
+    nodes: &mut u64,
+) -> Planted<N> {
+    let mut search = Search::<N>::new(
+        Problem { rules, board: &Board::BLANK, clues_to_come: true },
+        1,
+        node_limit,
+    );
+    search.random = Some(random);
+    let outcome = search.run();
+    *nodes += search.nodes;
+    match outcome {
+        ControlFlow::Break(Halt::Enough) => Planted::Entities(search.first),
+        ControlFlow::Continue(()) => Planted::Impossible,
+        ControlFlow::Break(_) => Planted::NodeLimit,
+    }
+}

@@ -1,0 +1,50 @@
+//! The easiest next thing to write, from a player's position.
+
+use super::Step;
+use super::trace::Tracer;
+use crate::board::{Board, Cell, Cells};
+use crate::rules::Rules;
+
+#[derive(Clone, Debug)]
+pub enum Hint {
+    /// The last step places an entity or marks a cell empty, and rests on the others.
+    Next(Vec<Step>),
+    /// An entity or an empty mark that the solution does not have.
+    Mistake(Cell),
+    Solved,
+    /// No technique applies.
+    Stuck,
+}
+
+/// `position` holds the puzzle's pieces and the player's own; `solution` is the puzzle's only one.
+pub fn hint(rules: &Rules, position: &Board, solution: &Board) -> Hint {
+    let misplaced: Cells = rules
+        .entities()
+        .map(|entity| position.cells_of(entity) - solution.cells_of(entity))
+        .collect();
+    if let Some(cell) = (misplaced | (position.marked & solution.filled())).first() {
+        return Hint::Mistake(cell);
+    }
+    if position.filled() == solution.filled() {
+        return Hint::Solved;
+    }
+    let mut tracer = Tracer::new(rules, position);
+    while tracer.advance() {
+        let trace = &tracer.trace;
+        // Cells that the board itself shows to be empty are no help.
+        let writes = |step: &Step| step.places() || tracer.takes_deduction(step.empty);
+        let places = trace.steps.iter().any(Step::places);
+        let goals = trace
+            .steps
+            .iter()
+            .enumerate()
+            .filter(|(_, step)| writes(step) && step.places() == places);
+        let routes = goals.map(|(goal, _)| trace.leading_to(|index| index == goal).steps);
+        let cost =
+            |steps: &Vec<Step>| (steps.len(), steps.iter().map(|step| step.cases).sum::<u32>());
+        if let Some(steps) = routes.min_by_key(cost) {
+            return Hint::Next(steps);
+        }
+    }
+    Hint::Stuck
+}

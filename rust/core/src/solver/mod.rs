@@ -1,0 +1,41 @@
+//! The human solver: named techniques, applied in rounds.
+
+mod gate;
+mod hint;
+mod position;
+mod reason;
+mod sink;
+mod step;
+pub(crate) mod techniques;
+mod trace;
+mod trial;
+
+pub(crate) use gate::Gate;
+pub use hint::{Hint, hint};
+pub(crate) use position::{Knowledge, Lack, Position};
+pub use reason::{Arg, Reason};
+pub(crate) use sink::{Conclusions, Sink};
+pub use step::{Step, instances};
+pub use trace::{Trace, trace};
+pub(crate) use trial::yields_to_single_trials;
+
+use crate::rules::Technique;
+
+/// Applies every instance of the first of `techniques` that makes progress.
+#[inline(always)]
+pub(crate) fn round<const N: usize, const CASES: bool>(
+    position: &mut Position<N>,
+    techniques: &[Technique],
+    passes: &mut u64,
+) -> Option<(Technique, Conclusions<N, CASES>)> {
+    let mut conclusions = Conclusions::new();
+    for &technique in techniques {
+        *passes += 1;
+        techniques::find(technique, position, &mut conclusions);
+        if conclusions.any() {
+            conclusions.apply(position);
+            return Some((technique, conclusions));
+        }
+    }
+    None
+}

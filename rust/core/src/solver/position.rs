@@ -1,0 +1,214 @@
+//! What a player knows: the entities placed, and where each other one may still go.
+
+use std::ops::Range;
+
+use crate::board::{Board, Cell, Cells, Grid, Piece};
+use crate::rules::{Bound, Rules, entities_of};
+
+/// The part of a position that changes; `N` is the room for entities.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Knowledge<const N: usize> {
+    pub candidates: [Cells; N],
+    pub placed: [Cells; N],
+}
+
+impl<const N: usize> Knowledge<N> {
+    #[inline(always)]
+    pub fn nothing(rules: &Rules) -> Self {
+        let mut candidates = [Cells::NONE; N];
+        candidates[entities_of::<N>(rules)].fill(rules.grid.all);
+        Self { candidates, placed: [Cells::NONE; N] }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Position<'a, const N: usize> {
+    pub rules: &'a Rules,
+    /// The puzzle: its clues, givens and empty marks.
+    pub board: &'a Board,
+    pub candidates: [Cells; N],
+    pub placed: [Cells; N],
+}
+
+/// A piece on the board that still lacks partners.
+#[derive(Clone, Copy)]
+pub(crate) struct Lack<'a> {
+    pub need: &'a Bound,
+    pub cell: Cell,
+    pub missing: u32,
+    /// The cells that can hold one of its partners.
+    pub spots: Cells,
+}
+
+impl Lack<'_> {
+    #[inline(always)]
+    pub fn takes_every_spot(&self) -> bool {
+        if self.missing == 1 { self.spots.is_single() } else { self.spots.len() == self.missing }
+    }
+}
+
+impl<'a, const N: usize> Position<'a, N> {
+    /// The position after the direct eliminations of `board`.
+    #[inline(always)]
+    pub fn new(rules: &'a Rules, board: &'a Board) -> Self {
+        Self::resume(rules, board, &Knowledge::nothing(rules))
+    }
+
+    /// The same, starting from what was deduced with only some of `board`'s pieces.
+    #[inline(always)]
+    pub fn resume(rules: &'a Rules, board: &'a Board, known: &Knowledge<N>) -> Self {
+        let mut position =
+            Self { rules, board, candidates: known.candidates, placed: known.placed };
+        let closed = board.filled() | board.marked;
+        position.candidates.iter_mut().for_each(|cells| *cells -= closed);
+        for clue in rules.clues() {
+            position.apply_bans(clue, board.cells_of(clue));
+        }
+        for entity in position.entities() {
+            let givens = board.cells_of(entity);
+            if N > 2 || givens.any() {
+                position.place(entity, givens);
+            }
+        }
+        position.apply_caps();
+        position
+    }
+
+    #[inline(always)]
+    pub fn knowledge(&self) -> Knowledge<N> {
+        Knowledge { candidates: self.candidates, placed: self.placed }
+    }
+
+    #[inline(always)]
+    pub fn grid(&self) -> &'a Grid {
+        &self.rules.grid
+    }
+
+    #[inline(always)]
+    pub fn entities(&self) -> Range<Piece> {
+        entities_of::<N>(self.rules)
+    }
+
+    /// The cells that can still hold an entity.
+    #[inline(always)]
+    pub fn open(&self) -> Cells {
+        self.candidates.into_iter().collect()
+    }
+
+    /// The cells that hold an entity.
+    #[inline(always)]
+    pub fn taken(&self) -> Cells {
+        self.placed.into_iter().collect()
+    }
+
+    /// The open cells with exactly one candidate.
+    #[inline(always)]
+    pub fn with_one_candidate(&self) -> Cells {
+        let (mut once, mut twice) = (Cells::NONE, Cells::NONE);
+        for cells in self.candidates {
+            twice |= once & cells;
+            once |= cells;
+        }
+        once - twice
+    }
+
+    /// The puzzle with the entities placed so far.
+    pub fn to_board(self) -> Board {
+        self.board.solved_with(&self.placed[self.entities()])
+    }
+
+    /// Places entities and makes their direct eliminations, but for [`Self::apply_caps`].
+    #[inline(always)]
+    pub fn place(&mut self, entity: Piece, cells: Cells) {
+        self.placed[entity] |= cells;
+        self.candidates.iter_mut().for_each(|candidates| *candidates -= cells);
+        self.candidates[entity] -= self.rules.grid.whole_units(cells);
+        self.apply_bans(entity, cells);
+    }
+
+    #[inline(always)]
+    fn apply_bans(&mut self, piece: Piece, cells: Cells) {
+        for ban in &self.rules.entity_bans[piece] {
+            self.candidates[ban.piece] -= ban.reach.seen_from(cells);
+        }
+    }
+
+    /// The direct eliminations of upper bounds above zero.
+    #[inline(always)]
+    pub fn apply_caps(&mut self) {
+        for cap in &self.rules.caps {
+            let seen = self.seen(cap);
+            let full = self.holders(cap) & cap.reach.seeing_at_least(cap.count, seen);
+            let closed = cap.reach.seen_from(full);
+            cap.entities.iter().for_each(|entity| self.candidates[entity] -= closed);
+            if self.rules.is_entity(cap.each) {
+                self.candidates[cap.each] -= cap.reach.seeing_at_least(cap.count + 1, seen);
+            }
+        }
+    }
+
+    /// The pieces on the board that a bound holds for.
+    #[inline(always)]
+    pub fn holders(&self, bound: &Bound) -> Cells {
+        if self.rules.is_entity(bound.each) {
+            self.placed[bound.each]
+        } else {
+            self.board.cells_of(bound.each)
+        }
+    }
+
+    /// The pieces on the board that a bound counts.
+    #[inline(always)]
+    pub fn seen(&self, bound: &Bound) -> Cells {
+        let entities: Cells = bound.entities.iter().map(|entity| self.placed[entity]).collect();
+        entities | self.board.cells_of_any(bound.clues)
+    }
+
+    /// The cells that can still hold a piece that a bound counts.
+    #[inline(always)]
+    pub fn spots(&self, bound: &Bound) -> Cells {
+        bound.entities.iter().map(|entity| self.candidates[entity]).collect()
+    }
+
+    #[inline(always)]
+    pub fn for_each_lack(&self, mut visit: impl FnMut(Lack<'a>)) {
+        for need in &self.rules.needs {
+            let (seen, spots) = (self.seen(need), self.spots(need));
+            for cell in self.holders(need) - need.reach.seeing_at_least(need.count, seen) {
+                let around = need.reach.around(cell);
+                let missing = if need.count == 1 { 1 } else { need.count - (around & seen).len() };
+                visit(Lack { need, cell, missing, spots: around & spots });
+            }
+        }
+    }
+
+    /// Whether a player would see that this position cannot be finished.
+    pub fn is_contradictory(&self) -> bool {
+        let grid = self.grid();
+        let homeless =
+            |entity: Piece| !grid.meets_every_unit(self.candidates[entity] | self.placed[entity]);
+        let repeated = |entity: Piece| {
+            let placed = self.placed[entity];
+            let rows = placed.without_row_firsts().any();
+            let columns = placed.whole_columns().len() != 9 * placed.len();
+            rows || columns || grid.alone_in_a_box(placed) != placed
+        };
+        let usable = self.open() | self.taken();
+        let crowded = || {
+            let too_small =
+                |&unit| ((grid.cells_of(unit) & usable).len() as usize) < self.entities().len();
+            if self.rules.is_dense() {
+                usable != grid.all
+            } else {
+                grid.units.iter().any(too_small)
+            }
+        };
+        let mut starved = false;
+        self.for_each_lack(|lack| starved |= lack.spots.len() < lack.missing);
+        starved
+            || self.entities().any(homeless)
+            || crowded()
+            || self.entities().any(repeated)
+            || !self.rules.keeps_upper_bounds(&self.to_board())
+    }
+}

@@ -1,0 +1,98 @@
+//! Why a deduction holds, as data. Wording comes later, outside the engine.
+
+use super::position::{Lack, Position};
+use crate::board::{Cell, Cells, IndexSet, MAX_SIDE, Piece, Unit};
+use crate::rules::Bound;
+
+/// An argument of a step's message.
+#[derive(Clone, PartialEq, Debug)]
+pub enum Arg {
+    Piece(Piece),
+    Pieces(IndexSet),
+    Cell(Cell),
+    Cells(Cells),
+    Unit(Unit),
+    Units(Vec<Unit>),
+    Count(u32),
+}
+
+#[derive(Clone, PartialEq, Debug)]
+pub struct Reason {
+    /// Names the message.
+    pub key: &'static str,
+    pub args: Vec<(&'static str, Arg)>,
+    /// The cells to look at.
+    pub sources: Cells,
+    /// For each entity, the cells where it must already be ruled out.
+    pub(crate) ruled_out: [Cells; MAX_SIDE],
+    /// The cells whose pieces or empty marks are counted.
+    pub(crate) counted: Cells,
+}
+
+impl Reason {
+    pub(crate) fn new(key: &'static str, sources: Cells) -> Self {
+        Self {
+            key,
+            args: Vec::new(),
+            sources,
+            ruled_out: [Cells::NONE; MAX_SIDE],
+            counted: Cells::NONE,
+        }
+    }
+
+    pub(crate) fn with(mut self, name: &'static str, arg: Arg) -> Self {
+        self.args.push((name, arg));
+        self
+    }
+
+    pub(crate) fn ruling_out(
+        mut self,
+        entities: impl IntoIterator<Item = Piece>,
+        cells: Cells,
+    ) -> Self {
+        entities.into_iter().for_each(|entity| self.ruled_out[entity] |= cells);
+        self
+    }
+
+    pub(crate) fn counting(mut self, cells: Cells) -> Self {
+        self.counted |= cells;
+        self
+    }
+
+    /// Rests on `entity` having only its present candidates in `unit`.
+    pub(crate) fn confining<const N: usize>(
+        self,
+        position: &Position<N>,
+        entity: Piece,
+        unit: Unit,
+    ) -> Self {
+        let elsewhere = position.grid().cells_of(unit) - position.candidates[entity];
+        self.with("entity", Arg::Piece(entity))
+            .with("unit", Arg::Unit(unit))
+            .ruling_out([entity], elsewhere)
+    }
+
+    /// Rests on the partners within `reach` being only those placed and those still possible.
+    pub(crate) fn limiting_partners<const N: usize>(
+        mut self,
+        position: &Position<N>,
+        need: &Bound,
+        reach: Cells,
+    ) -> Self {
+        let seen = reach & position.seen(need);
+        for entity in need.entities.iter() {
+            self.ruled_out[entity] |= reach - seen - position.candidates[entity];
+        }
+        self.counting(seen).with("partners", Arg::Pieces(need.sees()))
+    }
+
+    /// Rests on a piece on the board lacking partners.
+    pub(crate) fn lacking<const N: usize>(self, position: &Position<N>, lack: &Lack) -> Self {
+        self.with("piece", Arg::Piece(lack.need.each))
+            .with("cell", Arg::Cell(lack.cell))
+            .with("count", Arg::Count(lack.missing))
+            .with("cells", Arg::Cells(lack.spots))
+            .counting(Cells::of(lack.cell))
+            .limiting_partners(position, lack.need, lack.need.reach.around(lack.cell))
+    }
+}

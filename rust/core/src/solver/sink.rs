@@ -1,0 +1,92 @@
+//! Where finders report. Reasons are closures, so the fast paths never build them.
+
+use super::position::Position;
+use super::reason::Reason;
+use crate::board::{Cell, Cells, Piece};
+
+pub(crate) trait Sink {
+    /// Whether the sink looks at `cases` and reasons. If not, a finder may merge its instances.
+    const WANTS_INSTANCES: bool;
+
+    /// Each of `cells` is a deduction of its own.
+    fn place(&mut self, entity: Piece, cells: Cells, cases: u32, why: impl Fn(Cell) -> Reason);
+
+    /// Each of `cells` is a deduction of its own.
+    fn eliminate_each(
+        &mut self,
+        entity: Piece,
+        cells: Cells,
+        cases: u32,
+        why: impl Fn(Cell) -> Reason,
+    );
+
+    /// One deduction. `cells` are candidates of `entity`, and may be none.
+    fn eliminate(&mut self, entity: Piece, cells: Cells, cases: u32, why: impl FnOnce() -> Reason);
+}
+
+/// All that one round concludes, and with `CASES` the cases of its narrowest step.
+pub(crate) struct Conclusions<const N: usize, const CASES: bool> {
+    pub placements: [Cells; N],
+    pub eliminations: [Cells; N],
+    pub narrowest: u32,
+}
+
+impl<const N: usize, const CASES: bool> Conclusions<N, CASES> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { placements: [Cells::NONE; N], eliminations: [Cells::NONE; N], narrowest: u32::MAX }
+    }
+
+    #[inline(always)]
+    pub fn any(&self) -> bool {
+        self.placements.into_iter().chain(self.eliminations).collect::<Cells>().any()
+    }
+
+    #[inline(always)]
+    pub fn apply(&self, position: &mut Position<N>) {
+        for entity in position.entities() {
+            position.candidates[entity] -= self.eliminations[entity];
+        }
+        if self.placements.into_iter().collect::<Cells>().any() {
+            for entity in position.entities() {
+                position.place(entity, self.placements[entity]);
+            }
+            position.apply_caps();
+        }
+    }
+
+    #[inline(always)]
+    fn note(&mut self, cells: Cells, cases: u32) {
+        if CASES && cells.any() {
+            self.narrowest = self.narrowest.min(cases);
+        }
+    }
+}
+
+impl<const N: usize, const CASES: bool> Sink for Conclusions<N, CASES> {
+    const WANTS_INSTANCES: bool = CASES;
+
+    #[inline(always)]
+    fn place(&mut self, entity: Piece, cells: Cells, cases: u32, _: impl Fn(Cell) -> Reason) {
+        self.placements[entity] |= cells;
+        self.note(cells, cases);
+    }
+
+    #[inline(always)]
+    fn eliminate_each(
+        &mut self,
+        entity: Piece,
+        cells: Cells,
+        cases: u32,
+        _: impl Fn(Cell) -> Reason,
+    ) {
+        self.eliminations[entity] |= cells;
+        self.note(cells, cases);
+    }
+
+    #[inline(always)]
+    fn eliminate(&mut self, entity: Piece, cells: Cells, cases: u32, _: impl FnOnce() -> Reason) {
+        self.eliminations[entity] |= cells;
+        self.note(cells, cases);
+    }
+}

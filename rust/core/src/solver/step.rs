@@ -1,0 +1,200 @@
+//! One deduction, recorded.
+
+use serde_json::{Map, Value, json};
+
+use super::{Arg, Position, Reason, Sink, techniques};
+use crate::board::{Board, Cell, Cells, MAX_SIDE, Piece, Unit};
+use crate::identity::Canonical;
+use crate::rules::{Rules, Technique};
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// `None` for empty marks.
+    pub technique: Option<Technique>,
+    /// From 1. Empty marks carry the round that they follow, or 0.
+    pub round: u32,
+    /// How many candidate cells it reasons over.
+    pub cases: u32,
+    pub reason: Reason,
+    pub placements: [Cells; MAX_SIDE],
+    pub eliminations: [Cells; MAX_SIDE],
+    pub empty: Cells,
+    /// The earlier steps that it rests on, by index.
+    pub needs: Vec<usize>,
+    /// For what a player writes: the deductions behind it that must be held in the head.
+    pub notes: u32,
+    /// The empty marks that it rests on.
+    pub(super) marks_used: Cells,
+}
+
+impl Step {
+    pub(super) fn new(technique: Option<Technique>, cases: u32, reason: Reason) -> Self {
+        Self {
+            technique,
+            round: 0,
+            cases,
+            reason,
+            placements: [Cells::NONE; MAX_SIDE],
+            eliminations: [Cells::NONE; MAX_SIDE],
+            empty: Cells::NONE,
+            needs: Vec::new(),
+            notes: 0,
+            marks_used: Cells::NONE,
+        }
+    }
+
+    pub fn places(&self) -> bool {
+        self.placements.iter().any(|cells| cells.any())
+    }
+
+    /// The cells that it concludes something about.
+    pub fn targets(&self) -> Cells {
+        self.placements.into_iter().chain(self.eliminations).collect::<Cells>() | self.empty
+    }
+
+    /// Turns a step made on a canonical board into the same step on the original one.
+    pub(super) fn restore(&mut self, rules: &Rules, canonical: &Canonical, pieces: &[Piece]) {
+        let grid = &rules.grid;
+        let cells = |set: Cells| {
+            set.into_iter().map(|cell| canonical.original_cell(cell)).collect::<Cells>()
+        };
+        let unit = |old: Unit| {
+            let image = cells(grid.cells_of(old));
+            let same = grid.units.iter().copied().filter(|&unit| grid.cells_of(unit) == image);
+            // A box that is one row high equals that row.
+            same.min_by_key(|unit| unit.kind() != old.kind()).unwrap_or(old)
+        };
+        for layers in [&mut self.placements, &mut self.eliminations, &mut self.reason.ruled_out] {
+            let old = *layers;
+            rules.entities().for_each(|entity| layers[pieces[entity]] = cells(old[entity]));
+        }
+        for set in [
+            &mut self.empty,
+            &mut self.marks_used,
+            &mut self.reason.sources,
+            &mut self.reason.counted,
+        ] {
+            *set = cells(*set);
+        }
+        for (_, arg) in &mut self.reason.args {
+            match arg {
+                Arg::Piece(piece) => *piece = pieces[*piece],
+                Arg::Pieces(set) => *set = set.iter().map(|piece| pieces[piece]).collect(),
+                Arg::Cell(cell) => *cell = canonical.original_cell(*cell),
+                Arg::Cells(set) => *set = cells(*set),
+                Arg::Unit(old) => *old = unit(*old),
+                Arg::Units(units) => {
+                    units.iter_mut().for_each(|old| *old = unit(*old));
+                    units.sort_unstable();
+                }
+                Arg::Count(_) => {}
+            }
+        }
+    }
+
+    /// The step as `docs/formats.md` describes it.
+    pub fn to_json(&self, rules: &Rules) -> Value {
+        let number = |cell: Cell| rules.grid.number[cell];
+        let numbers = |cells: Cells| cells.into_iter().map(number).collect::<Vec<_>>();
+        let name = |piece: Piece| rules.file.pieces[piece].name.as_str();
+        let unit = |unit: &Unit| json!({"kind": unit.kind().name(), "number": unit.index() + 1});
+        let pairs = |layers: &[Cells; MAX_SIDE]| {
+            let of_entity = |entity: Piece| {
+                layers[entity].into_iter().map(move |cell| (number(cell), name(entity)))
+            };
+            let mut pairs: Vec<_> = rules.entities().flat_map(of_entity).collect();
+            pairs.sort_by_key(|&(cell, _)| cell);
+            pairs
+        };
+        let args = self.reason.args.iter().map(|(key, arg)| {
+            let value = match arg {
+                Arg::Piece(piece) => json!(name(*piece)),
+                Arg::Pieces(set) => json!(set.iter().map(name).collect::<Vec<_>>()),
+                Arg::Cell(cell) => json!(number(*cell)),
+                Arg::Cells(cells) => json!(numbers(*cells)),
+                Arg::Unit(one) => unit(one),
+                Arg::Units(units) => units.iter().map(unit).collect(),
+                Arg::Count(count) => json!(count),
+            };
+            (key.to_string(), value)
+        });
+        let args: Map<_, _> =
+            args.chain([("targets".to_owned(), json!(numbers(self.targets())))]).collect();
+        json!({
+            "technique": self.technique.map_or("empty", Technique::name),
+            "round": self.round,
+            "cases": self.cases,
+            "key": self.reason.key,
+            "args": args,
+            "sources": numbers(self.reason.sources),
+            "placements": pairs(&self.placements),
+            "eliminations": pairs(&self.eliminations),
+            "empty": numbers(self.empty),
+            "needs": self.needs,
+            "notes": self.notes,
+        })
+    }
+}
+
+struct Recorder {
+    technique: Technique,
+    steps: Vec<Step>,
+}
+
+impl Recorder {
+    /// Conclusions in a row that share a reason are one step.
+    fn step(&mut self, cases: u32, reason: Reason) -> &mut Step {
+        if self.steps.last().is_none_or(|last| last.reason != reason) {
+            self.steps.push(Step::new(Some(self.technique), cases, reason));
+        }
+        self.steps.last_mut().expect("one was just pushed")
+    }
+}
+
+impl Sink for Recorder {
+    const WANTS_INSTANCES: bool = true;
+
+    fn place(&mut self, entity: Piece, cells: Cells, cases: u32, why: impl Fn(Cell) -> Reason) {
+        for cell in cells {
+            self.step(cases, why(cell)).placements[entity] |= Cells::of(cell);
+        }
+    }
+
+    fn eliminate_each(
+        &mut self,
+        entity: Piece,
+        cells: Cells,
+        cases: u32,
+        why: impl Fn(Cell) -> Reason,
+    ) {
+        for cell in cells {
+            self.eliminate(entity, Cells::of(cell), cases, || why(cell));
+        }
+    }
+
+    fn eliminate(&mut self, entity: Piece, cells: Cells, cases: u32, why: impl FnOnce() -> Reason) {
+        if cells.any() {
+            self.step(cases, why()).eliminations[entity] |= cells;
+        }
+    }
+}
+
+/// Every instance of `technique`, in cell order.
+pub(super) fn record<const N: usize>(technique: Technique, position: &Position<N>) -> Vec<Step> {
+    let mut recorder = Recorder { technique, steps: Vec::new() };
+    techniques::find(technique, position, &mut recorder);
+    recorder.steps.sort_by(|a, b| a.reason.sources.into_iter().cmp(b.reason.sources));
+    recorder.steps
+}
+
+/// Every instance of `technique` on `board`, given that each entity is also out of its `eliminated` cells.
+pub fn instances(
+    rules: &Rules,
+    technique: Technique,
+    board: &Board,
+    eliminated: &[Cells],
+) -> Vec<Step> {
+    let mut position = Position::<MAX_SIDE>::new(rules, board);
+    position.candidates.iter_mut().zip(eliminated).for_each(|(cells, &gone)| *cells -= gone);
+    if rules.applies(technique) { record(technique, &position) } else { Vec::new() }
+}

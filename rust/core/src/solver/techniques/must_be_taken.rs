@@ -1,0 +1,75 @@
+//! The cells that must hold an entity. In a sparse puzzle most need not, so the naked techniques
+//! may use only these.
+
+use crate::board::{Cell, Cells, Unit};
+use crate::solver::{Arg, Lack, Position, Reason};
+
+/// Whether `unit` has as many open cells as missing entities.
+#[inline(always)]
+fn is_full<const N: usize>(position: &Position<N>, usable: Cells, unit: Unit) -> bool {
+    (position.grid().cells_of(unit) & usable).len() as usize == position.entities().len()
+}
+
+#[inline(always)]
+pub(super) fn cells<const N: usize>(position: &Position<N>) -> Cells {
+    let (grid, open) = (position.grid(), position.open());
+    if position.rules.is_dense() {
+        return open;
+    }
+    let usable = open | position.taken();
+    let full = grid.units.iter().filter(|&&unit| is_full(position, usable, unit));
+    full.map(|&unit| grid.cells_of(unit) & open).collect::<Cells>() | needed_by_a_piece(position)
+}
+
+#[inline(always)]
+pub(super) fn needed_by_a_piece<const N: usize>(position: &Position<N>) -> Cells {
+    let mut needed = Cells::NONE;
+    position.for_each_lack(|lack| {
+        if lack.takes_every_spot() {
+            needed |= lack.spots;
+        }
+    });
+    needed
+}
+
+/// Why one cell must be taken.
+pub(super) enum Proof<'a> {
+    NoCellStaysEmpty,
+    FullUnit(Unit),
+    Needed(Lack<'a>),
+}
+
+impl<'a> Proof<'a> {
+    /// `cell` is one of [`cells`].
+    pub fn of<const N: usize>(position: &Position<'a, N>, cell: Cell) -> Self {
+        let mut proof = Self::NoCellStaysEmpty;
+        if position.rules.is_dense() {
+            return proof;
+        }
+        position.for_each_lack(|lack| {
+            if lack.takes_every_spot() && lack.spots.contains(cell) {
+                proof = Self::Needed(lack);
+            }
+        });
+        let usable = position.open() | position.taken();
+        let full = position.grid().units_of[cell]
+            .into_iter()
+            .find(|&unit| is_full(position, usable, unit));
+        match (proof, full) {
+            (Self::NoCellStaysEmpty, Some(unit)) => Self::FullUnit(unit),
+            (proof, _) => proof,
+        }
+    }
+
+    /// Adds what the proof rests on, and its arguments, to `reason`.
+    pub fn support<const N: usize>(&self, position: &Position<N>, reason: Reason) -> Reason {
+        match self {
+            Self::NoCellStaysEmpty => reason,
+            Self::FullUnit(unit) => {
+                let closed = position.grid().cells_of(*unit) - position.open();
+                reason.with("unit", Arg::Unit(*unit)).counting(closed)
+            }
+            Self::Needed(lack) => reason.lacking(position, lack),
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! A cell that must be taken has one entity left.
+
+use super::must_be_taken::{self, Proof};
+use crate::board::Cells;
+use crate::solver::{Arg, Position, Reason, Sink};
+
+#[inline(always)]
+pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
+    let grid = position.grid();
+    // With two entities, such a cell in a full unit leaves a hidden single, so counting can wait.
+    let may_count =
+        N > 2 || position.candidates.iter().any(|&cells| grid.alone_in_a_unit(cells).any());
+    let taken = if may_count {
+        must_be_taken::cells(position)
+    } else {
+        must_be_taken::needed_by_a_piece(position)
+    };
+    let forced = taken & position.with_one_candidate();
+    for entity in position.entities() {
+        sink.place(entity, forced & position.candidates[entity], 1, |cell| {
+            let proof = Proof::of(position, cell);
+            let (key, sources) = match proof {
+                Proof::NoCellStaysEmpty => ("naked_single", Cells::of(cell)),
+                Proof::FullUnit(unit) => ("naked_single.unit", grid.cells_of(unit)),
+                Proof::Needed(lack) => ("naked_single.partner", lack.spots | Cells::of(lack.cell)),
+            };
+            let others = position.entities().filter(|&other| other != entity);
+            let reason = Reason::new(key, sources).with("entity", Arg::Piece(entity));
+            proof.support(position, reason.ruling_out(others, Cells::of(cell)))
+        });
+    }
+}

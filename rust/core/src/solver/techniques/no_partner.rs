@@ -1,0 +1,20 @@
+//! Too few cells around a spot can hold a partner, so the entity that needs one cannot go there.
+
+use crate::solver::{Arg, Position, Reason, Sink};
+
+#[inline(always)]
+pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
+    let rules = position.rules;
+    for need in rules.needs.iter().filter(|need| rules.is_entity(need.each)) {
+        let available = position.seen(need) | position.spots(need);
+        let lonely =
+            position.candidates[need.each] - need.reach.seeing_at_least(need.count, available);
+        sink.eliminate_each(need.each, lonely, 1, |cell| {
+            let around = need.reach.around(cell);
+            Reason::new(if need.count == 1 { "no_partner" } else { "no_partner.many" }, around)
+                .with("entity", Arg::Piece(need.each))
+                .with("count", Arg::Count(need.count))
+                .limiting_partners(position, need, around)
+        });
+    }
+}

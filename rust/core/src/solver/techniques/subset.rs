@@ -1,0 +1,78 @@
+//! Pairs, triples and quads: n entities hold n cells of a unit, hidden or naked.
+
+use std::ops::RangeInclusive;
+
+use super::locked_sets::{self, Options};
+use super::must_be_taken::{self, Proof};
+use crate::board::{Cell, Cells, IndexSet, MAX_SIDE, Unit};
+use crate::solver::{Arg, Position, Reason, Sink};
+
+pub(super) fn find_pairs<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
+    find(position, 2..=2, ["pair.hidden", "pair.naked"], sink);
+}
+
+pub(super) fn find_triples_and_quads<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
+    find(
+        position,
+        3..=4.min(position.entities().len() - 1),
+        ["subset.hidden", "subset.naked"],
+        sink,
+    );
+}
+
+fn find<const N: usize>(
+    position: &Position<N>,
+    sizes: RangeInclusive<usize>,
+    [hidden_key, naked_key]: [&'static str; 2],
+    sink: &mut impl Sink,
+) {
+    let grid = position.grid();
+    let (open, taken) = (position.open(), must_be_taken::cells(position));
+    let mut entities_at = crate::board::CellMap::filled(0u16);
+    for entity in position.entities() {
+        position.candidates[entity].into_iter().for_each(|cell| entities_at[cell] |= 1 << entity);
+    }
+    for &unit in &grid.units {
+        let (mut slots, mut by_cell) = ([Cell::default(); MAX_SIDE], Options::default());
+        let mut loose = 0u64;
+        for (slot, cell) in (grid.cells_of(unit) & open).into_iter().enumerate() {
+            (slots[slot], by_cell[slot]) = (cell, entities_at[cell]);
+            loose |= u64::from(!taken.contains(cell)) << slot;
+        }
+        let cells_in = |set: IndexSet| set.iter().map(|slot| slots[slot]).collect::<Cells>();
+        locked_sets::for_each(&locked_sets::transpose(&by_cell), sizes.clone(), |entities, set| {
+            let cells = cells_in(set);
+            for other in position.entities().filter(|&entity| !entities.contains(entity)) {
+                sink.eliminate(other, cells & position.candidates[other], cells.len(), || {
+                    describe(hidden_key, unit, entities, cells)
+                        .ruling_out(entities.iter(), grid.cells_of(unit) - cells)
+                });
+            }
+        });
+        locked_sets::for_each(&by_cell, sizes.clone(), |set, entities| {
+            if set.0 & loose != 0 {
+                return;
+            }
+            let cells = cells_in(set);
+            for entity in entities.iter() {
+                let elsewhere = (grid.cells_of(unit) - cells) & position.candidates[entity];
+                sink.eliminate(entity, elsewhere, cells.len(), || {
+                    let others = position.entities().filter(|&other| !entities.contains(other));
+                    let reason =
+                        describe(naked_key, unit, entities, cells).ruling_out(others, cells);
+                    let args = reason.args.clone();
+                    let support =
+                        |reason, cell| Proof::of(position, cell).support(position, reason);
+                    Reason { args, ..cells.into_iter().fold(reason, support) }
+                });
+            }
+        });
+    }
+}
+
+fn describe(key: &'static str, unit: Unit, entities: IndexSet, cells: Cells) -> Reason {
+    Reason::new(key, cells)
+        .with("entities", Arg::Pieces(entities))
+        .with("unit", Arg::Unit(unit))
+        .with("cells", Arg::Cells(cells))
+}

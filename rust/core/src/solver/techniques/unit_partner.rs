@@ -1,0 +1,77 @@
+//! Wherever a unit's entity goes, its partner is in one of a few cells.
+
+use super::{last_partner, partner_line};
+use crate::board::{Cells, Unit};
+use crate::rules::Bound;
+use crate::solver::{Arg, Position, Reason, Sink};
+
+#[inline]
+pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
+    let rules = position.rules;
+    for need in
+        rules.needs.iter().filter(|need| rules.is_entity(need.each) && !need.entities.is_empty())
+    {
+        let candidates = position.candidates[need.each];
+        let (seen, spots) = (position.seen(need), position.spots(need));
+        let served = need.reach.seeing_at_least(need.count, seen);
+        for &unit in &rules.grid.units {
+            let cells = candidates & rules.grid.cells_of(unit);
+            if cells.is_empty() || (cells & served).any() {
+                continue;
+            }
+            let most_seen = match need.count {
+                1 => 0,
+                _ => cells
+                    .into_iter()
+                    .map(|cell| (need.reach.around(cell) & seen).len())
+                    .max()
+                    .unwrap_or(0),
+            };
+            conclude(
+                position,
+                need,
+                unit,
+                need.reach.seen_from(cells) & spots,
+                need.count - most_seen,
+                sink,
+            );
+        }
+    }
+}
+
+/// At least `missing` of `spots` hold partners.
+#[inline(always)]
+fn conclude<const N: usize>(
+    position: &Position<N>,
+    need: &Bound,
+    unit: Unit,
+    spots: Cells,
+    missing: u32,
+    sink: &mut impl Sink,
+) {
+    let cells = position.candidates[need.each] & position.grid().cells_of(unit);
+    let cases = cells.len().max(spots.len());
+    let why = |key| {
+        Reason::new(key, cells | spots)
+            .confining(position, need.each, unit)
+            .limiting_partners(position, need, need.reach.seen_from(cells))
+            .with("count", Arg::Count(missing))
+            .with("cells", Arg::Cells(spots))
+    };
+    if if missing == 1 { spots.is_single() } else { spots.len() == missing } {
+        let key = |placing| if placing { "unit_partner.place" } else { "unit_partner.reserved" };
+        last_partner::fill(position, need, spots, cases, sink, |placing| why(key(placing)));
+        return;
+    }
+    for partner in need.entities.iter() {
+        sink.eliminate(
+            partner,
+            partner_line::blockers(position, need, partner, spots, missing),
+            cases,
+            || {
+                why(if missing == 1 { "unit_partner" } else { "unit_partner.many" })
+                    .with("partner", Arg::Piece(partner))
+            },
+        );
+    }
+}

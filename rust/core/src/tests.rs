@@ -1,0 +1,118 @@
+//! Each bit-parallel short cut against the plain way of doing the same.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::board::{Board, Cells, Grid, MAX_SIDE, UnitKind};
+use crate::generate::{Generator, Ledger, Options};
+use crate::grade::play_rounds;
+use crate::parallel::{self, Stopped, Watch};
+use crate::rules::{Reach, Rules, Tier};
+use crate::solver::{Conclusions, Gate, Position, techniques};
+
+const BUILT_IN: [&str; 6] = [
+    include_str!("../../../python/pawdoku/rulesets/pets.toml"),
+    include_str!("../../../python/pawdoku/rulesets/wolf-goat-cabbage.toml"),
+    include_str!("../../../python/pawdoku/rulesets/monsters.toml"),
+    include_str!("../../../python/pawdoku/rulesets/farm.toml"),
+    include_str!("../../../python/pawdoku/rulesets/christmas.toml"),
+    include_str!("../../../python/pawdoku/rulesets/classic.toml"),
+];
+
+fn grid_and_cells() -> impl Strategy<Value = (Grid, Cells)> {
+    let boxes = prop::sample::select(vec![(3, 3), (3, 3), (2, 2), (2, 3), (4, 2), (1, 5), (9, 1)]);
+    (boxes, prop::collection::vec(0..81usize, 0..50)).prop_map(|((rows, columns), picks)| {
+        let grid = Grid::new(rows, columns);
+        let cells = picks.iter().map(|pick| grid.cells[pick % grid.cells.len()]).collect();
+        (grid, cells)
+    })
+}
+
+/// A generated puzzle less one piece, so that the techniques stall somewhere interesting.
+fn weakened_puzzle() -> impl Strategy<Value = (Rules, Board)> {
+    (0..BUILT_IN.len(), any::<u64>(), 0..40usize).prop_map(|(index, seed, dropped)| {
+        let rules = Rules::parse(BUILT_IN[index], "built-in").unwrap();
+        let generator = Generator::new(&rules, &Options { seed, ..Options::default() }).unwrap();
+        let rows = generator.take(1, &mut Ledger::new(1000), 1, &Watch::none()).unwrap();
+        let mut board = rules.read_board(rows[0].puzzle.as_str()).unwrap();
+        if let Some(cell) = board.filled().into_iter().nth(dropped) {
+            board.take(board.piece_at(cell).unwrap(), Cells::of(cell));
+        }
+        (rules, board)
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn unit_masks_match_a_loop_over_units((grid, cells) in grid_and_cells()) {
+        let held = |in_box: bool| {
+            let units = grid.units.iter().filter(|unit| (unit.kind() == UnitKind::Box) == in_box);
+            units.map(|&unit| grid.cells_of(unit) & cells).filter(|held| held.len() == 1).collect::<Cells>()
+        };
+        prop_assert_eq!(grid.alone_in_a_box(cells), held(true));
+        prop_assert_eq!(cells.alone_in_a_line(), held(false));
+        let units = || grid.units.iter().map(|&unit| grid.cells_of(unit));
+        let touched: Cells = units().filter(|&unit| (unit & cells).any()).collect();
+        prop_assert_eq!(grid.whole_units(cells) & grid.all, touched);
+        prop_assert_eq!(grid.meets_every_unit(cells), units().all(|unit| (unit & cells).any()));
+    }
+
+    #[test]
+    fn reaches_match_a_loop_over_offsets(
+        (grid, cells) in grid_and_cells(),
+        offsets in prop_oneof![
+            Just(vec![(-1, 0), (0, -1), (0, 1), (1, 0)]),
+            Just(vec![(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)]),
+            prop::collection::btree_set((-8..9i8, -8..9i8), 1..60).prop_map(Vec::from_iter),
+        ],
+        count in 1..7usize,
+    ) {
+        let reach = Reach::new(&grid, &offsets);
+        let around = |cell| offsets.iter().filter_map(|&offset| grid.step(cell, offset)).collect::<Cells>();
+        prop_assert_eq!(reach.seen_from(cells), cells.into_iter().map(around).collect::<Cells>());
+        let watchers = grid.all.into_iter().filter(|&cell| (around(cell) & cells).len() as usize >= count);
+        prop_assert_eq!(reach.seeing_at_least(count as u32, cells), watchers.collect::<Cells>());
+    }
+
+    #[test]
+    fn the_gate_ends_where_the_rounds_end((rules, board) in weakened_puzzle()) {
+        let (_, by_rounds) = play_rounds::<MAX_SIDE>(&rules, &board, &mut 0);
+        crate::rules::sized!(rules, N => {
+            let mut by_gate = Position::<N>::new(&rules, &board);
+            Gate::new(&rules, Tier::Hard).solve(&mut by_gate, &mut 0);
+            prop_assert_eq!(&by_gate.candidates[..], &by_rounds.candidates[..N]);
+            prop_assert_eq!(&by_gate.placed[..], &by_rounds.placed[..N]);
+        });
+    }
+
+    #[test]
+    fn silent_finders_conclude_what_their_instances_do((rules, board) in weakened_puzzle()) {
+        let mut position = Position::<MAX_SIDE>::new(&rules, &board);
+        Gate::new(&rules, Tier::Easy).solve(&mut position, &mut 0);
+        for &technique in rules.techniques() {
+            let (mut silent, mut counted) = (Conclusions::<MAX_SIDE, false>::new(), Conclusions::<MAX_SIDE, true>::new());
+            techniques::find(technique, &position, &mut silent);
+            techniques::find(technique, &position, &mut counted);
+            prop_assert_eq!((silent.placements, silent.eliminations), (counted.placements, counted.eliminations));
+        }
+    }
+}
+
+#[test]
+fn parallel_results_keep_their_order() {
+    let squares = parallel::map(1000, 4, &Watch::none(), |index| Ok(index * index));
+    assert_eq!(squares, Ok((0..1000).map(|index| index * index).collect()));
+}
+
+#[test]
+fn a_watch_stops_endless_work_on_every_thread() {
+    let watch = Watch::new(&|_| false);
+    let endless = parallel::map::<()>(100, 3, &watch, |_| {
+        loop {
+            watch.check()?;
+        }
+    });
+    assert_eq!(endless, Err(Stopped));
+}
