@@ -1,0 +1,55 @@
+# The whole developer interface. Every target sets up what it needs in .venv.
+
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+ENGINE_SOURCES := Cargo.toml Cargo.lock $(shell find rust -name Cargo.toml -o -path '*/src/*.rs')
+
+# PyO3 builds against this interpreter, whatever `python` is on the path.
+export PYO3_PYTHON := $(abspath $(BIN)/python)
+export VIRTUAL_ENV := $(abspath $(VENV))
+
+.PHONY: demo test lint format bench wheel clean
+
+demo: $(VENV)/.engine
+	$(BIN)/pawdoku pack pets --easy 30 --medium 50 --hard 70 --seed 1 -o demo
+
+test: $(VENV)/.engine $(VENV)/.dev
+	cargo test --locked -p pawdoku-core
+	$(BIN)/pytest
+
+lint: $(VENV)/.engine $(VENV)/.dev
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+	$(BIN)/ruff format --check .
+	$(BIN)/ruff check .
+	$(BIN)/mypy
+	$(BIN)/python -m mypy.stubtest pawdoku._engine
+
+format: $(VENV)/.dev
+	cargo fmt --all
+	$(BIN)/ruff format .
+	$(BIN)/ruff check --fix .
+
+bench: $(VENV)/.engine $(VENV)/.dev
+	$(BIN)/pytest benches -q
+
+wheel: $(VENV)/.tools
+	$(BIN)/maturin build --release --locked --out dist
+
+clean:
+	rm -rf $(VENV) target dist demo python/pawdoku/_engine.*.so python/pawdoku/_engine.pyd
+
+$(VENV)/.tools:
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pawdoku needs Python 3.11 or later: make PYTHON=...")'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet 'pip>=25.1' 'maturin>=1.9.4,<2'
+	touch $@
+
+$(VENV)/.dev: $(VENV)/.tools pyproject.toml
+	$(BIN)/python -m pip install --quiet --group checks
+	touch $@
+
+$(VENV)/.engine: $(VENV)/.tools pyproject.toml $(ENGINE_SOURCES)
+	$(BIN)/maturin develop --release --locked --quiet
+	touch $@

@@ -1,0 +1,34 @@
+"""Generate, solve, grade and pack sparse sudoku variants. Only the names here are public."""
+
+from pawdoku._engine import GENERATOR_VERSION, GRADER_VERSION
+from pawdoku._engine import VERSION as __version__
+from pawdoku.errors import GenerationError, InputError, PawdokuError, PuzzleError, RuleError
+from pawdoku.files.grading import grade_file
+from pawdoku.files.writing import write_table
+from pawdoku.generation import generate
+from pawdoku.grading import count_solutions, grade
+from pawdoku.packs import pack
+from pawdoku.puzzle import Puzzle
+from pawdoku.rules import Rules
+from pawdoku.steps import Hint, Step
+
+__all__ = [
+    "GENERATOR_VERSION",
+    "GRADER_VERSION",
+    "GenerationError",
+    "Hint",
+    "InputError",
+    "PawdokuError",
+    "Puzzle",
+    "PuzzleError",
+    "RuleError",
+    "Rules",
+    "Step",
+    "__version__",
+    "count_solutions",
+    "generate",
+    "grade",
+    "grade_file",
+    "pack",
+    "write_table",
+]

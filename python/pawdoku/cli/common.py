@@ -1,0 +1,59 @@
+"""What the commands share: the app, common options and output."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import polars as pl
+import typer
+
+import pawdoku
+from pawdoku.rendering.terminal import printable, result_lines
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+RulesArgument = Annotated[
+    str, typer.Argument(metavar="RULES", help="A built-in name or a rule file.")
+]
+Seed = Annotated[int | None, typer.Option(help="Repeats a run; drawn and reported if absent.")]
+Threads = Annotated[int | None, typer.Option(help="Default: every core.")]
+OutputFolder = Annotated[
+    Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")
+]
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"pawdoku {pawdoku.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Generate, solve, grade and pack sparse sudoku variants."""
+
+
+def tell(message: str) -> None:
+    """A message on standard error; its line breaks are kept and other control characters shown."""
+    print("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(printable(line))
+
+
+def deliver(batches: Iterable[pl.DataFrame], output: Path | None) -> None:
+    if output:
+        pawdoku.write_table(batches, output)
+        tell(f"wrote {output}")
+    else:
+        for batch in batches:
+            print_lines(result_lines(batch))

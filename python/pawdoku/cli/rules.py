@@ -1,0 +1,42 @@
+"""`pawdoku rules`."""
+
+from __future__ import annotations
+
+import polars as pl
+import typer
+
+import pawdoku
+from pawdoku.cli.common import RulesArgument, app, print_lines
+from pawdoku.rendering.terminal import aligned
+from pawdoku.wording import word_rules
+
+rules_app = typer.Typer(no_args_is_help=True, help="Look at rule sets.")
+app.add_typer(rules_app, name="rules")
+
+
+@rules_app.command("list")
+def list_rules() -> None:
+    """List the built-in rule sets."""
+    rows = [
+        {
+            "name": rules.name,
+            "title": rules.title,
+            "entities": ", ".join(rules.entities),
+            "clues": ", ".join(rules.clues),
+        }
+        for rules in map(pawdoku.Rules.load, pawdoku.Rules.built_in())
+    ]
+    print_lines(aligned(pl.DataFrame(rows)))
+
+
+@rules_app.command()
+def show(rules: RulesArgument) -> None:
+    """Print a rule file, to read or to start your own from, and what the engine makes of it."""
+    loaded = pawdoku.Rules.load(rules)
+    techniques = pl.DataFrame(
+        [{"technique": name, **row} for name, row in loaded.techniques.items()]
+    )
+    print_lines(loaded.source.expandtabs().splitlines())
+    print_lines(
+        ["", *(f"# {line}".rstrip() for line in [*word_rules(loaded), "", *aligned(techniques)])]
+    )

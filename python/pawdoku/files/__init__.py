@@ -1,0 +1,1 @@
+"""Tables on disk: one reader and one writer for every command."""

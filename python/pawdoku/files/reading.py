@@ -1,0 +1,172 @@
+"""Reads any table that users bring, in batches, with each row's place in its file."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TextIO
+
+import polars as pl
+
+from pawdoku.decoding import PathLike, as_text, clean_text, open_bytes
+from pawdoku.errors import InputError
+from pawdoku.files.delimited import HEAD_LINES, Line, Row, column_name, find_layout, rows_of
+from pawdoku.files.grids import puzzles_of
+from pawdoku.rules import Rules
+
+LINE = "__line"
+"""The column that holds a row's line in a text file, or its row in another."""
+PROBLEM = "__problem"
+"""The column that says why a row could not be split into its columns; null for most."""
+
+BATCH_ROWS = 32_768
+MAX_LINE_CHARS = 1 << 20
+
+
+def read_batches(
+    path: PathLike, wanted: Collection[str] = (), rules: Rules | None = None
+) -> Iterator[pl.DataFrame]:
+    """At least one batch, with `LINE` and `PROBLEM`. Columns of text formats stay text.
+
+    The table must have one of the `wanted` columns. With `rules`, a file without a header is a
+    list of puzzles.
+    """
+    path = Path(path)
+    for batch in _batches(path, wanted, rules):
+        if wanted and not set(wanted) & set(batch.columns):
+            raise _no_column(path, wanted, ", ".join(batch.drop(LINE, PROBLEM).columns))
+        if batch.schema.get("puzzle") == pl.String:
+            # Spreadsheets keep digits as text behind a quote, or as ="...".
+            puzzle = pl.col("puzzle").str.strip_chars().str.replace(r"""^'|^="(.*)"$""", "${1}")
+            batch = batch.with_columns(puzzle)
+        yield batch
+
+
+def _batches(path: Path, wanted: Collection[str], rules: Rules | None) -> Iterator[pl.DataFrame]:
+    with open_bytes(path) as stream:
+        magic = stream.peek(8)[:8]
+        if magic.startswith(b"PAR1") or path.suffix.lower() == ".parquet":
+            yield from _parquet_batches(path)
+            return
+        lines = _lines_of(as_text(stream), path)
+        head = list(islice(lines, HEAD_LINES))
+        first = next((text.strip() for _, text in head if text.strip()), "")
+        lines = chain(head, lines)
+        if "\0" in first:
+            raise InputError(f"{path}: not text, CSV, TSV, xlsx, JSON Lines or Parquet")
+        if first.startswith("{") or (first and path.suffix.lower() in (".jsonl", ".ndjson")):
+            yield from _json_batches(lines)
+        elif layout := find_layout(head, wanted):
+            body = (line for line in lines if line[0] >= layout.header_line)
+            yield from _text_batches(
+                layout.header, islice(rows_of(body, layout.delimiter), 1, None)
+            )
+        elif rules and not _is_delimited(head):
+            yield from _text_batches(
+                ["puzzle"], (_unquoted(row) for row in puzzles_of(lines, rules))
+            )
+        else:
+            raise _no_column(path, wanted, first[:200])
+
+
+def _is_delimited(head: list[Line]) -> bool:
+    texts = [text for _, text in head if text.strip() and not text.startswith("#")]
+    return 2 * sum("," in text.rstrip(",") or ";" in text.rstrip(";") for text in texts) > len(
+        texts
+    )
+
+
+def _unquoted(row: Row) -> Row:
+    return row[0], [row[1][0].rstrip(",; ").strip('"') or row[1][0]]
+
+
+def _no_column(path: Path, wanted: Collection[str], found: str) -> InputError:
+    if not found:
+        return InputError(f"{path}: the file is empty")
+    names = " or ".join(f"`{name}`" for name in wanted) or "any"
+    return InputError(f"{path}: no header names {names} column; the file starts with: {found}")
+
+
+def _lines_of(stream: TextIO, path: Path) -> Iterator[Line]:
+    with stream:
+        for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_CHARS), ""), 1):
+            if len(line) == MAX_LINE_CHARS and not line.endswith("\n"):
+                raise InputError(f"{path}, line {number}: longer than the limit of 1 MiB")
+            yield number, line.rstrip("\n\x1a")
+
+
+def _unique_names(header: Iterable[str]) -> list[str]:
+    names: list[str] = []
+    for number, text in enumerate(header, 1):
+        name = column_name(text) or f"column_{number}"
+        while name in names or name in (LINE, PROBLEM):
+            name += "_"
+        names.append(name)
+    return names
+
+
+def _frame(names: list[str], rows: list[list[Any]]) -> pl.DataFrame:
+    schema = {LINE: pl.Int64, PROBLEM: pl.String} | dict.fromkeys(names, pl.String)
+    frame = pl.DataFrame(rows, schema=schema, orient="row")
+    return frame.with_columns(pl.selectors.string().str.strip_chars().replace("", None))
+
+
+def _text_batches(header: list[str], rows: Iterator[Row]) -> Iterator[pl.DataFrame]:
+    while header and not header[-1].strip():
+        header = header[:-1]
+    names, width = _unique_names(header), len(header)
+    filled = (row for row in rows if "".join(row[1]).strip() and row[1] != header)
+
+    def fitted(number: int, fields: list[str]) -> list[Any]:
+        if len(fields) == width:
+            return [number, None, *fields]
+        too_long = "".join(fields[width:]).strip()
+        problem = f"{len(fields)} fields, but the header has {width}" if too_long else None
+        return [number, problem, *fields[:width], *[None] * (width - len(fields))]
+
+    batch = [fitted(*row) for row in islice(filled, BATCH_ROWS)]
+    yield _frame(names, batch)
+    while batch := [fitted(*row) for row in islice(filled, BATCH_ROWS)]:
+        yield _frame(names, batch)
+
+
+def _json_record(text: str) -> dict[str, str | None]:
+    try:
+        record = json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
+    except (ValueError, RecursionError) as error:
+        return {PROBLEM: f"not valid JSON: {getattr(error, 'msg', 'nested too deeply')}"}
+    if not isinstance(record, dict):
+        return {PROBLEM: "not a JSON object"}
+    return {
+        column_name(clean_text(name)): value and clean_text(value)
+        if isinstance(value, str | None)
+        else json.dumps(value)
+        for name, value in record.items()
+    }
+
+
+def _json_batches(lines: Iterator[Line]) -> Iterator[pl.DataFrame]:
+    records = ((number, _json_record(text)) for number, text in lines if text.strip())
+    names: list[str] = []
+    while batch := list(islice(records, BATCH_ROWS)):
+        # Every batch has the columns of the first.
+        names = names or [
+            *{name: None for _, record in batch for name in record if name not in (LINE, PROBLEM)}
+        ]
+        yield _frame(
+            names, [[number, *map(record.get, [PROBLEM, *names])] for number, record in batch]
+        )
+
+
+def _parquet_batches(path: Path) -> Iterator[pl.DataFrame]:
+    try:
+        table = pl.scan_parquet(path, glob=False)
+        names = table.collect_schema().names()
+        table = table.rename(dict(zip(names, _unique_names(names), strict=True)))
+        for start in range(0, max(table.select(pl.len()).collect().item(), 1), 4 * BATCH_ROWS):
+            places = {LINE: pl.int_range(pl.len()) + start + 1, PROBLEM: pl.lit(None, pl.String)}
+            yield table.slice(start, 4 * BATCH_ROWS).collect().with_columns(**places)
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        raise InputError(f"{path}: not a whole Parquet file: {error}") from None

@@ -1,0 +1,59 @@
+"""Grading and counting solutions, a batch at a time."""
+
+from __future__ import annotations
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pawdoku.boards import Boards, puzzle_column
+from pawdoku.options import thread_count, whole_number
+from pawdoku.progress import Bar
+from pawdoku.rules import Rules, RulesLike
+
+
+def grade(
+    rules: RulesLike, puzzles: Boards, *, threads: int | None = None, progress: bool | None = None
+) -> pl.DataFrame:
+    """One row of results for each puzzle, in order. A frame's other columns follow the results."""
+    rules = Rules.load(rules)
+    puzzles = puzzles.collect() if isinstance(puzzles, pl.LazyFrame) else puzzles
+    column = puzzle_column(rules, puzzles)
+    with Bar("grading", column.height, progress) as bar:
+        results = graded(rules, column, threads, bar)
+    return with_other_columns(results, puzzles) if isinstance(puzzles, pl.DataFrame) else results
+
+
+def graded(rules: Rules, column: pl.DataFrame, threads: int | None, bar: Bar) -> pl.DataFrame:
+    return pl.DataFrame(rules._engine.grade(column, thread_count(threads), bar))
+
+
+def with_other_columns(results: pl.DataFrame, source: pl.DataFrame) -> pl.DataFrame:
+    """Earlier results are replaced; a user's own column with a result's name gets `input_`."""
+    is_regraded = {"id", "status", "hardest", "trial_depth"} <= set(source.columns)
+    taken = {*results.columns, *source.columns}
+    kept = []
+    for column in source:
+        name = column.name
+        if name == "puzzle" or (is_regraded and name in results.columns):
+            continue
+        if name in results.columns:
+            while name in taken:
+                name = f"input_{name}"
+        kept.append(column.alias(name))
+    return pl.DataFrame([*results, *kept]) if kept else results
+
+
+def count_solutions(
+    rules: RulesLike,
+    puzzles: Boards,
+    limit: int = 2,
+    *,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> NDArray[np.int64]:
+    """Each puzzle's solutions up to `limit`; -1 if unreadable, -2 if the search limit was hit."""
+    rules = Rules.load(rules)
+    column, limit = puzzle_column(rules, puzzles), whole_number("limit", limit, 1)
+    with Bar("counting", column.height, progress) as bar:
+        return rules._engine.count_solutions(column, limit, thread_count(threads), bar)

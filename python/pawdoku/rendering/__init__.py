@@ -1,0 +1,1 @@
+"""Boards, steps and tables for people to look at."""

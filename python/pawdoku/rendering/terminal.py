@@ -1,0 +1,161 @@
+"""Boards, explanations and tables as styled text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+import polars as pl
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from pawdoku.puzzle import Puzzle
+from pawdoku.rules import Rules, pieces_of
+from pawdoku.steps import Step
+from pawdoku.wording import spoken, word_rules
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_RESULT_COLUMNS = (
+    "puzzle",
+    "status",
+    "tier",
+    "clues",
+    "givens",
+    "rounds",
+    "score",
+    "effort",
+    "notes",
+    "hardest",
+    "error",
+)
+
+
+def printable(text: object) -> str:
+    """With control characters spelled out, so that a user's text cannot drive the terminal."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], str(text))
+
+
+def plain(text: object, style: str = "") -> Text:
+    return Text(printable(text), style)
+
+
+def board(rules: Rules, cells: Sequence[str], styles: Mapping[int, str]) -> Text:
+    side, (box_rows, box_columns) = rules.side, rules.box
+    rule_line = "  +" + f"{'-' * (2 * box_columns + 1)}+" * box_rows
+    gaps = ["| " if column % box_columns == 0 else "" for column in range(side)]
+    numbers = "".join(f"{' ' * len(gap)}{column + 1} " for column, gap in enumerate(gaps))
+    text = Text(no_wrap=True).append(f"  {numbers}\n", "dim")
+    for row in range(side):
+        text.append(f"{rule_line}\n" if row % box_rows == 0 else "", "dim").append(
+            f"{row + 1} ", "dim"
+        )
+        for column, gap in enumerate(gaps):
+            symbol = cells[row * side + column]
+            usual = (
+                "dim"
+                if symbol in ".x"
+                else "bold"
+                if symbol in rules.entities.values()
+                else "magenta"
+            )
+            text.append(gap, "dim").append(symbol, styles.get(row * side + column, usual)).append(
+                " "
+            )
+        text.append("|\n", "dim")
+    return text.append(rule_line, "dim")
+
+
+def _beside(left: RenderableType, lines: Sequence[RenderableType]) -> Table:
+    table = Table.grid(padding=(0, 3))
+    table.add_column(no_wrap=True)
+    table.add_row(left, Group(Text(), *lines))
+    return table
+
+
+def _round(rules: Rules, cells: list[str], steps: Sequence[Step]) -> Text:
+    """Writes the steps into `cells`, and draws the board with their cells picked out."""
+    styles = {cell: "bold yellow" for step in steps for cell in step.sources}
+    eliminated = {cell for step in steps for cell, _ in step.eliminations}
+    styles |= dict.fromkeys(eliminated, "bold red")
+    for step in steps:
+        for cell in step.empty:
+            cells[cell], styles[cell] = "x", "bold red"
+        for cell, entity in step.placements:
+            cells[cell], styles[cell] = rules.entities[entity], "bold reverse green"
+    shown = [
+        "-" if cell in eliminated and symbol == "." else symbol for cell, symbol in enumerate(cells)
+    ]
+    return board(rules, shown, styles)
+
+
+def explanation(puzzle: Puzzle) -> Iterator[RenderableType]:
+    """The puzzle, then the board after each round beside that round's steps."""
+    rules, row = puzzle.rules, puzzle.grade()
+    steps = (
+        puzzle.steps(only_needed=row["status"] == "fair") if row["status"] != "unsolvable" else []
+    )
+    legend = ", ".join(
+        f"{symbol} {spoken(name)}" for name, symbol in pieces_of(rules).items() if name != symbol
+    )
+    key = plain(f"{legend}{', ' if legend else ''}x empty, - ruled out in this round", "dim")
+    cells = list(puzzle.text)
+    yield _beside(
+        board(rules, cells, {}), [plain(rules.title, "bold"), *map(plain, word_rules(rules)), key]
+    )
+    rounds = groupby(enumerate(steps, 1), key=lambda numbered: numbered[1].round)
+    for _, group in rounds:
+        numbered = list(group)
+        technique = numbered[0][1].technique
+        tier = rules.techniques.get(technique, {}).get("tier")
+        heading = f"{spoken(technique)} ({tier})" if tier else "empty marks"
+        lines = [plain(f"{number}. {step.text}") for number, step in numbered]
+        yield Text()
+        yield _beside(
+            _round(rules, cells, [step for _, step in numbered]), [plain(heading, "bold"), *lines]
+        )
+    yield Text()
+    yield plain(_verdict(row), "bold")
+
+
+def _verdict(row: Mapping[str, object]) -> str:
+    return {
+        "fair": f"Solved: fair, {row['tier']}, {row['rounds']} rounds, score {row['score']}.",
+        "needs_trial": f"The techniques stall here (needs_trial). The one solution is {row['solution']}",
+        "ambiguous": "The puzzle is ambiguous: it has more than one solution.",
+        "unsolvable": f"The puzzle is unsolvable: {row['error'] or 'it has no solution'}.",
+        "undecided": "The search limit was reached, so the puzzle is undecided.",
+    }[str(row["status"])]
+
+
+def aligned(frame: pl.DataFrame) -> Iterator[str]:
+    """A header and one line for each row, never wrapped, so that puzzles can be copied."""
+    columns = []
+    for column in frame:
+        cells = [column.name]
+        cells += [
+            ""
+            if value is None
+            else f"{value:.5g}"
+            if isinstance(value, float)
+            else printable(value)[:160]
+            for value in column
+        ]
+        width = max(map(len, cells))
+        columns.append(
+            [
+                cell.rjust(width) if column.dtype.is_numeric() else cell.ljust(width)
+                for cell in cells
+            ]
+        )
+    return ("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
+
+
+def result_lines(results: pl.DataFrame) -> Iterator[str]:
+    shown = [
+        name
+        for name in _RESULT_COLUMNS
+        if name in results.columns and results[name].is_not_null().any()
+    ]
+    return aligned(results.select(shown))

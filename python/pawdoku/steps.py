@@ -1,0 +1,60 @@
+"""Steps and hints as data."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pawdoku.wording import word_step
+
+
+@dataclass(frozen=True)
+class Step:
+    """One deduction. A cell is its index in the puzzle text."""
+
+    technique: str
+    """A technique's name, or "empty" for empty marks."""
+    round: int
+    cases: int
+    """How many candidate cells it reasons over."""
+    key: str
+    """Names the message; with `args` it is enough for a translation."""
+    args: dict[str, Any]
+    sources: tuple[int, ...]
+    placements: tuple[tuple[int, str], ...]
+    eliminations: tuple[tuple[int, str], ...]
+    empty: tuple[int, ...]
+    needs: tuple[int, ...]
+    """The earlier steps of the same list that it rests on, by index."""
+    notes: int
+    """For a placement or an empty mark: the deductions behind it that are written nowhere."""
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Hint:
+    kind: str
+    """One of "place", "empty", "mistake", "solved" and "stuck"."""
+    text: str
+    cell: int | None = None
+    entity: str | None = None
+    steps: tuple[Step, ...] = ()
+    """For "place" and "empty": the reasoning, ending in the step that writes `cell`."""
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def step_from(data: Mapping[str, Any], side: int) -> Step:
+    lists = {name: tuple(data[name]) for name in ("sources", "empty", "needs")}
+    pairs = {name: tuple(map(tuple, data[name])) for name in ("placements", "eliminations")}
+    return Step(**{**data, **lists, **pairs, "text": word_step(data, side)})
+
+
+def steps_from(engine_json: str, side: int) -> list[Step]:
+    return [step_from(data, side) for data in json.loads(engine_json)]

@@ -1,0 +1,81 @@
+//! A run of the generator.
+
+use std::collections::BTreeMap;
+
+use pawdoku_core::generate::{self, Ledger, OptionError, Options};
+use pawdoku_core::rules::Tier;
+use pyo3::prelude::*;
+
+use crate::arrow::Table;
+use crate::errors::{GenerationError, InputError};
+use crate::results::{BATCH_ROWS, to_batch};
+use crate::rule_set::RuleSet;
+use crate::watch::watched;
+
+#[derive(FromPyObject)]
+struct Request {
+    seed: u64,
+    tier: Option<String>,
+    clues: Option<(u32, u32)>,
+    givens: Option<(u32, u32)>,
+}
+
+#[pyclass(module = "pawdoku._engine")]
+pub struct Generator {
+    generator: generate::Generator,
+    ledger: Ledger,
+}
+
+#[pymethods]
+impl Generator {
+    #[new]
+    fn new(rules: &RuleSet, request: Request, patience: u64) -> PyResult<Self> {
+        let options = Options {
+            seed: request.seed,
+            tier: request.tier.as_deref().and_then(Tier::named),
+            clues: request.clues.map(|(low, high)| low..=high),
+            givens: request.givens.map(|(low, high)| low..=high),
+        };
+        let generator =
+            generate::Generator::new(&rules.0, &options).map_err(|error| match error {
+                OptionError::Range(_) => InputError::new_err(error.to_string()),
+                OptionError::Tier(_) => GenerationError::new_err(error.to_string()),
+            })?;
+        Ok(Self { generator, ledger: Ledger::new(patience) })
+    }
+
+    /// The next `count` puzzles, or fewer if the generator gives up.
+    fn take(
+        &mut self,
+        py: Python<'_>,
+        count: usize,
+        threads: usize,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<Table> {
+        watched(py, progress, |watch| {
+            let (mut batches, mut left) = (Vec::new(), count);
+            while batches.is_empty() || (left > 0 && self.ledger.gave_up().is_none()) {
+                let rows =
+                    self.generator.take(left.min(BATCH_ROWS), &mut self.ledger, threads, watch)?;
+                left -= rows.len();
+                batches.push(to_batch(&rows.into_iter().map(Ok).collect::<Vec<_>>()));
+            }
+            Ok(Table(batches))
+        })
+    }
+
+    fn gave_up(&self) -> Option<String> {
+        self.ledger.gave_up().map(|reasons| reasons.to_string())
+    }
+
+    /// Attempts made, work done, and each kind of rejection.
+    fn counters(&self) -> BTreeMap<&'static str, u64> {
+        let Ledger { work, .. } = &self.ledger;
+        let totals = [
+            ("attempts", self.ledger.next_attempt()),
+            ("nodes", work.nodes),
+            ("passes", work.passes),
+        ];
+        totals.into_iter().chain(self.ledger.rejections()).collect()
+    }
+}
