@@ -1,0 +1,57 @@
+import json
+import re
+from pathlib import Path
+
+import pawdoku
+
+CASES = Path(__file__).parent / "cases"
+SAMPLES = Path(__file__).parent / "samples"
+TIERS = ["easy", "medium", "hard"]
+PETS = "........C..............C.............C...................C...........C..H........"
+PETS_SOLUTION = ".....HD.C.D.....H..H.D.C.....DH......C...DH....H.....D...C...DHD...H.C..H...D...."
+
+
+def rule_file(box=(3, 3), entities="A", clues="", rules=(), max_givens=2, extra=""):
+    """Pieces are named by their symbols; a rule is (each, sees, within, bound, count)."""
+    lines = ['name = "test"', f"box = {list(box)}", f"max_givens = {max_givens}"]
+    for table, symbols in (("entities", entities), ("clues", clues)):
+        lines += [f"[{table}]", *(f'{symbol} = "{symbol}"' for symbol in symbols)]
+    for each, sees, within, bound, count in rules:
+        values = {"each": list(each), "sees": list(sees), "within": within, bound: count}
+        lines += ["[[rules]]", *(f"{key} = {json.dumps(value)}" for key, value in values.items())]
+    return "\n".join([*lines, extra])
+
+
+def make_rules(*arguments, **options):
+    return pawdoku.Rules(rule_file(*arguments, **options))
+
+
+def up_to_tier(rules, tier):
+    """The rules with every technique above `tier` switched off; all of them for None."""
+    data = rules.to_dict()
+    for setting in data["techniques"].values():
+        setting["enabled"] &= tier is not None and TIERS.index(setting["tier"]) <= TIERS.index(tier)
+    return pawdoku.Rules.from_dict(data)
+
+
+def cells(names, side=9):
+    return [(int(r) - 1) * side + int(c) - 1 for r, c in re.findall(r"r(\d)c(\d)", names)]
+
+
+def board(side=9, **pieces):
+    text = ["."] * side**2
+    for symbol, names in pieces.items():
+        for cell in cells(names, side):
+            text[cell] = symbol.lstrip("_")
+    return "".join(text)
+
+
+def with_cell(text, cell, symbol):
+    return text[:cell] + symbol + text[cell + 1 :]
+
+
+def generate_what_exists(rules, n, **options):
+    try:
+        return pawdoku.generate(rules, n, patience=300, threads=1, **options)
+    except pawdoku.GenerationError as error:
+        return error.found

@@ -1,0 +1,130 @@
+"""A naive checker and a SAT encoding of a rule file. They share nothing with the engine."""
+
+import tomllib
+from itertools import combinations, islice, permutations, product
+
+from pysat.card import CardEnc
+from pysat.formula import IDPool
+from pysat.solvers import Solver
+
+REACHES = {
+    "orthogonal": lambda r, c: abs(r) + abs(c) == 1,
+    "diagonal": lambda r, c: abs(r) == abs(c) == 1,
+    "king": lambda r, c: max(abs(r), abs(c)) == 1,
+    "knight": lambda r, c: abs(r * c) == 2,
+    "up": lambda r, c: c == 0 and r < 0,
+    "down": lambda r, c: c == 0 and r > 0,
+    "left": lambda r, c: r == 0 and c < 0,
+    "right": lambda r, c: r == 0 and c > 0,
+}
+
+
+class Oracle:
+    def __init__(self, source):
+        data = tomllib.loads(source)
+        self.box = rows, columns = data.get("box", [3, 3])
+        self.side = side = rows * columns
+        self.entities = list(data["entities"].values())
+        self.clues = list(data.get("clues", {}).values())
+        self.symbols = data["entities"] | data.get("clues", {})
+        self.cells = range(side * side)
+        keys = (
+            lambda i: i // side,
+            lambda i: i % side,
+            lambda i: (i // side // rows, i % side // columns),
+        )
+        self.units = [
+            [i for i in self.cells if key(i) == value]
+            for key in keys
+            for value in {key(i) for i in self.cells}
+        ]
+        self.rules = [self._rule(rule) for rule in data.get("rules", [])]
+
+    def _rule(self, rule):
+        def symbols(names):
+            return {self.symbols[name] for name in ([names] if isinstance(names, str) else names)}
+
+        within = rule["within"]
+        span = range(1 - self.side, self.side)
+        if isinstance(within, str):
+            within = [offset for offset in product(span, span) if REACHES[within](*offset)]
+        least = rule.get("exactly", rule.get("at_least", 0))
+        most = rule.get("exactly", rule.get("at_most", 99))
+        return symbols(rule["each"]), symbols(rule["sees"]), set(map(tuple, within)), least, most
+
+    def reach(self, cell, offsets):
+        spots = ((cell // self.side + r, cell % self.side + c) for r, c in offsets)
+        return [r * self.side + c for r, c in spots if 0 <= r < self.side and 0 <= c < self.side]
+
+    def obeys(self, board):
+        return all(
+            [board[i] for i in unit].count(entity) == 1
+            for unit in self.units
+            for entity in self.entities
+        ) and all(
+            least <= sum(board[j] in sees for j in self.reach(i, offsets)) <= most
+            for each, sees, offsets, least, most in self.rules
+            for i in self.cells
+            if board[i] in each
+        )
+
+    def solutions(self, puzzle, limit):
+        pool = IDPool()
+        at = {(p, i): pool.id((p, i)) for p in self.symbols.values() for i in self.cells}
+        with Solver(name="cadical153", bootstrap_with=self._clauses(puzzle, at, pool)) as solver:
+            return list(islice(self._models(solver, at), limit))
+
+    def _models(self, solver, at):
+        while solver.solve():
+            true = set(solver.get_model())
+            board = {i: piece for (piece, i), variable in at.items() if variable in true}
+            yield "".join(board.get(i, ".") for i in self.cells)
+            solver.add_clause([-at[piece, i] for i, piece in board.items()])
+
+    def _clauses(self, puzzle, at, pool):
+        for unit, entity in product(self.units, self.entities):
+            yield [at[entity, i] for i in unit]
+            yield from ([-at[entity, i], -at[entity, j]] for i, j in combinations(unit, 2))
+        for i, shown in enumerate(puzzle):
+            yield from ([-at[a, i], -at[b, i]] for a, b in combinations(self.symbols.values(), 2))
+            for piece in self.symbols.values():
+                if shown != "." or piece in self.clues:
+                    yield [at[piece, i] if shown == piece else -at[piece, i]]
+        for (each, sees, offsets, least, most), i in product(self.rules, self.cells):
+            seen = [at[piece, j] for piece in sees for j in self.reach(i, offsets)]
+            clauses = [[]] if least > len(seen) else []
+            if 0 < least <= len(seen):
+                clauses += CardEnc.atleast(seen, least, vpool=pool).clauses
+            if most < len(seen):
+                clauses += CardEnc.atmost(seen, most, vpool=pool).clauses
+            yield from ([-at[piece, i], *clause] for piece in each for clause in clauses)
+
+    def images(self, puzzle):
+        """The puzzle under each turn and renaming that leaves the rules, as written, the same."""
+        turns = product([False, True][: 1 + (self.box[0] == self.box[1])], [1, -1], [1, -1])
+        renamings = [
+            dict(zip(self.entities + self.clues, entities + clues, strict=True))
+            for entities in islice(permutations(self.entities), 6)
+            for clues in permutations(self.clues)
+        ]
+
+        def frozen(rename, move):
+            return {
+                (rename(one), frozenset(map(rename, sees)), frozenset(map(move, offsets)), *bounds)
+                for each, sees, offsets, *bounds in self.rules
+                for one in each
+            }
+
+        for (transpose, down, right), renaming in product(turns, renamings):
+
+            def move(offset, transpose=transpose, down=down, right=right):
+                r, c = offset[::-1] if transpose else offset
+                return r * down, c * right
+
+            if frozen(renaming.get, move) == frozen(str, tuple):
+                image = [""] * len(puzzle)
+                for i, symbol in enumerate(puzzle):
+                    r, c = move(divmod(i, self.side))
+                    r, c = r - (down < 0), c - (right < 0)
+                    image[r % self.side * self.side + c % self.side] = renaming.get(symbol, symbol)
+                yield "".join(image)

@@ -1,0 +1,41 @@
+"""The engine against puzzles that other solvers labelled."""
+
+import pawdoku
+import polars as pl
+import pytest
+from helpers import CASES
+
+
+@pytest.mark.parametrize("name", ["pets", "wolf-goat-cabbage", "monsters"])
+def test_cases_labelled_by_a_sat_solver(name):
+    cases = pl.read_csv(CASES / f"{name}.csv")
+    graded = pawdoku.grade(name, cases["puzzle"])
+    assert pawdoku.count_solutions(name, cases).tolist() == cases["solutions"].to_list()
+    assert graded["solution"].to_list() == cases["solution"].to_list()
+    counts = {"unsolvable": 0, "fair": 1, "needs_trial": 1, "ambiguous": 2}
+    assert [counts[status] for status in graded["status"]] == cases["solutions"].to_list()
+    assert set(graded.filter(cases["known_fair"])["status"]) == {"fair"}
+
+
+def test_rated_classic_puzzles(shared_data):
+    rated = pl.read_csv(
+        shared_data("sudoku-exchange/rated.csv"), schema_overrides={"puzzle": pl.String}
+    )
+    graded = pawdoku.grade("classic", rated)
+    assert (pawdoku.count_solutions("classic", rated) == 1).all()
+    assert set(graded.filter(pl.col("rating") <= 3.8)["status"]) == {"fair"}
+    assert (graded.filter(pl.col("rating") >= 7)["status"] == "needs_trial").mean() >= 0.99
+    depths = graded.group_by("trial_depth").agg(pl.col("rating").mean()).sort("trial_depth")
+    assert depths["rating"].is_sorted()
+
+
+@pytest.mark.parametrize(("name", "count"), [("monsters", 46_656), ("pets", 370_528)])
+def test_solutions_of_the_empty_board(name, count):
+    assert pawdoku.count_solutions(name, "." * 81, limit=10**6).tolist() == [count]
+
+
+def test_a_puzzle_beyond_single_assumptions_has_depth_two():
+    # Arto Inkala's 2012 puzzle.
+    inkala = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."
+    row = pawdoku.Puzzle("classic", inkala).grade()
+    assert (row["status"], row["trial_depth"], row["tier"]) == ("needs_trial", 2, None)

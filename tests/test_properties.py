@@ -1,0 +1,132 @@
+"""Random rule sets, held against the oracle."""
+
+import random
+
+import pawdoku
+from helpers import TIERS, generate_what_exists, rule_file, up_to_tier, with_cell
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from oracle import REACHES, Oracle
+
+BOXES = [(2, 2), (2, 3), (3, 2), (2, 3), (3, 3), (2, 4), (4, 2), (1, 5), (7, 1)]
+BOUNDS = [("at_most", 0)] * 3 + [("at_least", 1)] * 2
+BOUNDS += [("at_most", 1), ("at_most", 2), ("exactly", 1), ("exactly", 2), ("at_least", 2)]
+TECHNIQUES = list(pawdoku.Rules.load("pets").to_dict()["techniques"])
+seeds = st.integers(0, 2**32)
+
+
+def random_rule_file(seed):
+    rng = random.Random(seed)
+    entities, clues = "ABCD"[: rng.choice([1, 2, 2, 2, 3, 3, 4])], "PQ"[: rng.choice([0, 1, 1, 2])]
+    offsets = [[r, c] for r in range(-2, 3) for c in range(-2, 3) if r or c]
+
+    def pieces():
+        return rng.sample(entities + clues, min(rng.choice([1, 1, 1, 2]), len(entities + clues)))
+
+    def reach():
+        return rng.choice([*REACHES, "king", rng.sample(offsets, rng.randint(1, 8))])
+
+    rules = [(pieces(), pieces(), reach(), *rng.choice(BOUNDS)) for _ in range(rng.randint(1, 3))]
+    overrides = [
+        f"[techniques.{name}]\n"
+        + rng.choice(["enabled = false", *(f'tier = "{t}"' for t in TIERS)])
+        for name in rng.sample(TECHNIQUES, rng.choice([0, 0, 1, 3]))
+    ]
+    givens = rng.choice([2, 4, 81])
+    return rule_file(rng.choice(BOXES), entities, clues, rules, givens, "\n".join(overrides))
+
+
+def playable(seed, n=3, tier=None):
+    source = random_rule_file(seed)
+    rules = pawdoku.Rules(source)
+    rows = generate_what_exists(rules, n, seed=seed, tier=tier)
+    assume(rows.height)
+    return rules, Oracle(source), rows
+
+
+def mutated(puzzle, oracle, rng):
+    shown = [cell for cell, symbol in enumerate(puzzle) if symbol != "."]
+    if shown and rng.random() < 0.6:
+        puzzle = with_cell(puzzle, rng.choice(shown), ".")
+    if rng.random() < 0.6:
+        puzzle = with_cell(puzzle, rng.choice(oracle.cells), rng.choice([*oracle.symbols, "x"]))
+    return puzzle
+
+
+@settings(max_examples=120)
+@given(seeds)
+def test_counts_statuses_and_steps_agree_with_sat(seed):
+    source, rng = random_rule_file(seed), random.Random(seed)
+    rules, oracle = pawdoku.Rules(source), Oracle(source)
+    made = generate_what_exists(rules, 2, seed=seed)["puzzle"].to_list()
+    made = made or ["." * len(oracle.cells)]
+    for text in made + [mutated(puzzle, oracle, rng) for puzzle in made * 2]:
+        solutions, puzzle = oracle.solutions(text, 5), pawdoku.Puzzle(rules, text)
+        assert all(map(oracle.obeys, solutions))
+        count = pawdoku.count_solutions(rules, text, limit=5)[0]
+        assume(puzzle.grade()["status"] != "undecided" and count >= 0)
+        assert count == len(solutions)
+        expected = [["unsolvable"], ["fair", "needs_trial"], ["ambiguous"]][min(count, 2)]
+        assert puzzle.grade()["status"] in expected
+        assert puzzle.solve() == (solutions[0] if count == 1 else None)
+        for solution in solutions[:2]:
+            for step in puzzle.steps():
+                assert all(solution[cell] == entity for cell, entity in step.placements)
+                assert all(solution[cell] != entity for cell, entity in step.eliminations)
+                assert all(solution[cell] == "." for cell in step.empty)
+
+
+@settings(max_examples=150)
+@given(seeds, st.sampled_from([None, *TIERS]))
+def test_generated_puzzles_hold_their_tier_from_both_sides_and_are_irreducible(seed, tier):
+    rules, oracle, rows = playable(seed, tier=tier)
+    allowed = up_to_tier(rules, tier or "hard")
+    assert rows.equals(pawdoku.grade(rules, rows["puzzle"]))
+    for puzzle, solution, reached in rows.select("puzzle", "solution", "tier").rows():
+        assert oracle.obeys(solution)
+        assert tier in (None, reached)
+        assert sum(map(puzzle.count, oracle.entities)) <= rules.max_givens
+        below = ([None, *TIERS])[TIERS.index(reached)]
+        assert pawdoku.grade(up_to_tier(rules, reached), puzzle)["status"][0] == "fair"
+        assert pawdoku.grade(up_to_tier(rules, below), puzzle)["status"][0] == "needs_trial"
+        shown = [cell for cell, symbol in enumerate(puzzle) if symbol != "."]
+        smaller = pawdoku.grade(allowed, [with_cell(puzzle, cell, ".") for cell in shown])
+        for cell, status, other in zip(shown, smaller["status"], smaller["solution"], strict=True):
+            same = with_cell(solution, cell, ".") if puzzle[cell] in oracle.clues else solution
+            assert (status, other) != ("fair", same)
+
+
+@settings(max_examples=100)
+@given(seeds)
+def test_grades_and_ids_survive_symmetry(seed):
+    rules, oracle, rows = playable(seed, n=2)
+    for puzzle in [*rows["puzzle"], mutated(rows["puzzle"][0], oracle, random.Random(seed))]:
+        graded = pawdoku.grade(rules, list(oracle.images(puzzle)))
+        assert graded.drop("puzzle", "solution", "error").n_unique() == 1
+
+
+@settings(max_examples=100)
+@given(seeds)
+def test_the_trace_tells_the_same_story_as_the_grade(seed):
+    rules, _, rows = playable(seed)
+    for row in rows.iter_rows(named=True):
+        puzzle = pawdoku.Puzzle(rules, row["puzzle"])
+        rounds = {}
+        for step in puzzle.steps():
+            if step.technique != "empty":
+                rounds.setdefault(step.round, []).append(step)
+        assert len(rounds) == row["rounds"]
+        used = [steps[0].technique for steps in rounds.values()]
+        assert all(used.count(name) == row[f"uses_{name}"] for name in TECHNIQUES)
+        found = [
+            {*(pair for s in steps for pair in s.placements + s.eliminations)}
+            for steps in rounds.values()
+        ]
+        assert sum(map(len, found)) / len(found) == row["opportunities"]
+        assert sum(len(pairs) == 1 for pairs in found) == row["bottlenecks"]
+        played = list(row["puzzle"])
+        for index, step in enumerate(puzzle.steps(only_needed=True)):
+            assert all(need < index for need in step.needs)
+            for cell, entity in step.placements:
+                played[cell] = entity
+        assert "".join(played) == row["solution"]

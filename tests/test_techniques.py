@@ -1,0 +1,191 @@
+"""For each technique, positions where it must fire and where it must not."""
+
+import json
+
+import pawdoku
+import pytest
+from helpers import board, cells, make_rules
+from pawdoku.steps import step_from
+from pawdoku.wording import MESSAGES
+
+PETS, WOLF, CLASSIC, TREES = map(
+    pawdoku.Rules.load, ["pets", "wolf-goat-cabbage", "classic", "christmas"]
+)
+THREE, FOUR = make_rules(entities="ABC"), make_rules(entities="ABCD")
+EITHER = make_rules(entities="ABC", rules=[("A", "BC", "orthogonal", "at_least", 1)])
+TWO_EACH = make_rules(entities="ABC", rules=[("A", "B", "king", "at_least", 2)])
+ONE_SIDED = make_rules(entities="AB", rules=[("A", "B", [[1, 0], [1, 1]], "at_most", 0)])
+BOX_1 = "r1c1 r1c2 r1c3 r2c1 r2c2 r2c3 r3c1 r3c2 r3c3"
+
+
+def row(number):
+    return " ".join(f"r{number}c{column}" for column in range(1, 10))
+
+
+def column(number):
+    return " ".join(f"r{row}c{number}" for row in range(1, 10))
+
+
+def only(entities, region, kept=""):
+    """Within `region`, the entities have no candidates but `kept`."""
+    return [
+        (cell, name)
+        for name in entities.split()
+        for cell in cells(region)
+        if cell not in cells(kept)
+    ]
+
+
+# technique, rules, pieces on the board, candidates gone, what must be placed, what must be eliminated
+FIRING = [
+    ("box_single", PETS, {}, only("human", BOX_1, "r2c2"), only("human", "r2c2"), []),
+    ("line_single", PETS, {}, only("dog", row(4), "r4c7"), only("dog", "r4c7"), []),
+    ("line_single", PETS, {}, only("dog", column(4), "r9c4"), only("dog", "r9c4"), []),
+    ("naked_single", CLASSIC, {}, only("1 2 3 4 5 6 7 8", "r5c5"), only("9", "r5c5"), []),
+    (
+        "naked_single",
+        THREE,
+        {},
+        only("A B C", row(1), "r1c1 r1c4 r1c7") + only("B C", "r1c1"),
+        only("A", "r1c1"),
+        [],
+    ),
+    ("naked_single", PETS, {"D": "r1c1", "x": "r2c1"}, [], only("human", "r1c2"), []),
+    ("no_partner", PETS, {}, only("human", "r1c2 r2c1"), [], only("dog", "r1c1")),
+    ("no_partner", TWO_EACH, {}, only("B", "r1c2 r2c1"), [], only("A", "r1c1")),
+    ("last_partner", PETS, {"D": "r1c1", "x": "r2c1"}, [], only("human", "r1c2"), []),
+    (
+        "last_partner",
+        TREES,
+        {"_2": "r1c3"},
+        only("gift", "r1c4 r2c2 r2c3"),
+        only("gift", "r1c2 r2c4"),
+        [],
+    ),
+    ("intersection", PETS, {}, only("dog", BOX_1, "r2c1 r2c3"), [], only("dog", row(2), BOX_1)),
+    (
+        "intersection",
+        PETS,
+        {},
+        only("dog", column(1), "r1c1 r2c1"),
+        [],
+        only("dog", BOX_1, column(1)),
+    ),
+    # The human is at r3c4 or r4c3: r4c4 shares a column with one and a row with the other.
+    ("partner_line", PETS, {"D": "r3c3", "x": "r2c3 r3c2"}, [], [], only("human", "r4c4")),
+    ("pair", THREE, {}, only("A B", row(1), "r1c1 r1c5"), [], only("C", "r1c1 r1c5")),
+    ("pair", CLASSIC, {}, only("3 4 5 6 7 8 9", "r1c1 r1c5"), [], only("1 2", row(1), "r1c1 r1c5")),
+    ("shared_threat", WOLF, {}, only("goat", BOX_1, "r1c2 r2c1"), [], only("cabbage", "r1c1 r2c2")),
+    (
+        "shared_threat",
+        WOLF,
+        {},
+        only("cabbage", row(5), "r5c3 r5c4"),
+        [],
+        only("goat", "r5c3 r5c4"),
+    ),
+    ("shared_threat", ONE_SIDED, {}, only("B", row(5), "r5c3 r5c4"), [], only("A", "r4c3")),
+    (
+        "unit_partner",
+        PETS,
+        {},
+        only("dog", row(1), "r1c3 r1c5") + only("human", "r1c2 r2c3 r2c5 r1c6"),
+        only("human", "r1c4"),
+        [],
+    ),
+    (
+        "unit_partner",
+        PETS,
+        {},
+        only("dog", row(1), "r1c1 r1c5") + only("human", row(1)),
+        [],
+        only("human", row(2), "r2c1 r2c5"),
+    ),
+    ("subset", FOUR, {}, only("A B C", row(1), "r1c1 r1c5 r1c9"), [], only("D", "r1c1 r1c5 r1c9")),
+    (
+        "subset",
+        CLASSIC,
+        {},
+        only("5 6 7 8 9", "r1c1 r1c2 r1c5 r1c9"),
+        [],
+        only("1 2 3 4", row(1), "r1c1 r1c2 r1c5 r1c9"),
+    ),
+    (
+        "fish",
+        PETS,
+        {},
+        only("dog", row(1) + row(5), column(2) + column(7)),
+        [],
+        only("dog", column(2) + column(7), row(1) + row(5)),
+    ),
+    (
+        "fish",
+        PETS,
+        {},
+        only("dog", column(1) + column(4) + column(7), row(2) + row(5) + row(8)),
+        [],
+        only("dog", row(2) + row(5) + row(8), column(1) + column(4) + column(7)),
+    ),
+]
+
+SILENT = [
+    ("box_single", PETS, {}, only("human", BOX_1, "r2c2 r3c3")),
+    ("line_single", PETS, {}, only("dog", BOX_1, "r2c2")),
+    # The cell may stay empty.
+    ("naked_single", PETS, {}, only("dog", "r5c5")),
+    ("naked_single", THREE, {}, only("A B C", row(1), "r1c1 r1c2 r1c4 r1c7") + only("B C", "r1c1")),
+    # The placed human serves r1c1.
+    ("no_partner", PETS, {"H": "r1c2"}, only("dog", " ".join(map(row, range(1, 10))), "r1c1")),
+    ("last_partner", PETS, {"D": "r1c1"}, []),
+    ("last_partner", PETS, {"D": "r3c3", "H": "r3c2", "x": "r2c3 r3c4"}, []),
+    ("last_partner", TREES, {"_2": "r1c3"}, only("gift", "r1c4 r2c2")),
+    ("intersection", PETS, {}, only("dog", BOX_1, "r2c1 r3c3")),
+    ("partner_line", PETS, {"D": "r3c3"}, []),
+    ("partner_line", PETS, {"D": "r3c3", "H": "r3c2"}, []),
+    # Either kind of partner will do, so neither is kept out.
+    ("partner_line", EITHER, {"A": "r1c1"}, []),
+    ("pair", THREE, {}, only("C", "r1c1 r1c5")),
+    ("pair", THREE, {}, only("A B", row(1), "r1c1 r1c5 r1c9")),
+    ("shared_threat", WOLF, {}, only("goat", BOX_1, "r1c1 r3c3")),
+    ("shared_threat", PETS, {}, only("dog", row(5), "r5c3 r5c4")),
+    (
+        "unit_partner",
+        PETS,
+        {"H": "r2c1"},
+        only("dog", " ".join(map(row, range(1, 10))), "r1c1 r3c1"),
+    ),
+    ("subset", FOUR, {}, only("D", "r1c1 r1c5 r1c9")),
+    ("fish", PETS, {}, only("dog", row(1), "r1c2 r1c7") + only("dog", row(5), "r5c2 r5c8")),
+]
+
+
+def instances(technique, rules, pieces, gone):
+    eliminated = [(cell, list(rules.entities).index(name)) for cell, name in gone]
+    found = rules._engine.instances(technique, board(**pieces), eliminated)
+    return [step_from(step, rules.side) for step in json.loads(found)]
+
+
+@pytest.mark.parametrize(("technique", "rules", "pieces", "gone", "placed", "eliminated"), FIRING)
+def test_fires(technique, rules, pieces, gone, placed, eliminated):
+    steps = instances(technique, rules, pieces, gone)
+    assert {pair for step in steps for pair in step.placements} == set(placed)
+    assert {pair for step in steps for pair in step.eliminations} == set(eliminated)
+
+
+@pytest.mark.parametrize(("technique", "rules", "pieces", "gone"), SILENT)
+def test_does_not_fire(technique, rules, pieces, gone):
+    assert instances(technique, rules, pieces, gone) == []
+
+
+def test_every_technique_has_both_kinds_of_position_and_a_message():
+    techniques = set(PETS.to_dict()["techniques"])
+    assert {case[0] for case in FIRING} == {case[0] for case in SILENT} == techniques
+    assert {key.split(".")[0] for key in MESSAGES} == techniques | {"empty"}
+
+
+def test_wording_uses_the_rule_sets_names():
+    box_4 = "r4c1 r4c2 r4c3 r5c1 r5c2 r5c3 r6c1 r6c2 r6c3"
+    (step,) = instances("intersection", PETS, {}, only("dog", box_4, "r5c1 r5c3"))
+    assert step.text == "The dog of box 4 must be in row 5, so no other cell of row 5 holds a dog."
+    assert (step.key, step.cases, step.sources) == ("intersection", 2, tuple(cells("r5c1 r5c3")))
+    assert step.args["other_unit"] == {"kind": "row", "number": 5}
