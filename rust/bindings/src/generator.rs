@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 
 use pawdoku_core::generate::{self, Ledger, OptionError, Options};
+use pawdoku_core::grade::Graded;
+use pawdoku_core::identity::PuzzleId;
 use pawdoku_core::rules::Tier;
 use pyo3::prelude::*;
+use pyo3::types::PyBytes;
 
-use crate::arrow::Table;
+use crate::arrow::{Table, first_column};
 use crate::errors::{GenerationError, InputError};
 use crate::results::{BATCH_ROWS, to_batch};
 use crate::rule_set::RuleSet;
@@ -24,6 +27,12 @@ struct Request {
 pub struct Generator {
     generator: generate::Generator,
     ledger: Ledger,
+}
+
+impl Generator {
+    fn to_batch(&self, rows: Vec<Graded>) -> arrow_array::RecordBatch {
+        to_batch(&rows.into_iter().map(Ok).collect::<Vec<_>>())
+    }
 }
 
 #[pymethods]
@@ -58,10 +67,51 @@ impl Generator {
                 let rows =
                     self.generator.take(left.min(BATCH_ROWS), &mut self.ledger, threads, watch)?;
                 left -= rows.len();
-                batches.push(to_batch(&rows.into_iter().map(Ok).collect::<Vec<_>>()));
+                batches.push(self.to_batch(rows));
             }
             Ok(Table(batches))
         })
+    }
+
+    /// Attempts `start..stop`, for [`Self::admit`] in another process.
+    fn attempts<'py>(
+        &self,
+        py: Python<'py>,
+        start: u64,
+        stop: u64,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        let sent = watched(py, None, |watch| {
+            Ok(serde_json::to_vec(&self.generator.attempts(start..stop, 1, watch)?))
+        })?;
+        Ok(PyBytes::new(py, &sent.map_err(|error| GenerationError::new_err(error.to_string()))?))
+    }
+
+    /// At most `count` new puzzles from the next attempts.
+    fn admit(&mut self, py: Python<'_>, attempts: &[u8], count: usize) -> PyResult<Table> {
+        let rows = py.detach(|| {
+            serde_json::from_slice(attempts).map(|attempts| self.ledger.admit(attempts, count))
+        });
+        Ok(Table(vec![
+            self.to_batch(rows.map_err(|error| GenerationError::new_err(error.to_string()))?),
+        ]))
+    }
+
+    fn skip_to(&mut self, attempt: u64) {
+        self.ledger.skip_to(attempt);
+    }
+
+    fn remember(&mut self, ids: &Bound<'_, PyAny>) -> PyResult<()> {
+        let chunks = first_column(ids)?;
+        let ledger = &mut self.ledger;
+        ids.py().detach(|| {
+            chunks
+                .iter()
+                .flatten()
+                .flatten()
+                .filter_map(PuzzleId::parse)
+                .for_each(|id| ledger.remember(id))
+        });
+        Ok(())
     }
 
     fn gave_up(&self) -> Option<String> {

@@ -1,5 +1,7 @@
 //! The grader: one row of results for a puzzle.
 
+use serde::{Deserialize, Serialize};
+
 use crate::board::{Board, Cells};
 use crate::identity::PuzzleId;
 use crate::parallel::{Stopped, Watch};
@@ -10,7 +12,7 @@ use crate::solver::{Position, round, yields_to_single_trials};
 /// Rises with any change to what a technique deduces, or to the defaults.
 pub const GRADER_VERSION: u32 = 1;
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub enum Status {
     Fair,
     NeedsTrial,
@@ -27,7 +29,7 @@ impl Status {
 }
 
 /// How the techniques solve a fair puzzle.
-#[derive(Clone, PartialEq, Debug)]
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub struct Grade {
     pub tier: Tier,
     /// `None` for a board that is already finished.
@@ -41,7 +43,7 @@ pub struct Grade {
 }
 
 /// The results for a board that could be read.
-#[derive(Clone, PartialEq, Debug)]
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub struct Graded {
     pub id: PuzzleId,
     pub puzzle: BoardText,

@@ -1,6 +1,8 @@
 //! The pawdoku engine. Each module uses only those before it: board, rules (with identity), exact
 //! search, the human solver, grading, generation.
 
+#![forbid(unsafe_code)]
+
 pub mod board;
 pub mod generate;
 pub mod grade;

@@ -10,7 +10,7 @@ use crate::parallel::{self, Stopped, Watch};
 use crate::rules::{Reach, Rules, Tier};
 use crate::solver::{Conclusions, Gate, Position, techniques};
 
-const BUILT_IN: [&str; 6] = [
+pub(crate) const BUILT_IN: [&str; 6] = [
     include_str!("../../../python/pawdoku/rulesets/pets.toml"),
     include_str!("../../../python/pawdoku/rulesets/wolf-goat-cabbage.toml"),
     include_str!("../../../python/pawdoku/rulesets/monsters.toml"),

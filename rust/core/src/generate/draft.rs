@@ -1,10 +1,12 @@
 //! A puzzle under construction: grown until the techniques solve it, then reduced.
 
 use super::options::Plan;
+use super::rivals::Rivals;
 use super::{Rejection, Work, clues};
 use crate::board::{Board, Cell, Cells, Piece};
 use crate::random::Random;
 use crate::rules::{Rules, entities_of};
+use crate::search;
 use crate::solver::{Knowledge, Position};
 
 /// A clue or a given.
@@ -21,7 +23,10 @@ pub(super) struct Draft<'a, const N: usize> {
     rules: &'a Rules,
     plan: &'a Plan,
     solution: [Cells; N],
+    rivals: Rivals,
     pub board: Board,
+    /// The solution with the clues shown so far.
+    full: Board,
     shown: Vec<Shown<N>>,
     pub clues: u32,
     pub givens: u32,
@@ -36,7 +41,9 @@ impl<'a, const N: usize> Draft<'a, N> {
             rules,
             plan,
             solution,
+            rivals: Rivals::of(rules, &solution),
             board: Board::BLANK,
+            full: Board::BLANK.solved_with(&solution[entities_of::<N>(rules)]),
             shown,
             clues: 0,
             givens: 0,
@@ -44,9 +51,18 @@ impl<'a, const N: usize> Draft<'a, N> {
         }
     }
 
-    /// The solution with the clues shown so far.
-    pub fn full(&self) -> Board {
-        self.board.solved_with(&self.solution[entities_of::<N>(self.rules)])
+    fn put(&mut self, piece: Piece, cell: Cell) {
+        self.board.put(piece, Cells::of(cell));
+        self.full.put(piece, Cells::of(cell));
+        *self.count_of(piece) += 1;
+    }
+
+    fn take(&mut self, piece: Piece, cell: Cell) {
+        self.board.take(piece, Cells::of(cell));
+        if !self.rules.is_entity(piece) {
+            self.full.take(piece, Cells::of(cell));
+        }
+        *self.count_of(piece) -= 1;
     }
 
     fn count_of(&mut self, piece: Piece) -> &mut u32 {
@@ -54,15 +70,13 @@ impl<'a, const N: usize> Draft<'a, N> {
     }
 
     fn show(&mut self, piece: Piece, cell: Cell, known_before: &Knowledge<N>) {
-        self.board.put(piece, Cells::of(cell));
+        self.put(piece, cell);
         self.shown.push(Shown { piece, cell, known_before: *known_before });
-        *self.count_of(piece) += 1;
     }
 
     fn forget(&mut self, index: usize) {
         let Shown { piece, cell, .. } = self.shown.remove(index);
-        self.board.take(piece, Cells::of(cell));
-        *self.count_of(piece) -= 1;
+        self.take(piece, cell);
     }
 
     /// Shows the clues of `full`, and others that they or the entities need.
@@ -99,10 +113,9 @@ impl<'a, const N: usize> Draft<'a, N> {
         if kinds.is_empty() || *self.plan.clues.end() == 0 {
             return None;
         }
-        let full = self.full();
         let first = kinds.start + random.below(kinds.len());
         (first..kinds.end).chain(kinds.start..first).find_map(|clue| {
-            let cells = (clues::room_for(self.rules, clue, &full) & wanted(clue))
+            let cells = (clues::room_for(self.rules, clue, &self.full) & wanted(clue))
                 - self.refused.cells_of(clue);
             Some((clue, random.cell_of(cells)?))
         })
@@ -112,7 +125,7 @@ impl<'a, const N: usize> Draft<'a, N> {
         if !self.plan.counts_clues {
             return self.show(clue, cell, known);
         }
-        let mut full = self.full();
+        let mut full = self.full.clone();
         full.put(clue, Cells::of(cell));
         if !self.show_completed(full, random, known) {
             self.refused.put(clue, Cells::of(cell));
@@ -124,13 +137,15 @@ impl<'a, const N: usize> Draft<'a, N> {
     pub fn grow(&mut self, random: &mut Random, work: &mut Work) -> Result<(), Rejection> {
         let (rules, plan) = (self.rules, self.plan);
         let mut known = Knowledge::nothing(rules);
-        if plan.counts_clues && !self.show_completed(self.full(), random, &known) {
+        if plan.counts_clues && !self.show_completed(self.full.clone(), random, &known) {
             return Err(Rejection::CluesDoNotFit);
         }
         while self.givens < *plan.givens.start() && self.add_given(Cells::NONE, random, &known) {}
+        // The dearer techniques join in only when pieces run short.
+        let mut gate = &plan.cheap_gate;
         loop {
             let mut position = Position::resume(rules, &self.board, &known);
-            let solved = plan.gate.solve(&mut position, &mut work.passes);
+            let solved = gate.solve(&mut position, &mut work.passes);
             if solved && self.clues >= *plan.clues.start() {
                 return Ok(());
             }
@@ -145,7 +160,10 @@ impl<'a, const N: usize> Draft<'a, N> {
             } else if solved {
                 return Err(Rejection::TooFewClues);
             } else if self.givens >= plan.draft_givens || !self.add_given(placed, random, &known) {
-                return Err(Rejection::Stalled);
+                if std::ptr::eq(gate, &plan.gate) {
+                    return Err(Rejection::Stalled);
+                }
+                gate = &plan.gate;
             }
         }
     }
@@ -174,14 +192,35 @@ impl<'a, const N: usize> Draft<'a, N> {
         if *self.count_of(piece) <= *range.start() {
             return false;
         }
-        self.board.take(piece, Cells::of(cell));
-        let spare = (!plan.counts_clues || rules.is_solution(&self.full())) && {
-            let mut position =
-                Position::resume(rules, &self.board, &self.shown[index].known_before);
-            plan.gate.solve(&mut position, &mut work.passes)
-        };
-        self.board.put(piece, Cells::of(cell));
+        self.take(piece, cell);
+        let spare = (!plan.counts_clues || rules.is_solution(&self.full))
+            && self.solves_without(&self.shown[index], work);
+        self.put(piece, cell);
         spare
+    }
+
+    /// Whether the techniques solve the board, from which `removed` has just been taken.
+    #[inline]
+    fn solves_without(&self, removed: &Shown<N>, work: &mut Work) -> bool {
+        let (rules, plan) = (self.rules, self.plan);
+        let mut position = Position::resume(rules, &self.board, &removed.known_before);
+        if self.rivals.any_within(&position.candidates) {
+            return false;
+        }
+        if plan.search_is_cheaper && !plan.cheap_gate.solve(&mut position, &mut work.passes) {
+            let mut possible: [Cells; N] =
+                std::array::from_fn(|entity| position.candidates[entity] | position.placed[entity]);
+            let mut wanted = 2;
+            if rules.is_entity(removed.piece) {
+                // With the given the solution was unique, so any other one differs here.
+                possible[removed.piece] -= Cells::of(removed.cell);
+                wanted = 1;
+            }
+            if search::finds(rules, &self.board, possible, wanted, &mut work.nodes) {
+                return false;
+            }
+        }
+        plan.gate.solve(&mut position, &mut work.passes)
     }
 
     /// Drops `count` pieces at random, to grow in another direction.

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Attempt, Work};
 use crate::grade::Graded;
 use crate::identity::PuzzleId;
@@ -13,7 +15,7 @@ pub const PATIENCE: u64 = 20_000;
 /// costly attempts do not keep the caller waiting for minutes.
 const WORK_PER_ATTEMPT: u64 = 1_000;
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub enum Rejection {
     Impossible,
     NothingPlanted,
@@ -95,6 +97,15 @@ impl Ledger {
         }
     }
 
+    /// Continues a run that had come as far as `attempt`; its ids follow through [`Self::remember`].
+    pub fn skip_to(&mut self, attempt: u64) {
+        self.next_attempt = attempt;
+    }
+
+    pub fn remember(&mut self, id: PuzzleId) {
+        self.seen.insert(id);
+    }
+
     pub fn next_attempt(&self) -> u64 {
         self.next_attempt
     }
@@ -118,8 +129,19 @@ impl Ledger {
         expected.min(self.next_attempt / 2 + 256)
     }
 
-    /// Takes the next attempt, and returns its puzzle if that is new.
-    pub fn admit(&mut self, attempt: Attempt) -> Option<Graded> {
+    /// Takes the next attempts until they give `count` new puzzles or it gives up.
+    pub fn admit(&mut self, attempts: Vec<Attempt>, count: usize) -> Vec<Graded> {
+        let mut rows = Vec::with_capacity(count.min(attempts.len()));
+        for attempt in attempts {
+            if rows.len() == count || self.gave_up().is_some() {
+                break;
+            }
+            rows.extend(self.admit_one(attempt));
+        }
+        rows
+    }
+
+    fn admit_one(&mut self, attempt: Attempt) -> Option<Graded> {
         self.next_attempt += 1;
         self.work.nodes += attempt.work.nodes;
         self.work.passes += attempt.work.passes;

@@ -5,8 +5,13 @@ mod clues;
 mod draft;
 mod ledger;
 mod options;
+mod rivals;
+#[cfg(test)]
+mod work_gate;
 
 use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
 
 pub use ledger::{GaveUp, Ledger, PATIENCE, Rejection};
 pub use options::{OptionError, Options};
@@ -23,7 +28,7 @@ pub const GENERATOR_VERSION: u32 = 1;
 const LARGEST_WAVE: u64 = 8192;
 
 /// Counts of work done. Unlike time, they repeat exactly.
-#[derive(Clone, Copy, Default, Debug)]
+#[derive(Clone, Copy, Default, Debug, Serialize, Deserialize)]
 pub struct Work {
     /// Nodes of the exact search.
     pub nodes: u64,
@@ -31,7 +36,7 @@ pub struct Work {
     pub passes: u64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Attempt {
     pub outcome: Result<Graded, Rejection>,
     pub work: Work,
@@ -79,14 +84,10 @@ impl Generator {
         while rows.len() < count && ledger.gave_up().is_none() {
             let wave = ledger.attempts_for((count - rows.len()) as u64).min(LARGEST_WAVE);
             let first = ledger.next_attempt();
-            let before = rows.len();
-            for attempt in self.attempts(first..first.saturating_add(wave), threads, watch)? {
-                if rows.len() == count || ledger.gave_up().is_some() {
-                    break;
-                }
-                rows.extend(ledger.admit(attempt));
-            }
-            watch.advance((rows.len() - before) as u64);
+            let attempts = self.attempts(first..first.saturating_add(wave), threads, watch)?;
+            let new = ledger.admit(attempts, count - rows.len());
+            watch.advance(new.len() as u64);
+            rows.extend(new);
         }
         Ok(rows)
     }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::rules::{Rules, Tier};
+use crate::rules::{Rules, Technique, Tier};
 use crate::solver::Gate;
 
 #[derive(Clone, Debug, Default)]
@@ -34,6 +34,9 @@ pub(super) struct Plan {
     /// The most givens that a draft may hold before it is reduced.
     pub draft_givens: u32,
     pub gate: Gate,
+    pub cheap_gate: Gate,
+    /// Whether the techniques take longer to stall than the exact search takes to find a second solution.
+    pub search_is_cheaper: bool,
     /// Whether one more clue or given never makes a puzzle harder to solve. It can where a piece
     /// needs a clue, or where a technique's simpler cases are not allowed.
     pub is_monotone: bool,
@@ -74,6 +77,8 @@ impl Plan {
                 .iter()
                 .chain(&rules.caps)
                 .any(|bound| !bound.clues.is_empty()),
+            cheap_gate: gate.cheap_part(),
+            search_is_cheaper: gate.is_monotone && gate.tries(Technique::Pair),
             gate,
         })
     }

@@ -4,6 +4,7 @@ mod labelling;
 
 use std::fmt::{self, Write};
 
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::board::{Board, Cell, Cells, Grid, IndexSet, MAX_CELLS, MAX_PIECES, Piece};
@@ -14,7 +15,7 @@ use labelling::{Labeller, Labels, TooSymmetric, relabel, twins};
 const FIRST_PIECE: u8 = 2;
 const MARKED: u8 = 1;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Serialize, Deserialize)]
 pub struct PuzzleId(pub u128);
 
 impl PuzzleId {

@@ -1,8 +1,8 @@
 //! The techniques' names, tiers and weights: the defaults, and a rule set's resolved table.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Tier {
     Easy,
@@ -38,7 +38,7 @@ pub struct Setting {
 
 macro_rules! techniques {
     ($($variant:ident $name:literal $tier:ident $weight:literal,)*) => {
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]
         pub enum Technique { $($variant),* }
 
         impl Technique {

@@ -1,5 +1,7 @@
 //! Puzzle text: reading it leniently and writing it in one form.
 
+use serde::{Deserialize, Serialize};
+
 use super::{PieceName, Rules};
 use crate::board::{Board, Cell, Cells, MAX_CELLS, MAX_PIECES};
 
@@ -26,7 +28,8 @@ pub enum TextError {
 }
 
 /// One line of puzzle text, without an allocation.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct BoardText {
     bytes: [u8; MAX_CELLS],
     length: u8,
@@ -35,6 +38,22 @@ pub struct BoardText {
 impl BoardText {
     pub fn as_str(&self) -> &str {
         std::str::from_utf8(&self.bytes[..self.length.into()]).expect("symbols are ASCII")
+    }
+}
+
+impl From<BoardText> for String {
+    fn from(text: BoardText) -> Self {
+        text.as_str().to_owned()
+    }
+}
+
+impl TryFrom<String> for BoardText {
+    type Error = TextError;
+
+    fn try_from(text: String) -> Result<Self, TextError> {
+        let mut bytes = [b'.'; MAX_CELLS];
+        bytes.get_mut(..text.len()).ok_or(TextError::TooLong)?.copy_from_slice(text.as_bytes());
+        Ok(Self { bytes, length: text.len() as u8 })
     }
 }
 

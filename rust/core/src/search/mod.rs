@@ -13,6 +13,7 @@ use state::{Problem, State};
 
 /// The search gives up after this many nodes in a row without a solution.
 pub const NODE_LIMIT: u64 = 2_000_000;
+const BRIEF_NODES: u64 = 100;
 const NODES_BETWEEN_CHECKS: u64 = 256;
 /// Planting picks cells anywhere for this many dead ends, then only where choices are fewest.
 const FREE_DEAD_ENDS: u64 = 8;
@@ -141,6 +142,23 @@ pub fn count(
         }
         Ok(Count { solutions: search.solutions, decided, nodes: search.nodes })
     })
+}
+
+/// Whether a brief search finds `wanted` solutions with each entity within its `possible` cells.
+pub(crate) fn finds<const N: usize>(
+    rules: &Rules,
+    board: &Board,
+    possible: [Cells; N],
+    wanted: u64,
+    nodes: &mut u64,
+) -> bool {
+    let problem = Problem { rules, board, clues_to_come: false };
+    let Some(mut state) = State::<N>::start(problem) else { return false };
+    state.possible.iter_mut().zip(possible).for_each(|(cells, allowed)| *cells &= allowed);
+    let mut search = Search::new(problem, wanted, BRIEF_NODES);
+    let outcome = search.explore(state);
+    *nodes += search.nodes;
+    matches!(outcome, ControlFlow::Break(Halt::Enough))
 }
 
 pub(crate) enum Planted<const N: usize> {

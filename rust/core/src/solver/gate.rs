@@ -1,6 +1,7 @@
 //! Whether a set of techniques solves a puzzle, by the quickest route.
 
 use super::{Position, round};
+use crate::board::Cells;
 use crate::rules::Technique::{self, *};
 use crate::rules::{Rules, Tier};
 
@@ -44,6 +45,16 @@ impl Gate {
         Self { is_monotone, sweeps_singles, rounds: rounds.collect() }
     }
 
+    pub fn tries(&self, technique: Technique) -> bool {
+        self.rounds.contains(&technique)
+    }
+
+    /// Only the techniques that cost little. What they solve, a monotone gate solves too.
+    pub fn cheap_part(&self) -> Self {
+        let is_cheap = |technique: &Technique| !self.is_monotone || *technique <= LastPartner;
+        Self { rounds: self.rounds.iter().copied().filter(is_cheap).collect(), ..*self }
+    }
+
     /// Deduces until no candidate is left (true) or the techniques stall (false).
     #[inline]
     pub fn solve<const N: usize>(&self, position: &mut Position<N>, passes: &mut u64) -> bool {
@@ -65,7 +76,10 @@ impl Gate {
             if position.open().is_empty() {
                 return true;
             }
-            if abandon(position) || round::<N, false>(position, &self.rounds, passes).is_none() {
+            if self.rounds.is_empty()
+                || abandon(position)
+                || round::<N, false>(position, &self.rounds, passes).is_none()
+            {
                 return false;
             }
         }
@@ -76,12 +90,17 @@ impl Gate {
 fn sweep_singles<const N: usize>(position: &mut Position<N>, passes: &mut u64) {
     loop {
         *passes += 1;
-        let before = position.taken();
+        // All are found before any is placed, so the processor can overlap the entities.
+        let (mut singles, mut found) = ([Cells::NONE; N], Cells::NONE);
         for entity in position.entities() {
-            position.place(entity, position.grid().alone_in_a_unit(position.candidates[entity]));
+            singles[entity] = position.grid().alone_in_a_unit(position.candidates[entity]) - found;
+            found |= singles[entity];
         }
-        if position.taken() == before {
+        if found.is_empty() {
             return;
+        }
+        for entity in position.entities() {
+            position.place(entity, singles[entity]);
         }
         position.apply_caps();
     }

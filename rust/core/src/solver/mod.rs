@@ -19,7 +19,13 @@ pub use step::{Step, instances};
 pub use trace::{Trace, trace};
 pub(crate) use trial::yields_to_single_trials;
 
-use crate::rules::Technique;
+use crate::board::Board;
+use crate::rules::{Rules, Technique, sized};
+
+/// Whether `technique` concludes anything on `board`, by the silent path that the generator takes.
+pub fn makes_progress(rules: &Rules, technique: Technique, board: &Board) -> bool {
+    sized!(rules, N => round::<N, false>(&mut Position::new(rules, board), &[technique], &mut 0).is_some())
+}
 
 /// Applies every instance of the first of `techniques` that makes progress.
 #[inline(always)]

@@ -10,7 +10,7 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
     let lines = |kind, indices: IndexSet| indices.iter().map(move |index| Unit::new(kind, index));
     let cells =
         |kind, indices| lines(kind, indices).map(|line| grid.cells_of(line)).collect::<Cells>();
-    for entity in position.entities() {
+    for entity in position.entities().filter(|&entity| position.candidates[entity].any()) {
         let candidates = position.candidates[entity];
         let by_row: Options = std::array::from_fn(|row| candidates.row_bits(row));
         let by_column = locked_sets::transpose(&by_row);

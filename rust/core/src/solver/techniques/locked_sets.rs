@@ -1,82 +1,114 @@
 //! Finds n items whose options number n together: the heart of pairs, subsets and fish.
+//!
+//! All 246 sets of two to four options are tried at once, one bit each.
 
 use std::ops::RangeInclusive;
+
+use wide::u16x16;
 
 use crate::board::{IndexSet, MAX_SIDE};
 
 /// For each item, its options as bits; 0 for an item that takes no part.
 pub(super) type Options = [u16; MAX_SIDE];
 
-static BIT_COUNTS: [u8; 512] = {
-    let mut counts = [0; 512];
-    let mut bits = 0;
+/// One bit for each entry of `SETS`.
+type Family = [u64; 4];
+
+const PAIRS: usize = 36;
+const TRIPLES: usize = 84;
+const QUADS: usize = 126;
+
+/// The sets of two options, then those of three, then those of four.
+static SETS: [u16; PAIRS + TRIPLES + QUADS] = {
+    let mut sets = [0; PAIRS + TRIPLES + QUADS];
+    let mut next = [0, PAIRS, PAIRS + TRIPLES];
+    let mut bits = 0u16;
     while bits < 512 {
-        counts[bits] = bits.count_ones() as u8;
+        if let size @ 2..=4 = bits.count_ones() as usize {
+            sets[next[size - 2]] = bits;
+            next[size - 2] += 1;
+        }
         bits += 1;
     }
-    counts
+    sets
 };
 
-#[inline(always)]
-pub(super) fn bit_count(bits: u16) -> usize {
-    BIT_COUNTS[usize::from(bits) % 512].into()
-}
+/// For an item's options, the sets that hold them all.
+static HOLDING: [Family; 512] = {
+    let mut families = [[0; 4]; 512];
+    let mut index = 0;
+    while index < SETS.len() {
+        let mut part = SETS[index];
+        while part != 0 {
+            families[part as usize][index / 64] |= 1 << (index % 64);
+            part = (part - 1) & SETS[index];
+        }
+        index += 1;
+    }
+    families
+};
 
-/// Calls `visit(items, options)` for each locked set whose size is in `sizes` and that takes an
-/// option from some other item.
-#[inline]
+/// The sets of each size.
+const OF_SIZE: [Family; 5] = {
+    let mut families = [[0; 4]; 5];
+    let mut index = 0;
+    while index < PAIRS + TRIPLES + QUADS {
+        let size = 2 + (index >= PAIRS) as usize + (index >= PAIRS + TRIPLES) as usize;
+        families[size][index / 64] |= 1 << (index % 64);
+        index += 1;
+    }
+    families
+};
+
+/// Calls `visit(items, options)` for each locked set whose size is in `sizes`, within 2 to 4, and
+/// that takes an option from some other item.
+#[inline(always)]
 pub(super) fn for_each(
     options: &Options,
     sizes: RangeInclusive<usize>,
     mut visit: impl FnMut(IndexSet, IndexSet),
 ) {
-    let active = options.iter().filter(|&&bits| bits != 0).count();
-    let (smallest, largest) = (*sizes.start(), active.saturating_sub(1).min(*sizes.end()));
-    if largest < smallest {
+    // `holds[n]`: the sets that hold the options of more than n items.
+    let mut holds = [Family::default(); 4];
+    for &bits in options {
+        let holding = &HOLDING[usize::from(bits) % 512];
+        for word in 0..4 {
+            for level in (1..4).rev() {
+                holds[level][word] |= holds[level - 1][word] & holding[word];
+            }
+            holds[0][word] |= holding[word];
+        }
+    }
+    let locked: Family = std::array::from_fn(|word| {
+        let of_size = |size: usize| {
+            if sizes.contains(&size) { holds[size - 1][word] & OF_SIZE[size][word] } else { 0 }
+        };
+        of_size(2) | of_size(3) | of_size(4)
+    });
+    if locked == Family::default() {
         return;
     }
-    let mut narrow = 0u16;
-    for (item, &bits) in options.iter().enumerate() {
-        narrow |= u16::from((1..=largest).contains(&bit_count(bits))) << item;
-    }
-    extend(options, narrow, (0, 0), largest, &mut |items, union| {
-        let bites = |(item, &bits): (usize, &u16)| items >> item & 1 == 0 && bits & union != 0;
-        if bit_count(items) >= smallest && options.iter().enumerate().any(bites) {
-            visit(IndexSet(items.into()), IndexSet(union.into()));
-        }
-    });
-}
-
-fn extend(
-    options: &Options,
-    mut rest: u16,
-    (items, union): (u16, u16),
-    largest: usize,
-    visit: &mut impl FnMut(u16, u16),
-) {
-    let size = bit_count(items) + 1;
-    while rest != 0 {
-        let item = rest.trailing_zeros() as usize;
-        rest &= rest - 1;
-        let (items, union) = (items | 1 << item, union | options[item]);
-        let width = bit_count(union);
-        if width == size {
-            visit(items, union);
-        }
-        if width <= largest && size < largest && width <= size + bit_count(rest) {
-            extend(options, rest, (items, union), largest, visit);
+    for (word, bits) in locked.into_iter().enumerate() {
+        for set in IndexSet(bits).iter().map(|bit| SETS[word * 64 + bit]) {
+            if options
+                .iter()
+                .fold(false, |bites, &bits| bites | (bits & set != 0) & (bits & !set != 0))
+            {
+                let items =
+                    (0..MAX_SIDE).filter(|&item| options[item] != 0 && options[item] & !set == 0);
+                visit(items.collect(), IndexSet(set.into()));
+            }
         }
     }
 }
 
 /// For each option, the items that have it.
-#[inline]
+#[inline(always)]
 pub(super) fn transpose(options: &Options) -> Options {
-    let mut items = [0; MAX_SIDE];
+    let each_bit = u16x16::from_array(std::array::from_fn(|option| 1 << option));
+    let mut items = u16x16::splat(0);
     for (item, &bits) in options.iter().enumerate() {
-        for (option, holders) in items.iter_mut().enumerate() {
-            *holders |= (bits >> option & 1) << item;
-        }
+        items |= (u16x16::splat(bits) & each_bit).simd_eq(each_bit) & u16x16::splat(1 << item);
     }
-    items
+    std::array::from_fn(|option| items.as_array()[option])
 }

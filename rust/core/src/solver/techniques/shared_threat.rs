@@ -1,6 +1,6 @@
 //! Wherever a unit's entity goes, it forbids or takes a cell, so another entity cannot go there.
 
-use crate::board::{Cells, Unit};
+use crate::board::Cells;
 use crate::solver::{Arg, Position, Reason, Sink};
 
 #[inline]
@@ -9,15 +9,14 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
     for entity in position.entities() {
         let candidates = position.candidates[entity];
         for ban in &position.rules.entity_bans[entity] {
-            let mut shared = [position.candidates[ban.piece]; Unit::SLOTS];
-            for cell in candidates {
-                let closed = if ban.piece == entity { grid.peers[cell] } else { Cells::of(cell) };
-                let threatened = ban.reach.around(cell) | closed;
-                grid.units_of[cell].iter().for_each(|unit| shared[unit.slot()] &= threatened);
-            }
-            for &unit in &grid.units {
+            // A placed entity's threats are gone already, so its units come out empty.
+            let cells = candidates | position.placed[entity];
+            let shared = grid.shared_by_unit(cells, position.candidates[ban.piece], |cell| {
+                ban.reach.around(cell)
+                    | if ban.piece == entity { grid.peers[cell] } else { Cells::of(cell) }
+            });
+            for (unit, targets) in shared {
                 let cells = candidates & grid.cells_of(unit);
-                let targets = if cells.any() { shared[unit.slot()] } else { Cells::NONE };
                 sink.eliminate(ban.piece, targets, cells.len(), || {
                     Reason::new("shared_threat", cells)
                         .confining(position, entity, unit)
