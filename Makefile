@@ -9,7 +9,7 @@ ENGINE_SOURCES := Cargo.toml Cargo.lock $(shell find rust -name Cargo.toml -o -p
 export PYO3_PYTHON := $(abspath $(BIN)/python)
 export VIRTUAL_ENV := $(abspath $(VENV))
 
-.PHONY: demo test lint format bench wheel clean
+.PHONY: demo test lint format bench bench-rust bench-compare counters wheel clean
 
 demo: $(VENV)/.engine
 	$(BIN)/pawdoku pack pets --easy 30 --medium 50 --hard 70 --seed 1 -o demo
@@ -32,7 +32,17 @@ format: $(VENV)/.dev
 	$(BIN)/ruff check --fix .
 
 bench: $(VENV)/.engine $(VENV)/.dev
-	$(BIN)/pytest benches -q
+	cargo build --quiet --release --locked -p pawdoku-core --example batch
+	$(BIN)/pytest benches -q --benchmark-quiet
+
+bench-rust:
+	cargo bench --locked -p pawdoku-core --bench micro
+
+bench-compare: $(VENV)/.engine
+	$(BIN)/python benches/compare.py $(or $(BASE),$(error name a commit: make bench-compare BASE=main))
+
+counters:
+	PAWDOKU_WRITE_COUNTERS=1 cargo test --locked -p pawdoku-core --lib work_matches
 
 wheel: $(VENV)/.tools
 	$(BIN)/maturin build --release --locked --out dist

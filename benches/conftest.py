@@ -1,25 +1,61 @@
-"""Collects each benchmark's time per puzzle and prints one table of figures and ratios."""
+"""Times pawdoku and a peer in alternate rounds, and prints one table of figures and ratios."""
+
+import statistics
+import time
+from pathlib import Path
 
 import pytest
 
-TIMES = {}
-COMPARISONS = []
+ROUNDS = 7
+ROWS = []
+
+
+def pytest_addoption(parser):
+    default = Path(__file__).parents[2] / "shared" / "data"
+    parser.addoption("--data", type=Path, default=default, help="the folder of public data sets")
+
+
+def seconds_per_puzzle(work):
+    """`work` returns how many puzzles it handled, or that and the seconds that it measured itself."""
+    start = time.perf_counter()
+    result = work()
+    puzzles, seconds = (
+        result if isinstance(result, tuple) else (result, time.perf_counter() - start)
+    )
+    return seconds / puzzles
 
 
 @pytest.fixture
-def measure(benchmark):
-    """Times `work`, which returns how many puzzles it handled, and files the result under `name`."""
+def race(benchmark):
+    """`peer` is None when it is not installed, and `ours` when its data is absent."""
 
-    def run(name, work, rounds=5):
-        puzzles = benchmark.pedantic(work, rounds=rounds)
-        TIMES[name] = benchmark.stats.stats.median / puzzles
+    def run(work, ours, peer_name, peer, target):
+        if not (ours and peer):
+            missing = "its data is absent" if peer else f"{peer_name} is not installed"
+            ROWS.append([work, "", peer_name, "", "", f"{target:g}×", f"skipped: {missing}"])
+            pytest.skip(missing)
+        mine, theirs = [], []
+        benchmark.pedantic(
+            lambda: mine.append(seconds_per_puzzle(ours)),
+            setup=lambda: theirs.append(seconds_per_puzzle(peer)),
+            rounds=ROUNDS,
+        )
+        ratio = statistics.median(b / a for a, b in zip(mine, theirs, strict=True))
+        benchmark.extra_info["ratio"] = ratio
+        mine, theirs = (f"{statistics.median(times) * 1e6:,.2f}" for times in (mine, theirs))
+        verdict = "met" if ratio >= target else "MISSED"
+        ROWS.append([work, mine, peer_name, theirs, f"{ratio:.2f}×", f"{target:g}×", verdict])
 
     return run
 
 
 def pytest_terminal_summary(terminalreporter):
-    for name, seconds in TIMES.items():
-        if (peer := TIMES.get(f"SAT baseline: {name}")) is not None:
-            terminalreporter.write_line(
-                f"{name}: {seconds * 1e6:.1f} µs, {peer / seconds:.1f}× the baseline"
-            )
+    table = [["work", "µs a puzzle", "beside", "µs a puzzle", "ratio", "target", ""], *ROWS]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    terminalreporter.section("ratios within this run")
+    for row in table:
+        cells = (
+            f"{cell:{side}{width}}"
+            for cell, side, width in zip(row, "<><>>><", widths, strict=True)
+        )
+        terminalreporter.write_line("  ".join(cells).rstrip())

@@ -68,10 +68,23 @@ class Oracle:
             if board[i] in each
         )
 
+    def variables(self, pool):
+        return {(p, i): pool.id((p, i)) for p in self.symbols.values() for i in self.cells}
+
+    def assumptions(self, at, puzzle):
+        return [
+            variable if puzzle[i] == piece else -variable
+            for (piece, i), variable in at.items()
+            if puzzle[i] != "." or piece in self.clues
+        ]
+
     def solutions(self, puzzle, limit):
-        pool = IDPool()
-        at = {(p, i): pool.id((p, i)) for p in self.symbols.values() for i in self.cells}
-        with Solver(name="cadical153", bootstrap_with=self._clauses(puzzle, at, pool)) as solver:
+        at = self.variables(pool := IDPool())
+        clauses = [
+            *self.rule_clauses(at, pool),
+            *([known] for known in self.assumptions(at, puzzle)),
+        ]
+        with Solver(name="cadical153", bootstrap_with=clauses) as solver:
             return list(islice(self._models(solver, at), limit))
 
     def _models(self, solver, at):
@@ -81,21 +94,20 @@ class Oracle:
             yield "".join(board.get(i, ".") for i in self.cells)
             solver.add_clause([-at[piece, i] for i, piece in board.items()])
 
-    def _clauses(self, puzzle, at, pool):
+    def rule_clauses(self, at, pool):
         for unit, entity in product(self.units, self.entities):
             yield [at[entity, i] for i in unit]
             yield from ([-at[entity, i], -at[entity, j]] for i, j in combinations(unit, 2))
-        for i, shown in enumerate(puzzle):
+        for i in self.cells:
             yield from ([-at[a, i], -at[b, i]] for a, b in combinations(self.symbols.values(), 2))
-            for piece in self.symbols.values():
-                if shown != "." or piece in self.clues:
-                    yield [at[piece, i] if shown == piece else -at[piece, i]]
         for (each, sees, offsets, least, most), i in product(self.rules, self.cells):
             seen = [at[piece, j] for piece in sees for j in self.reach(i, offsets)]
-            clauses = [[]] if least > len(seen) else []
-            if 0 < least <= len(seen):
+            clauses = [[]] if least > len(seen) else [seen] if least == 1 else []
+            if 1 < least <= len(seen):
                 clauses += CardEnc.atleast(seen, least, vpool=pool).clauses
-            if most < len(seen):
+            if most == 0:
+                clauses += [[-variable] for variable in seen]
+            elif most < len(seen):
                 clauses += CardEnc.atmost(seen, most, vpool=pool).clauses
             yield from ([-at[piece, i], *clause] for piece in each for clause in clauses)
 

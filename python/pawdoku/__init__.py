@@ -2,10 +2,11 @@
 
 from pawdoku._engine import GENERATOR_VERSION, GRADER_VERSION
 from pawdoku._engine import VERSION as __version__
+from pawdoku.corpus import generate_corpus, scan_corpus
 from pawdoku.errors import GenerationError, InputError, PawdokuError, PuzzleError, RuleError
 from pawdoku.files.grading import grade_file
 from pawdoku.files.writing import write_table
-from pawdoku.generation import generate
+from pawdoku.generation import generate, generate_batches
 from pawdoku.grading import count_solutions, grade
 from pawdoku.packs import pack
 from pawdoku.puzzle import Puzzle
@@ -27,8 +28,11 @@ __all__ = [
     "__version__",
     "count_solutions",
     "generate",
+    "generate_batches",
+    "generate_corpus",
     "grade",
     "grade_file",
     "pack",
+    "scan_corpus",
     "write_table",
 ]

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import functools
+import time
+from collections.abc import Iterator
+from concurrent.futures import Executor
 from dataclasses import dataclass
+from typing import TypedDict, Unpack
 
 import polars as pl
 
 from pawdoku import _engine
 from pawdoku.errors import GenerationError
+from pawdoku.executors import attempts_in_order
 from pawdoku.options import (
     Range,
     count_range,
@@ -18,6 +24,23 @@ from pawdoku.options import (
 )
 from pawdoku.progress import Bar
 from pawdoku.rules import Rules, RulesLike
+
+_FIRST_BATCH_ROWS = 128
+_LARGEST_BATCH_ROWS = 16_384
+_BATCH_SECONDS = 1.0
+
+
+class GenerateOptions(TypedDict, total=False):
+    """The keyword arguments of the generating functions; `docs/api.md` describes them."""
+
+    tier: str | None
+    clues: Range | None
+    givens: Range | None
+    seed: int | None
+    threads: int | None
+    patience: int
+    executor: Executor | str | None
+    progress: bool | None
 
 
 @dataclass(frozen=True)
@@ -30,32 +53,77 @@ class Request:
     givens: tuple[int, int] | None = None
 
 
-def generate(
-    rules: RulesLike,
-    n: int,
-    *,
-    tier: str | None = None,
-    clues: Range | None = None,
-    givens: Range | None = None,
-    seed: int | None = None,
-    threads: int | None = None,
-    patience: int = _engine.PATIENCE,
-    progress: bool | None = None,
-) -> pl.DataFrame:
+class Run:
+    """One run of the generator, with its options checked."""
+
+    def __init__(self, rules: RulesLike, options: GenerateOptions) -> None:
+        known = list(GenerateOptions.__annotations__)
+        for name in options.keys() - known:
+            raise TypeError(f"unexpected keyword argument {name!r}; {_engine.suggest(name, known)}")
+        self.rules, self._options = Rules.load(rules), options
+        self._threads = thread_count(options.get("threads"))
+        patience = whole_number("patience", options.get("patience", _engine.PATIENCE), 1)
+        self.request = Request(
+            tier=tier_or_none(options.get("tier")),
+            clues=count_range("clues", options.get("clues")),
+            givens=count_range("givens", options.get("givens")),
+            seed=seed_or_drawn(options.get("seed")),
+        )
+        self.engine = _engine.Generator(self.rules._engine, self.request, patience)
+
+    def batches(
+        self, n: int, have: int = 0, batch_rows: int = _FIRST_BATCH_ROWS
+    ) -> Iterator[pl.DataFrame]:
+        """Rows until there are `n`, in at least one batch. Batch sizes vary; rows do not."""
+        executor = self._options.get("executor")
+        start = self.engine.counters()["attempts"]
+        blocks = executor and attempts_in_order(
+            executor, self.rules, self.request, start, self._threads
+        )
+        with Bar("generating", n, self._options.get("progress")) as bar:
+            bar.advance(have)
+            while True:
+                started = time.monotonic()
+                if blocks:
+                    batch = pl.DataFrame(self.engine.admit(next(blocks), n - have))
+                else:
+                    batch = pl.DataFrame(
+                        self.engine.take(min(batch_rows, n - have), self._threads, bar)
+                    )
+                if time.monotonic() - started < _BATCH_SECONDS and batch_rows < _LARGEST_BATCH_ROWS:
+                    batch_rows *= 2
+                have += batch.height
+                bar.advance(batch.height)
+                yield batch
+                if have >= n:
+                    return
+                if reasons := self.engine.gave_up():
+                    raise GenerationError(f"found {have} of {n} puzzles; {reasons}")
+
+
+def generate_batches(
+    rules: RulesLike, n: int, **options: Unpack[GenerateOptions]
+) -> Iterator[pl.DataFrame]:
+    """The rows of `generate`, a batch at a time."""
+    n = whole_number("n", n)
+    return Run(rules, options).batches(n)
+
+
+def generate(rules: RulesLike, n: int, **options: Unpack[GenerateOptions]) -> pl.DataFrame:
     """`n` distinct puzzles that are fair, irreducible and graded.
 
-    Raises GenerationError, with the puzzles found so far, after `patience` fruitless attempts in a row.
+    Raises GenerationError, which holds the puzzles found so far, if the generator gives up.
     """
-    rules, n = Rules.load(rules), whole_number("n", n)
-    request = Request(
-        tier=tier_or_none(tier),
-        clues=count_range("clues", clues),
-        givens=count_range("givens", givens),
-        seed=seed_or_drawn(seed),
-    )
-    generator = _engine.Generator(rules._engine, request, whole_number("patience", patience, 1))
-    with Bar("generating", n, progress) as bar:
-        rows = pl.DataFrame(generator.take(n, thread_count(threads), bar))
-    if rows.height < n:
-        raise GenerationError(f"found {rows.height} of {n} puzzles; {generator.gave_up()}", rows)
-    return rows
+    n, found = whole_number("n", n), []
+    try:
+        for batch in Run(rules, options).batches(n, batch_rows=n):
+            found.append(batch)
+    except GenerationError as error:
+        error.found = stacked(found) if found else error.found
+        raise
+    return stacked(found)
+
+
+def stacked(batches: list[pl.DataFrame]) -> pl.DataFrame:
+    """`polars.concat` without polars' threads, which a forked child lacks."""
+    return functools.reduce(pl.DataFrame.vstack, batches)

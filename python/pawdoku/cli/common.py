@@ -55,5 +55,4 @@ def deliver(batches: Iterable[pl.DataFrame], output: Path | None) -> None:
         pawdoku.write_table(batches, output)
         tell(f"wrote {output}")
     else:
-        for batch in batches:
-            print_lines(result_lines(batch))
+        print_lines(result_lines(batches))

@@ -11,7 +11,8 @@ from rich.console import Console
 import pawdoku
 from pawdoku._engine import PATIENCE
 from pawdoku.cli.common import RulesArgument, Seed, Threads, app, deliver
-from pawdoku.files.writing import check_extension
+from pawdoku.files.writing import names_a_folder
+from pawdoku.generation import GenerateOptions
 from pawdoku.rendering.terminal import explanation
 
 OutputFile = Annotated[
@@ -31,27 +32,33 @@ def generate(
     patience: Annotated[
         int, typer.Option(help="Fruitless attempts in a row before giving up.")
     ] = PATIENCE,
-    output: OutputFile = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None,
+    output: Annotated[
+        str | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE|DIR",
+            help="A .csv, .jsonl, .parquet or .txt file, or a folder for a corpus that can be resumed.",
+        ),
+    ] = None,
 ) -> None:
     """Generate distinct puzzles that are fair, irreducible and graded."""
-    if output:
-        check_extension(output)
-    try:
-        rows = pawdoku.generate(
-            rules,
-            n,
-            tier=tier,
-            clues=clues,
-            givens=givens,
-            seed=seed,
-            threads=threads,
-            patience=patience,
-        )
-    except pawdoku.GenerationError as error:
-        if error.found.height:
-            deliver([error.found], output and output.with_suffix(f".partial{output.suffix}"))
-        raise
-    deliver([rows], output)
+    options = GenerateOptions(
+        tier=tier,
+        clues=clues,
+        givens=givens,
+        seed=seed,
+        threads=threads,
+        patience=patience,
+        executor=scheduler,
+    )
+    if output and names_a_folder(output):
+        pawdoku.generate_corpus(rules, n, output, **options)
+    else:
+        deliver(pawdoku.generate_batches(rules, n, **options), Path(output) if output else None)
 
 
 @app.command()

@@ -14,6 +14,7 @@ from pawdoku.decoding import PathLike, as_text, clean_text, open_bytes
 from pawdoku.errors import InputError
 from pawdoku.files.delimited import HEAD_LINES, Line, Row, column_name, find_layout, rows_of
 from pawdoku.files.grids import puzzles_of
+from pawdoku.files.manifest import Manifest
 from pawdoku.rules import Rules
 
 LINE = "__line"
@@ -45,6 +46,10 @@ def read_batches(
 
 
 def _batches(path: Path, wanted: Collection[str], rules: Rules | None) -> Iterator[pl.DataFrame]:
+    if path.is_dir():
+        for part in Manifest.read(path).checked_parts(path):
+            yield from _parquet_batches(part)
+        return
     with open_bytes(path) as stream:
         magic = stream.peek(8)[:8]
         if magic.startswith(b"PAR1") or path.suffix.lower() == ".parquet":

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import io
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import polars as pl
 
 from pawdoku.decoding import PathLike
-from pawdoku.errors import InputError
+from pawdoku.errors import GenerationError, InputError
 from pawdoku.files.atomic import TEMPORARY_SUFFIX, replacing
 
 EXTENSIONS = (".csv", ".jsonl", ".parquet", ".txt")
@@ -23,6 +24,10 @@ def check_extension(path: PathLike) -> str:
     if extension not in EXTENSIONS:
         raise InputError(f"{path}: unknown output format; use {', '.join(EXTENSIONS)}")
     return extension
+
+
+def names_a_folder(path: str) -> bool:
+    return path.endswith(("/", "\\")) or not Path(path).suffix or Path(path).is_dir()
 
 
 def _as_text_in_spreadsheets(text: pl.Expr) -> pl.Expr:
@@ -68,19 +73,51 @@ def _lines(frame: pl.DataFrame, extension: str, is_first: bool) -> str:
     return frame.select(line).write_csv(include_header=False, quote_style="never")
 
 
-def write_table(table: pl.DataFrame | Iterable[pl.DataFrame], path: PathLike) -> None:
-    """Write a frame, or batches of one, as CSV, JSON Lines, Parquet or text; whole or not at all."""
-    extension = check_extension(path)
-    batches = [table] if isinstance(table, pl.DataFrame) else table
-    with replacing(Path(path)) as temporary:
-        if extension != ".parquet":
-            with temporary.open("w", encoding="utf-8", newline="") as stream:
-                for number, batch in enumerate(batches):
-                    stream.write(_lines(batch, extension, number == 0))
-            return
-        with tempfile.TemporaryDirectory(TEMPORARY_SUFFIX, ".", temporary.parent) as folder:
-            parts = []
+def _write(batches: Iterable[pl.DataFrame], target: Path, extension: str) -> None:
+    if extension != ".parquet":
+        with target.open("w", encoding="utf-8", newline="") as stream:
             for number, batch in enumerate(batches):
-                batch.write_parquet(part := Path(folder, f"{number}.parquet"), compression="lz4")
-                parts.append(part)
-            pl.scan_parquet(parts, glob=False).sink_parquet(temporary)
+                stream.write(_lines(batch, extension, number == 0))
+        return
+    with tempfile.TemporaryDirectory(TEMPORARY_SUFFIX, ".", target.parent) as folder:
+        parts = []
+        for number, batch in enumerate(batches):
+            parts.append(Path(folder, f"{number}.parquet"))
+            parts[-1].write_bytes(parquet_bytes(batch))
+        try:
+            pl.scan_parquet(parts, glob=False).sink_parquet(target)
+        except pl.exceptions.ComputeError as error:
+            raise OSError(str(error)) from None
+
+
+def parquet_bytes(frame: pl.DataFrame) -> bytes:
+    """Written by Python, a full disk is a plain OSError."""
+    frame.write_parquet(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def write_table(table: pl.DataFrame | Iterable[pl.DataFrame], path: PathLike) -> None:
+    """Write a frame, or batches of one, as CSV, JSON Lines, Parquet or text; whole or not at all.
+
+    If the batches end in a GenerationError, those before it are kept in `NAME.partial.EXT`.
+    """
+    path, extension = Path(path), check_extension(path)
+    failure: GenerationError | None = None
+
+    def until_failure() -> Iterator[pl.DataFrame]:
+        nonlocal failure
+        rows = 0
+        try:
+            for batch in [table] if isinstance(table, pl.DataFrame) else table:
+                rows += batch.height
+                yield batch
+        except GenerationError as error:
+            if not rows:
+                raise
+            failure = error
+
+    with replacing(path) as temporary:
+        _write(until_failure(), temporary, extension)
+        if failure:
+            partial = temporary.replace(path.with_suffix(f".partial{path.suffix}"))
+            raise GenerationError(f"{failure}. Those found are in {partial}")

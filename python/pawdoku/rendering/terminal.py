@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 import polars as pl
@@ -11,12 +11,14 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from pawdoku.errors import PawdokuError
 from pawdoku.puzzle import Puzzle
 from pawdoku.rules import Rules, pieces_of
 from pawdoku.steps import Step
 from pawdoku.wording import spoken, word_rules
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_PAGE_ROWS = 1000
 _RESULT_COLUMNS = (
     "puzzle",
     "status",
@@ -152,10 +154,22 @@ def aligned(frame: pl.DataFrame) -> Iterator[str]:
     return ("  ".join(cells).rstrip() for cells in zip(*columns, strict=True))
 
 
-def result_lines(results: pl.DataFrame) -> Iterator[str]:
-    shown = [
-        name
-        for name in _RESULT_COLUMNS
-        if name in results.columns and results[name].is_not_null().any()
-    ]
-    return aligned(results.select(shown))
+def result_lines(batches: Iterable[pl.DataFrame]) -> Iterator[str]:
+    """Pages of results; the rows before an error in `batches` still come out."""
+    page: list[pl.DataFrame] = []
+    try:
+        for batch in batches:
+            page.append(batch)
+            if sum(map(len, page)) >= _PAGE_ROWS:
+                yield from _page_lines(page)
+    except PawdokuError:
+        yield from _page_lines(page)
+        raise
+    yield from _page_lines(page)
+
+
+def _page_lines(page: list[pl.DataFrame]) -> Iterator[str]:
+    results = pl.concat(page) if page else pl.DataFrame()
+    page.clear()
+    filled = [column.name for column in results if column.is_not_null().any()]
+    return aligned(results.select(name for name in _RESULT_COLUMNS if name in filled))
