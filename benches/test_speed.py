@@ -73,3 +73,19 @@ def test_through_python(race, name):
         peers.rust_alone(name, 20_000),
         round(1 / 1.1, 3),
     )
+
+
+@pytest.mark.parametrize("name", ["classic", "pets"])
+def test_effort(race, name):
+    puzzles = pawdoku.generate(name, 1000, seed=1)["puzzle"]
+
+    def ours():
+        return pawdoku.grade(name, puzzles, effort=True, threads=1).height
+
+    race(
+        f"grade {name} with effort",
+        ours,
+        "qqwing --generate",
+        peers.qqwing(["--generate", "100"], 100),
+        10,
+    )

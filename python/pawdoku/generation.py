@@ -17,6 +17,7 @@ from pawdoku.executors import attempts_in_order
 from pawdoku.options import (
     Range,
     count_range,
+    limit_or_none,
     seed_or_drawn,
     thread_count,
     tier_or_none,
@@ -36,6 +37,9 @@ class GenerateOptions(TypedDict, total=False):
     tier: str | None
     clues: Range | None
     givens: Range | None
+    effort: bool
+    max_notes: int | None
+    max_cases: int | None
     seed: int | None
     threads: int | None
     patience: int
@@ -51,6 +55,9 @@ class Request:
     tier: str | None = None
     clues: tuple[int, int] | None = None
     givens: tuple[int, int] | None = None
+    effort: bool = False
+    max_notes: int | None = None
+    max_cases: int | None = None
 
 
 class Run:
@@ -67,6 +74,9 @@ class Run:
             tier=tier_or_none(options.get("tier")),
             clues=count_range("clues", options.get("clues")),
             givens=count_range("givens", options.get("givens")),
+            effort=bool(options.get("effort")),
+            max_notes=limit_or_none("max_notes", options.get("max_notes"), 0),
+            max_cases=limit_or_none("max_cases", options.get("max_cases"), 1),
             seed=seed_or_drawn(options.get("seed")),
         )
         self.engine = _engine.Generator(self.rules._engine, self.request, patience)

@@ -11,21 +11,30 @@ from pawdoku.options import thread_count, whole_number
 from pawdoku.progress import Bar
 from pawdoku.rules import Rules, RulesLike
 
+EFFORT_COLUMNS = ("effort", "notes", "empty_marks")
+
 
 def grade(
-    rules: RulesLike, puzzles: Boards, *, threads: int | None = None, progress: bool | None = None
+    rules: RulesLike,
+    puzzles: Boards,
+    *,
+    effort: bool = False,
+    threads: int | None = None,
+    progress: bool | None = None,
 ) -> pl.DataFrame:
     """One row of results for each puzzle, in order. A frame's other columns follow the results."""
     rules = Rules.load(rules)
     puzzles = puzzles.collect() if isinstance(puzzles, pl.LazyFrame) else puzzles
     column = puzzle_column(rules, puzzles)
     with Bar("grading", column.height, progress) as bar:
-        results = graded(rules, column, threads, bar)
+        results = graded(rules, column, effort, threads, bar)
     return with_other_columns(results, puzzles) if isinstance(puzzles, pl.DataFrame) else results
 
 
-def graded(rules: Rules, column: pl.DataFrame, threads: int | None, bar: Bar) -> pl.DataFrame:
-    return pl.DataFrame(rules._engine.grade(column, thread_count(threads), bar))
+def graded(
+    rules: Rules, column: pl.DataFrame, effort: bool, threads: int | None, bar: Bar
+) -> pl.DataFrame:
+    return pl.DataFrame(rules._engine.grade(column, bool(effort), thread_count(threads), bar))
 
 
 def with_other_columns(results: pl.DataFrame, source: pl.DataFrame) -> pl.DataFrame:
@@ -35,7 +44,7 @@ def with_other_columns(results: pl.DataFrame, source: pl.DataFrame) -> pl.DataFr
     kept = []
     for column in source:
         name = column.name
-        if name == "puzzle" or (is_regraded and name in results.columns):
+        if name == "puzzle" or (is_regraded and name in (*results.columns, *EFFORT_COLUMNS)):
             continue
         if name in results.columns:
             while name in taken:

@@ -33,6 +33,10 @@ def whole_number(name: str, value: Any, low: int = 0, high: int = 2**63 - 1) -> 
     return number
 
 
+def limit_or_none(name: str, value: int | None, low: int) -> int | None:
+    return None if value is None else whole_number(name, value, low, 2**31)
+
+
 def thread_count(threads: int | None) -> int:
     if threads is not None:
         return whole_number("threads", threads, 1, MAX_THREADS)

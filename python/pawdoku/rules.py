@@ -142,4 +142,9 @@ def pieces_of(rules: Rules) -> dict[str, str]:
 
 def grader_of(rules: Rules) -> dict[str, Any]:
     """What a stored grade depends on, beside the rules."""
-    return {"version": _engine.GRADER_VERSION, "techniques": rules.to_dict()["techniques"]}
+    data = rules.to_dict()
+    return {
+        "version": _engine.GRADER_VERSION,
+        "techniques": data["techniques"],
+        "effort": data["effort"],
+    }

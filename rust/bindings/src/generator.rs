@@ -21,6 +21,9 @@ struct Request {
     tier: Option<String>,
     clues: Option<(u32, u32)>,
     givens: Option<(u32, u32)>,
+    effort: bool,
+    max_notes: Option<u32>,
+    max_cases: Option<u32>,
 }
 
 #[pyclass(module = "pawdoku._engine")]
@@ -31,7 +34,7 @@ pub struct Generator {
 
 impl Generator {
     fn to_batch(&self, rows: Vec<Graded>) -> arrow_array::RecordBatch {
-        to_batch(&rows.into_iter().map(Ok).collect::<Vec<_>>())
+        to_batch(&rows.into_iter().map(Ok).collect::<Vec<_>>(), self.generator.options().effort)
     }
 }
 
@@ -44,6 +47,9 @@ impl Generator {
             tier: request.tier.as_deref().and_then(Tier::named),
             clues: request.clues.map(|(low, high)| low..=high),
             givens: request.givens.map(|(low, high)| low..=high),
+            effort: request.effort,
+            max_notes: request.max_notes,
+            max_cases: request.max_cases,
         };
         let generator =
             generate::Generator::new(&rules.0, &options).map_err(|error| match error {

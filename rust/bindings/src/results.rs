@@ -58,7 +58,7 @@ impl<'a> Columns<'a> {
     }
 }
 
-pub fn to_batch(rows: &[Row]) -> RecordBatch {
+pub fn to_batch(rows: &[Row], with_effort: bool) -> RecordBatch {
     let table = Columns(rows);
     let head = [
         ("id", table.ids()),
@@ -98,6 +98,14 @@ pub fn to_batch(rows: &[Row]) -> RecordBatch {
         ("cases", table.grade_count(|grade| grade.cases)),
         ("trial_depth", table.count(|row| row.trial_depth)),
     ];
+    let effort = with_effort.then(|| {
+        [
+            ("effort", table.number(|row| Some(row.effort?.effort))),
+            ("notes", table.count(|row| Some(row.effort?.notes))),
+            ("empty_marks", table.count(|row| Some(row.effort?.empty_marks))),
+        ]
+    });
+    let tail = tail.into_iter().chain(effort.into_iter().flatten());
     let owned = |(name, column): (&str, ArrayRef)| (name.to_owned(), column);
     let columns = head.map(owned).into_iter().chain(uses).chain(tail.map(owned));
     RecordBatch::try_from_iter_with_nullable(columns.map(|(name, column)| (name, column, true)))

@@ -64,6 +64,19 @@ impl RuleSet {
         ))
     }
 
+    fn images(&self, text: &str) -> PyResult<Vec<u8>> {
+        Ok(self.0.images(&self.board(text)?))
+    }
+
+    /// The (cell, entity) pairs that direct eliminations leave.
+    fn candidates(&self, text: &str) -> PyResult<Vec<(u8, usize)>> {
+        let candidates = solver::direct_candidates(&self.0, &self.board(text)?);
+        let of_entity = |entity: usize| {
+            candidates[entity].into_iter().map(move |cell| (self.0.grid.number[cell], entity))
+        };
+        Ok(self.0.entities().flat_map(of_entity).collect())
+    }
+
     fn steps(&self, text: &str, only_needed: bool) -> PyResult<String> {
         let trace = solver::trace(&self.0, &self.board(text)?);
         Ok(self.steps_json(&if only_needed { trace.needed() } else { trace }.steps))
@@ -102,6 +115,7 @@ impl RuleSet {
     fn grade(
         &self,
         puzzles: &Bound<'_, PyAny>,
+        effort: bool,
         threads: usize,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Table> {
@@ -112,11 +126,14 @@ impl RuleSet {
                 let rows = parallel::map(texts.len(), threads, watch, |index| {
                     watch.advance(1);
                     match self.row_board(texts[index]) {
+                        Ok(board) if effort => {
+                            grade::grade_with_effort(&self.0, &board, watch).map(Ok)
+                        }
                         Ok(board) => grade::grade(&self.0, &board, watch).map(Ok),
                         Err(unreadable) => Ok(Err(unreadable)),
                     }
                 });
-                Ok(to_batch(&rows?))
+                Ok(to_batch(&rows?, effort))
             };
             let batches = texts.chunks(BATCH_ROWS).chain(texts.is_empty().then_some(&[][..]));
             batches.map(batch).collect::<Result<_, _>>().map(Table)

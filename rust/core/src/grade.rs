@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::board::{Board, Cells};
+use crate::effort::{self, Effort};
 use crate::identity::PuzzleId;
 use crate::parallel::{Stopped, Watch};
 use crate::rules::{BoardText, Rules, Technique, Tier, sized};
@@ -54,6 +55,8 @@ pub struct Graded {
     pub givens: u32,
     pub grade: Option<Grade>,
     pub trial_depth: Option<u32>,
+    /// Only on request, and only for a puzzle with one solution.
+    pub effort: Option<Effort>,
 }
 
 /// Plays rounds until the techniques are done, and returns the position that they reach.
@@ -109,6 +112,7 @@ impl Graded {
             givens,
             grade: None,
             trial_depth: None,
+            effort: None,
         }
     }
 
@@ -120,6 +124,15 @@ impl Graded {
             ..Self::new(rules, board, Status::Fair)
         }
     }
+}
+
+/// [`grade`] with `effort`, `notes` and `empty_marks`.
+pub fn grade_with_effort(rules: &Rules, board: &Board, watch: &Watch) -> Result<Graded, Stopped> {
+    let mut row = grade(rules, board, watch)?;
+    if let Some(solution) = row.solution.and_then(|text| rules.read_board(text.as_str()).ok()) {
+        row.effort = Some(effort::measure(rules, &rules.canonical(board), &solution, watch)?);
+    }
+    Ok(row)
 }
 
 pub fn grade(rules: &Rules, board: &Board, watch: &Watch) -> Result<Graded, Stopped> {

@@ -1,9 +1,10 @@
 //! The pawdoku engine. Each module uses only those before it: board, rules (with identity), exact
-//! search, the human solver, grading, generation.
+//! search, the human solver, effort, grading, generation.
 
 #![forbid(unsafe_code)]
 
 pub mod board;
+pub mod effort;
 pub mod generate;
 pub mod grade;
 pub mod identity;

@@ -8,6 +8,7 @@ use crate::generate::{Generator, Ledger, Options};
 use crate::grade::play_rounds;
 use crate::parallel::{self, Stopped, Watch};
 use crate::rules::{Reach, Rules, Tier};
+use crate::solver::techniques::intersection;
 use crate::solver::{Conclusions, Gate, Position, techniques};
 
 pub(crate) const BUILT_IN: [&str; 6] = [
@@ -52,7 +53,8 @@ proptest! {
             units.map(|&unit| grid.cells_of(unit) & cells).filter(|held| held.len() == 1).collect::<Cells>()
         };
         prop_assert_eq!(grid.alone_in_a_box(cells), held(true));
-        prop_assert_eq!(cells.alone_in_a_line(), held(false));
+        prop_assert_eq!(cells.alone_in_a_row() | cells.alone_in_a_column(), held(false));
+        prop_assert_eq!(intersection::eliminations(&grid, cells), intersection::one_by_one(&grid, cells));
         let units = || grid.units.iter().map(|&unit| grid.cells_of(unit));
         let touched: Cells = units().filter(|&unit| (unit & cells).any()).collect();
         prop_assert_eq!(grid.whole_units(cells) & grid.all, touched);

@@ -173,6 +173,6 @@ impl Grid {
     /// The cells that have no other in some unit.
     #[inline(always)]
     pub(crate) fn alone_in_a_unit(&self, cells: Cells) -> Cells {
-        self.alone_in_a_box(cells) | cells.alone_in_a_line()
+        self.alone_in_a_box(cells) | cells.alone_in_a_row() | cells.alone_in_a_column()
     }
 }

@@ -82,14 +82,20 @@ impl Cells {
         Self(self.0 & ((self.0 | ROW_GUARDS) - ROW_STARTS))
     }
 
-    /// The cells that have no other in their row, or none in their column.
+    /// The cells that have no other in their row.
     #[inline(always)]
-    pub(crate) fn alone_in_a_line(self) -> Self {
+    pub(crate) fn alone_in_a_row(self) -> Self {
+        self - self.without_row_firsts().whole_rows()
+    }
+
+    /// The cells that have no other in their column.
+    #[inline(always)]
+    pub(crate) fn alone_in_a_column(self) -> Self {
         let (once, twice) = once_twice(self.0, self.0 >> 10u32, self.0 >> 20u32);
         let (second, third) = other_lanes(once);
         let (twice_second, twice_third) = other_lanes(twice);
         let crowded = once_twice(once, second, third).1 | twice | twice_second | twice_third;
-        self - (Self(down_the_lane(crowded & ONE_ROW)) & self.without_row_firsts().whole_rows())
+        self - Self(down_the_lane(crowded & ONE_ROW))
     }
 
     /// The cells that have no other in their 3×3 box.

@@ -4,11 +4,13 @@ use super::draft::Draft;
 use super::options::Plan;
 use super::{Rejection, Work};
 use crate::board::Cells;
+use crate::effort;
 use crate::grade::{Graded, play_rounds};
+use crate::parallel::Watch;
 use crate::random::Random;
 use crate::rules::Rules;
 use crate::search::{Planted, plant};
-use crate::solver::Knowledge;
+use crate::solver::{Knowledge, Trace};
 
 const PLANT_NODES: u64 = 500;
 /// Every so often an attempt searches for long enough to prove that the rules are impossible, or
@@ -25,7 +27,9 @@ pub(super) fn attempt<const N: usize>(
     index: u64,
     work: &mut Work,
 ) -> Result<Graded, Rejection> {
-    let random = &mut Random::new(plan.seed, index);
+    // Each tier has streams of its own, or one seed would plant the same solutions for all three.
+    let tier_streams = plan.asked.tier.map_or(0, |tier| (tier as u64 + 1) << 60);
+    let random = &mut Random::new(plan.asked.seed, index ^ tier_streams);
     let node_limit =
         if index % LONG_PLANT_EVERY == FIRST_LONG_PLANT { LONG_PLANT_NODES } else { PLANT_NODES };
     let mut draft = match plant::<N>(rules, random, node_limit, &mut work.nodes) {
@@ -71,8 +75,16 @@ fn judge<const N: usize>(
         return Err(Rejection::TooManyGivens);
     }
     let (grade, position) = play_rounds::<N>(rules, &draft.board, &mut work.passes);
-    if grade.hardest.is_none() || plan.tier.is_some_and(|tier| grade.tier != tier) {
+    if grade.hardest.is_none() || plan.asked.tier.is_some_and(|tier| grade.tier != tier) {
         return Err(Rejection::TooEasy);
+    }
+    if plan.asked.max_cases.is_some_and(|most| grade.cases > most) {
+        return Err(Rejection::TooManyCases);
+    }
+    if plan.asked.max_notes.is_some_and(|most| {
+        Trace::of(rules, &rules.canonical(&draft.board).board()).memory().0 > most
+    }) {
+        return Err(Rejection::TooManyNotes);
     }
     // The gate took a short cut; the grade is only reported for what the rounds really solve.
     let solution = position.to_board();
@@ -80,5 +92,9 @@ fn judge<const N: usize>(
         debug_assert!(false, "the gate passed a puzzle that the rounds do not solve");
         return Err(Rejection::Stalled);
     }
-    Ok(Graded::fair(rules, &draft.board, &solution, grade))
+    // A fair puzzle's runs take milliseconds at most, so nothing needs to stop them.
+    let measure =
+        || effort::measure(rules, &rules.canonical(&draft.board), &solution, &Watch::none()).ok();
+    let effort = plan.asked.effort.then(measure).flatten();
+    Ok(Graded { effort, ..Graded::fair(rules, &draft.board, &solution, grade) })
 }

@@ -25,11 +25,13 @@ pub enum Rejection {
     TooFewClues,
     TooManyClues,
     TooManyGivens,
+    TooManyCases,
+    TooManyNotes,
     Duplicate,
 }
 
 /// Each rejection's name and its meaning, in the order of the enum.
-const REJECTIONS: [(&str, &str); 9] = [
+const REJECTIONS: [(&str, &str); 11] = [
     ("impossible", "showed that no board obeys the rules"),
     ("nothing_planted", "found no board that obeys the rules within the search limit"),
     ("clues_do_not_fit", "had no room for the clues that pieces need"),
@@ -41,6 +43,8 @@ const REJECTIONS: [(&str, &str); 9] = [
     ("too_few_clues", "had room for fewer clues than asked"),
     ("too_many_clues", "needed more clues than asked"),
     ("too_many_givens", "needed more givens than allowed"),
+    ("too_many_cases", "had a step of more cases than allowed"),
+    ("too_many_notes", "needed more notes than allowed"),
     ("duplicate", "repeated a puzzle already found"),
 ];
 

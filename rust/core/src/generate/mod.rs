@@ -53,8 +53,8 @@ impl Generator {
         Ok(Self { plan: Plan::new(rules, options)?, rules: rules.clone() })
     }
 
-    pub fn rules(&self) -> &Rules {
-        &self.rules
+    pub fn options(&self) -> &Options {
+        &self.plan.asked
     }
 
     pub fn attempts(

@@ -11,6 +11,9 @@ pub struct Options {
     pub tier: Option<Tier>,
     pub clues: Option<RangeInclusive<u32>>,
     pub givens: Option<RangeInclusive<u32>>,
+    pub effort: bool,
+    pub max_notes: Option<u32>,
+    pub max_cases: Option<u32>,
 }
 
 /// The options ask for puzzles that cannot exist.
@@ -27,8 +30,7 @@ pub enum OptionError {
 /// Options in the form that attempts use.
 #[derive(Clone, Debug)]
 pub(super) struct Plan {
-    pub seed: u64,
-    pub tier: Option<Tier>,
+    pub asked: Options,
     pub clues: RangeInclusive<u32>,
     pub givens: RangeInclusive<u32>,
     /// The most givens that a draft may hold before it is reduced.
@@ -62,8 +64,7 @@ impl Plan {
         }
         let gate = Gate::new(rules, options.tier.unwrap_or(Tier::Hard));
         Ok(Self {
-            seed: options.seed,
-            tier: options.tier,
+            asked: options.clone(),
             draft_givens: if *clues.end() == 0 {
                 entities
             } else {

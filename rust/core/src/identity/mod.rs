@@ -170,7 +170,8 @@ pub struct Canonical<'a> {
 }
 
 impl Rules {
-    pub fn canonical(&self, board: &Board) -> Canonical<'_> {
+    /// Each cell's content, with pieces numbered as in this rule set.
+    fn contents(&self, board: &Board) -> [u8; MAX_CELLS] {
         let mut contents = [0; MAX_CELLS];
         let layers = (0..self.file.pieces.len()).map(|piece| board.cells_of(piece));
         for (cells, content) in [board.marked].into_iter().chain(layers).zip(MARKED..) {
@@ -178,7 +179,24 @@ impl Rules {
                 .into_iter()
                 .for_each(|cell| contents[usize::from(self.grid.number[cell])] = content);
         }
-        let symmetries = &self.identity.symmetries;
+        contents
+    }
+
+    /// The board's form under each symmetry, one after another, for comparing boards cell by cell.
+    pub fn images(&self, board: &Board) -> Vec<u8> {
+        let contents = &self.contents(board);
+        let images = self.identity.symmetries.iter().flat_map(|symmetry| {
+            let mut numbering = Numbering::new(symmetry);
+            symmetry
+                .sources
+                .iter()
+                .map(move |&source| numbering.code(contents[usize::from(source)]))
+        });
+        images.collect()
+    }
+
+    pub fn canonical(&self, board: &Board) -> Canonical<'_> {
+        let (contents, symmetries) = (self.contents(board), &self.identity.symmetries);
         let mut least = Canonical {
             rules: self,
             symmetry: &symmetries[0],

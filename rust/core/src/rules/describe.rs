@@ -15,7 +15,11 @@ impl Rules {
         };
         let setting =
             |technique: Technique| (technique.name().to_owned(), json!(self.setting(technique)));
-        json!({
+        let icons = file
+            .pieces
+            .iter()
+            .filter_map(|piece| Some((piece.name.clone(), json!(piece.icon.as_ref()?))));
+        let mut value = json!({
             "name": file.name,
             "title": file.title.as_ref().unwrap_or(&file.name),
             "box": [file.box_shape.0, file.box_shape.1],
@@ -24,7 +28,13 @@ impl Rules {
             "clues": symbols(self.clues()),
             "rules": file.rules.iter().map(|rule| self.rule_to_json(rule)).collect::<Vec<_>>(),
             "techniques": Technique::ALL.into_iter().map(setting).collect::<Map<_, _>>(),
-        })
+            "effort": file.player,
+            "icons": icons.collect::<Map<_, _>>(),
+        });
+        if let Some(calibration) = file.calibration {
+            value["calibration"] = json!(calibration);
+        }
+        value
     }
 
     fn rule_to_json(&self, rule: &Rule) -> Value {

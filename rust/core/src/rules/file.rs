@@ -4,6 +4,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::catalog::{Setting, Technique, Tier};
 use super::node::{Document, Node, Result, Table};
+use super::player::Player;
 use super::reach::{Offset, REACH_NAMES, named_offsets};
 use crate::board::{IndexSet, MAX_CELLS, MAX_SIDE};
 
@@ -15,14 +16,27 @@ const MAX_WEIGHT: f64 = 1e6;
 const MAX_COUNT: i64 = MAX_CELLS as i64 - 1;
 const FORMAT: i64 = 1;
 
-const KEYS: [&str; 9] =
-    ["format", "name", "title", "box", "max_givens", "entities", "clues", "rules", "techniques"];
+const KEYS: [&str; 12] = [
+    "format",
+    "name",
+    "title",
+    "box",
+    "max_givens",
+    "entities",
+    "clues",
+    "rules",
+    "techniques",
+    "effort",
+    "icons",
+    "calibration",
+];
 const RULE_KEYS: [&str; 7] = ["each", "sees", "within", "at_least", "at_most", "exactly", "text"];
 
 #[derive(Clone, Debug)]
 pub struct PieceName {
     pub name: String,
     pub symbol: u8,
+    pub icon: Option<String>,
 }
 
 /// One `[[rules]]` entry.
@@ -37,6 +51,13 @@ pub struct Rule {
     pub text: Option<String>,
 }
 
+/// The scale from effort to time: seconds = `seconds` × effort ^ `exponent`.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct Calibration {
+    pub seconds: f64,
+    pub exponent: f64,
+}
+
 /// What a rule file says, with the defaults filled in.
 #[derive(Clone, Debug)]
 pub struct RuleFile {
@@ -48,6 +69,8 @@ pub struct RuleFile {
     pub pieces: Vec<PieceName>,
     pub rules: Vec<Rule>,
     pub techniques: [Setting; Technique::COUNT],
+    pub player: Player,
+    pub calibration: Option<Calibration>,
 }
 
 pub(super) fn read(document: Document) -> Result<RuleFile> {
@@ -75,7 +98,8 @@ pub(super) fn read(document: Document) -> Result<RuleFile> {
     check_name(name, name.text()?)?;
     let box_shape = root.read("box", read_box)?.unwrap_or((3, 3));
     let side = box_shape.0 * box_shape.1;
-    let (pieces, entities) = read_pieces(&root, side)?;
+    let (mut pieces, entities) = read_pieces(&root, side)?;
+    root.read("icons", |node| read_icons(node, &mut pieces))?;
     let max_givens = root.read("max_givens", |node| node.integer(0..=MAX_CELLS as i64))?;
     let mut techniques = Technique::ALL.map(Technique::default_setting);
     root.read("techniques", |node| read_techniques(node, &mut techniques))?;
@@ -88,6 +112,8 @@ pub(super) fn read(document: Document) -> Result<RuleFile> {
         rules: root.read("rules", |node| read_rules(node, &pieces, side))?.unwrap_or_default(),
         pieces,
         techniques,
+        calibration: root.read("calibration", read_calibration)?,
+        player: root.read("effort", Player::read)?.unwrap_or_default(),
     })
 }
 
@@ -146,9 +172,25 @@ fn read_pieces(root: &Table, side: usize) -> Result<(Vec<PieceName>, usize)> {
                 format!("{:?} already has the symbol {text:?} (case is ignored)", other.name);
             return Err(node.error(cause));
         }
-        pieces.push(PieceName { name: name.to_owned(), symbol });
+        pieces.push(PieceName { name: name.to_owned(), symbol, icon: None });
     }
     Ok((pieces, entities))
+}
+
+fn read_icons(node: &Node, pieces: &mut [PieceName]) -> Result<()> {
+    let table = node.table(&pieces.iter().map(|piece| &piece.name).collect::<Vec<_>>())?;
+    for piece in pieces {
+        let icon =
+            table.read(&piece.name, |node| check_name(node, node.text()?).and(node.text()))?;
+        piece.icon = icon.map(str::to_owned);
+    }
+    Ok(())
+}
+
+fn read_calibration(node: &Node) -> Result<Calibration> {
+    let table = node.table(&["seconds", "exponent"])?;
+    let exponent = table.read("exponent", |node| node.number(0.01..=10.0))?.unwrap_or(1.0);
+    Ok(Calibration { seconds: table.require("seconds")?.number(1e-9..=1e9)?, exponent })
 }
 
 fn read_rules(node: &Node, pieces: &[PieceName], side: usize) -> Result<Vec<Rule>> {

@@ -6,6 +6,7 @@ mod describe;
 mod file;
 mod node;
 mod normal;
+mod player;
 mod reach;
 mod text;
 
@@ -16,6 +17,8 @@ pub use describe::json_to_rule_file;
 pub use file::{MAX_FILE_BYTES, PieceName, Rule, RuleFile};
 pub use node::{RuleError, suggest};
 pub(crate) use normal::Relation;
+pub(crate) use player::Curves;
+pub use player::Player;
 pub use reach::Offset;
 pub(crate) use reach::Reach;
 pub use text::{BoardText, TextError};
@@ -59,6 +62,7 @@ pub struct Rules {
     /// Upper bounds above zero.
     pub(crate) caps: Vec<Bound>,
     pub(crate) identity: Identity,
+    pub(crate) curves: Curves,
     order: Vec<Technique>,
     symbols: text::Symbols,
 }
@@ -77,6 +81,7 @@ impl Rules {
             clue_bans: vec![Vec::new(); file.pieces.len()],
             needs: Vec::new(),
             caps: Vec::new(),
+            curves: Curves::new(&file.player),
             order: Vec::new(),
             symbols: text::Symbols::new(&file.pieces),
             identity,

@@ -19,8 +19,13 @@ pub use step::{Step, instances};
 pub use trace::{Trace, trace};
 pub(crate) use trial::yields_to_single_trials;
 
-use crate::board::Board;
+use crate::board::{Board, Cells, MAX_SIDE};
 use crate::rules::{Rules, Technique, sized};
+
+/// For each entity, the cells that direct eliminations leave it on `board`.
+pub fn direct_candidates(rules: &Rules, board: &Board) -> [Cells; MAX_SIDE] {
+    Position::new(rules, board).candidates
+}
 
 /// Whether `technique` concludes anything on `board`, by the silent path that the generator takes.
 pub fn makes_progress(rules: &Rules, technique: Technique, board: &Board) -> bool {

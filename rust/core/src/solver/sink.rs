@@ -2,7 +2,7 @@
 
 use super::position::Position;
 use super::reason::Reason;
-use crate::board::{Cell, Cells, Piece};
+use crate::board::{Cell, Cells, IndexSet, Piece};
 
 pub(crate) trait Sink {
     /// Whether the sink looks at `cases` and reasons. If not, a finder may merge its instances.
@@ -11,17 +11,37 @@ pub(crate) trait Sink {
     /// Each of `cells` is a deduction of its own.
     fn place(&mut self, entity: Piece, cells: Cells, cases: u32, why: impl Fn(Cell) -> Reason);
 
+    /// One deduction. `cells` are candidates of `entity`, and may be none.
+    fn eliminate(&mut self, entity: Piece, cells: Cells, cases: u32, why: impl FnOnce() -> Reason);
+
     /// Each of `cells` is a deduction of its own.
+    #[inline(always)]
     fn eliminate_each(
         &mut self,
         entity: Piece,
         cells: Cells,
         cases: u32,
         why: impl Fn(Cell) -> Reason,
-    );
+    ) {
+        cells
+            .into_iter()
+            .for_each(|cell| self.eliminate(entity, Cells::of(cell), cases, || why(cell)));
+    }
 
-    /// One deduction. `cells` are candidates of `entity`, and may be none.
-    fn eliminate(&mut self, entity: Piece, cells: Cells, cases: u32, why: impl FnOnce() -> Reason);
+    /// One deduction, that rules out all the `candidates` of several entities in `region`.
+    #[inline(always)]
+    fn eliminate_several(
+        &mut self,
+        entities: IndexSet,
+        region: Cells,
+        candidates: &[Cells],
+        cases: u32,
+        why: impl Fn() -> Reason,
+    ) {
+        entities
+            .iter()
+            .for_each(|entity| self.eliminate(entity, region & candidates[entity], cases, &why));
+    }
 }
 
 /// All that one round concludes, and with `CASES` the cases of its narrowest step.

@@ -160,18 +160,6 @@ impl Sink for Recorder {
         }
     }
 
-    fn eliminate_each(
-        &mut self,
-        entity: Piece,
-        cells: Cells,
-        cases: u32,
-        why: impl Fn(Cell) -> Reason,
-    ) {
-        for cell in cells {
-            self.eliminate(entity, Cells::of(cell), cases, || why(cell));
-        }
-    }
-
     fn eliminate(&mut self, entity: Piece, cells: Cells, cases: u32, why: impl FnOnce() -> Reason) {
         if cells.any() {
             self.step(cases, why()).eliminations[entity] |= cells;

@@ -36,9 +36,16 @@ impl Trace {
         self.leading_to(|index| self.steps[index].places())
     }
 
-    /// The goals and the steps that they rest on, numbered anew.
-    pub(super) fn leading_to(&self, is_goal: impl Fn(usize) -> bool) -> Self {
-        let mut kept: Vec<bool> = (0..self.steps.len()).map(&is_goal).collect();
+    /// Among the needed steps: the most deductions held in the head at once, and the empty marks.
+    pub(crate) fn memory(&self) -> (u32, u32) {
+        let (kept, marks_used) = self.closure(|index| self.steps[index].places());
+        let needed = self.steps.iter().zip(kept).filter(|&(_, kept)| kept);
+        (needed.map(|(step, _)| step.notes).max().unwrap_or(0), marks_used.len())
+    }
+
+    /// Which steps the goals rest on, themselves included, and which empty marks.
+    fn closure(&self, is_goal: impl Fn(usize) -> bool) -> (Vec<bool>, Cells) {
+        let mut kept: Vec<bool> = (0..self.steps.len()).map(is_goal).collect();
         let mut marks_used = Cells::NONE;
         for (index, step) in self.steps.iter().enumerate().rev() {
             if kept[index] {
@@ -46,6 +53,12 @@ impl Trace {
                 step.needs.iter().for_each(|&need| kept[need] = true);
             }
         }
+        (kept, marks_used)
+    }
+
+    /// The goals and the steps that they rest on, numbered anew.
+    pub(super) fn leading_to(&self, is_goal: impl Fn(usize) -> bool) -> Self {
+        let (kept, marks_used) = self.closure(&is_goal);
         let new_index = |old: usize| kept[..old].iter().filter(|&&kept| kept).count();
         let steps =
             self.steps.iter().enumerate().filter(|&(index, _)| kept[index]).map(|(index, step)| {

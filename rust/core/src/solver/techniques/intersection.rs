@@ -5,50 +5,63 @@ use wide::u32x4;
 use crate::board::lanes::{
     BOX_STARTS, across_the_box, down_the_lane, every_row, first_rows, merge_rows, other_lanes,
 };
-use crate::board::{Cells, Piece};
+use crate::board::{Cells, Grid, Unit};
 use crate::solver::{Arg, Position, Reason, Sink};
 
 #[inline(always)]
 pub(super) fn find<const N: usize, S: Sink>(position: &Position<N>, sink: &mut S) {
+    let grid = position.grid();
     for entity in position.entities() {
-        if position.grid().has_3x3_boxes() {
-            let all = all_at_once(position.candidates[entity]);
-            if !S::WANTS_INSTANCES {
-                sink.eliminate(entity, all, 0, || unreachable!("this sink takes no reasons"));
-                continue;
-            } else if all.is_empty() {
-                continue;
-            }
+        let candidates = position.candidates[entity];
+        let all = eliminations(grid, candidates);
+        if !S::WANTS_INSTANCES {
+            sink.eliminate(entity, all, 0, || unreachable!("this sink takes no reasons"));
+        } else if all.any() {
+            unit_by_unit(grid, candidates, |unit, other| {
+                let (inside, crossed) = (grid.cells_of(unit), grid.cells_of(other));
+                let cells = candidates & inside;
+                sink.eliminate(entity, (candidates & crossed) - inside, cells.len(), || {
+                    Reason::new("intersection", cells)
+                        .with("entity", Arg::Piece(entity))
+                        .with("unit", Arg::Unit(unit))
+                        .with("other_unit", Arg::Unit(other))
+                        .ruling_out([entity], inside - crossed)
+                });
+            });
         }
-        unit_by_unit(position, entity, sink);
     }
 }
 
-fn unit_by_unit<const N: usize>(position: &Position<N>, entity: Piece, sink: &mut impl Sink) {
-    let (grid, candidates) = (position.grid(), position.candidates[entity]);
+/// What every instance together eliminates from one entity's `candidates`.
+#[inline(always)]
+pub(crate) fn eliminations(grid: &Grid, candidates: Cells) -> Cells {
+    if grid.has_3x3_boxes() { all_at_once(candidates) } else { one_by_one(grid, candidates) }
+}
+
+pub(crate) fn one_by_one(grid: &Grid, candidates: Cells) -> Cells {
+    let mut closed = Cells::NONE;
+    unit_by_unit(grid, candidates, |unit, other| {
+        closed |= grid.cells_of(other) - grid.cells_of(unit)
+    });
+    closed & candidates
+}
+
+/// Calls `visit(unit, other)` where the candidates of `unit` all lie in `other`.
+#[inline]
+fn unit_by_unit(grid: &Grid, candidates: Cells, mut visit: impl FnMut(Unit, Unit)) {
     for &unit in &grid.units {
         let cells = candidates & grid.cells_of(unit);
         let Some(first) = cells.first() else { continue };
         let [in_box, row, column] = grid.units_of[first];
         let crossing: &[_] = if unit == in_box { &[row, column] } else { &[in_box] };
-        for &other in crossing.iter().filter(|&&other| (cells - grid.cells_of(other)).is_empty()) {
-            sink.eliminate(
-                entity,
-                (candidates & grid.cells_of(other)) - cells,
-                cells.len(),
-                || {
-                    Reason::new("intersection", cells)
-                        .with("entity", Arg::Piece(entity))
-                        .with("unit", Arg::Unit(unit))
-                        .with("other_unit", Arg::Unit(other))
-                        .ruling_out([entity], grid.cells_of(unit) - grid.cells_of(other))
-                },
-            );
-        }
+        crossing
+            .iter()
+            .filter(|&&other| (cells - grid.cells_of(other)).is_empty())
+            .for_each(|&other| visit(unit, other));
     }
 }
 
-/// The eliminations of every instance, with one bit for each three cells that a box and a line share.
+/// For 3×3 boxes, with one bit for each three cells that a box and a line share.
 #[inline(always)]
 fn all_at_once(candidates: Cells) -> Cells {
     let x = candidates.0;

@@ -1,7 +1,7 @@
 //! One read-only finder for each technique. A finder reports every instance to a [`Sink`].
 
 mod fish;
-mod intersection;
+pub(crate) mod intersection;
 mod last_partner;
 mod locked_sets;
 mod must_be_taken;

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::locked_sets::{self, Options};
 use super::must_be_taken::{self, Proof};
-use crate::board::{Cell, Cells, IndexSet, MAX_SIDE, Unit};
+use crate::board::{Cell, CellMap, Cells, IndexSet, MAX_SIDE, Unit};
 use crate::solver::{Arg, Position, Reason, Sink};
 
 pub(super) fn find_pairs<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
@@ -28,7 +28,7 @@ fn find<const N: usize>(
 ) {
     let grid = position.grid();
     let (open, taken) = (position.open(), must_be_taken::cells(position));
-    let mut entities_at = crate::board::CellMap::filled(0u16);
+    let mut entities_at = CellMap::filled(0u16);
     for entity in position.entities() {
         position.candidates[entity].into_iter().for_each(|cell| entities_at[cell] |= 1 << entity);
     }
@@ -40,32 +40,35 @@ fn find<const N: usize>(
             loose |= u64::from(!taken.contains(cell)) << slot;
         }
         let cells_in = |set: IndexSet| set.iter().map(|slot| slots[slot]).collect::<Cells>();
+        let others = |entities: IndexSet| {
+            position.entities().filter(move |&other| !entities.contains(other))
+        };
+        let (whole, candidates) = (grid.cells_of(unit), &position.candidates);
         locked_sets::for_each(&locked_sets::transpose(&by_cell), sizes.clone(), |entities, set| {
             let cells = cells_in(set);
-            for other in position.entities().filter(|&entity| !entities.contains(entity)) {
-                sink.eliminate(other, cells & position.candidates[other], cells.len(), || {
+            sink.eliminate_several(
+                others(entities).collect(),
+                cells,
+                candidates,
+                cells.len(),
+                || {
                     describe(hidden_key, unit, entities, cells)
-                        .ruling_out(entities.iter(), grid.cells_of(unit) - cells)
-                });
-            }
+                        .ruling_out(entities.iter(), whole - cells)
+                },
+            );
         });
         locked_sets::for_each(&by_cell, sizes.clone(), |set, entities| {
             if set.0 & loose != 0 {
                 return;
             }
             let cells = cells_in(set);
-            for entity in entities.iter() {
-                let elsewhere = (grid.cells_of(unit) - cells) & position.candidates[entity];
-                sink.eliminate(entity, elsewhere, cells.len(), || {
-                    let others = position.entities().filter(|&other| !entities.contains(other));
-                    let reason =
-                        describe(naked_key, unit, entities, cells).ruling_out(others, cells);
-                    let args = reason.args.clone();
-                    let support =
-                        |reason, cell| Proof::of(position, cell).support(position, reason);
-                    Reason { args, ..cells.into_iter().fold(reason, support) }
-                });
-            }
+            sink.eliminate_several(entities, whole - cells, candidates, cells.len(), || {
+                let reason =
+                    describe(naked_key, unit, entities, cells).ruling_out(others(entities), cells);
+                let args = reason.args.clone();
+                let support = |reason, cell| Proof::of(position, cell).support(position, reason);
+                Reason { args, ..cells.into_iter().fold(reason, support) }
+            });
         });
     }
 }

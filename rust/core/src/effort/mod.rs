@@ -1,0 +1,42 @@
+//! Measures of what a person has to do: the simulated player's work, and what is kept in the head.
+
+mod moves;
+mod refutations;
+mod run;
+mod singles;
+
+use serde::{Deserialize, Serialize};
+
+use crate::board::Board;
+use crate::identity::Canonical;
+use crate::parallel::{Stopped, Watch};
+use crate::random::Random;
+use crate::rules::{Rules, sized};
+use crate::solver::Trace;
+use refutations::Refutations;
+use run::Simulation;
+
+#[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
+pub struct Effort {
+    pub effort: f64,
+    pub notes: u32,
+    pub empty_marks: u32,
+}
+
+/// For a puzzle with one solution. All of it is measured on the canonical form.
+pub(crate) fn measure(
+    rules: &Rules,
+    canonical: &Canonical,
+    solution: &Board,
+    watch: &Watch,
+) -> Result<Effort, Stopped> {
+    let (board, solution) = (canonical.board(), canonical.image_of(solution));
+    let (notes, empty_marks) = Trace::of(rules, &board).memory();
+    let player = &rules.file.player;
+    let mut random = Random::new(canonical.id().0 as u64, player.seed.into());
+    let total = sized!(rules, N => {
+        let mut simulation = Simulation::<N>::new(rules, &board, Refutations::new(rules, &solution, watch));
+        (0..player.runs).map(|_| watch.check().and_then(|()| simulation.run(&mut random))).sum::<Result<f64, _>>()?
+    });
+    Ok(Effort { effort: total / f64::from(player.runs), notes, empty_marks })
+}

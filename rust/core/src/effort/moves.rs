@@ -1,0 +1,189 @@
+//! The moves on offer in a position, each with its rate of being spotted.
+
+use super::singles::Singles;
+use crate::board::{Cell, Cells, IndexSet, MAX_CELLS, Piece, Unit};
+use crate::random::Random;
+use crate::rules::{Rules, Technique, Tier};
+use crate::solver::{Position, Reason, Sink, techniques};
+
+/// Keeps a technique of weight 0 from an endless rate.
+const LEAST_WEIGHT: f64 = 0.01;
+
+#[derive(Clone, Copy)]
+pub(super) struct Move {
+    pub places: bool,
+    pub entities: IndexSet,
+    pub cells: Cells,
+    /// The sum of the rates of this move and those before it.
+    rates_so_far: f64,
+}
+
+/// What the player is looking at.
+#[derive(Default)]
+pub(super) struct Attention {
+    /// The cells of each unit that are not written yet.
+    pub open_in: [u8; Unit::SLOTS],
+    pub last_entities: IndexSet,
+    pub last_units: Cells,
+}
+
+pub(super) struct Moves<'a, const N: usize> {
+    rules: &'a Rules,
+    pub attention: Attention,
+    pub total_rate: f64,
+    list: Vec<Move>,
+    singles: [Singles; N],
+    /// The rates of the six kinds of [`Singles`].
+    single_rates: [f64; 6],
+    /// The other techniques and their rates.
+    easy: Vec<(Technique, f64)>,
+    harder: Vec<(Technique, f64)>,
+}
+
+impl<'a, const N: usize> Moves<'a, N> {
+    pub fn new(rules: &'a Rules) -> Self {
+        use Technique::{BoxSingle, Intersection, LineSingle, NakedSingle};
+        let player = &rules.file.player;
+        let rate = |technique, readiness: f64| match rules.setting(technique) {
+            setting if setting.enabled => readiness / setting.weight.max(LEAST_WEIGHT),
+            _ => 0.0,
+        };
+        let own_rate = |technique| match technique {
+            BoxSingle => rate(technique, 1.0),
+            LineSingle => rate(technique, player.line_single),
+            NakedSingle => rate(technique, player.naked_single),
+            _ => rate(technique, player.deduction),
+        };
+        let is_easy = |technique| rules.setting(technique).tier == Tier::Easy;
+        let plain = [BoxSingle, LineSingle, LineSingle]
+            .map(|single| if is_easy(single) { own_rate(single) } else { 0.0 });
+        let implied = plain
+            .map(|plain| if plain > 0.0 { rate(Intersection, player.implied_single) } else { 0.0 });
+        let rated = rules.techniques().iter().map(|&technique| (technique, own_rate(technique)));
+        let (mut easy, harder): (Vec<_>, _) = rated.partition(|&(technique, _)| is_easy(technique));
+        easy.retain(|&(technique, _)| !matches!(technique, BoxSingle | LineSingle));
+        Self {
+            rules,
+            attention: Attention::default(),
+            total_rate: 0.0,
+            list: Vec::with_capacity(MAX_CELLS),
+            singles: [Singles::default(); N],
+            single_rates: std::array::from_fn(|kind| [plain, implied][kind / 3][kind % 3]),
+            easy,
+            harder,
+        }
+    }
+
+    /// Lists every easy move or, if there is none, the instances of the first harder technique
+    /// that has any.
+    #[inline(always)]
+    pub fn list(&mut self, position: &Position<N>) {
+        self.list.clear();
+        self.total_rate = 0.0;
+        for entity in position.entities() {
+            self.add_singles(entity, position);
+        }
+        for index in 0..self.easy.len() {
+            self.add(self.easy[index], position);
+        }
+        for index in 0..self.harder.len() {
+            if !self.list.is_empty() {
+                break;
+            }
+            self.add(self.harder[index], position);
+        }
+    }
+
+    /// One of the moves listed, at random by rate.
+    #[inline(always)]
+    pub fn draw(&self, random: &mut Random) -> Option<Move> {
+        let drawn = random.fraction() * self.total_rate;
+        let passed = self.list.iter().filter(|offered| offered.rates_so_far <= drawn).count();
+        self.list.get(passed).or(self.list.last()).copied()
+    }
+
+    #[inline(always)]
+    fn add_singles(&mut self, entity: Piece, position: &Position<N>) {
+        let (grid, curves) = (position.grid(), &self.rules.curves);
+        let singles = self.singles[entity].update(grid, position.candidates[entity]);
+        for cell in singles.all {
+            let by_fill = self.by_fill(cell);
+            let way = |kind: usize| {
+                f64::from(singles.kinds[kind].contains(cell))
+                    * self.single_rates[kind]
+                    * by_fill[kind % 3]
+            };
+            let rate = (0..6).map(way).sum::<f64>() * curves.entity_fill[singles.candidate_count];
+            if rate > 0.0 {
+                self.offer(true, IndexSet::of(entity), Cells::of(cell), rate);
+            }
+        }
+    }
+
+    /// For each unit of `cell`: the fuller it is, the more its last cells stand out.
+    #[inline(always)]
+    fn by_fill(&self, cell: Cell) -> [f64; 3] {
+        let open_in = |unit: Unit| usize::from(self.attention.open_in[unit.slot()]);
+        self.rules.grid.units_of[cell].map(|unit| self.rules.curves.unit_fill[open_in(unit)])
+    }
+
+    #[inline(never)]
+    fn add(&mut self, (technique, rate): (Technique, f64), position: &Position<N>) {
+        let is_naked = technique == Technique::NakedSingle;
+        techniques::find(technique, position, &mut Spotter { moves: self, rate, is_naked });
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, places: bool, entities: IndexSet, cells: Cells, rate: f64) {
+        let player = &self.rules.file.player;
+        let stays = usize::from(entities.0 & self.attention.last_entities.0 != 0);
+        let is_near = usize::from((cells & self.attention.last_units).any());
+        self.total_rate += rate * [1.0, player.same_entity][stays] * [1.0, player.near][is_near];
+        self.list.push(Move { places, entities, cells, rates_so_far: self.total_rate });
+    }
+}
+
+/// Turns one technique's instances into moves. A wide one is harder to see.
+struct Spotter<'a, 'b, const N: usize> {
+    moves: &'a mut Moves<'b, N>,
+    rate: f64,
+    is_naked: bool,
+}
+
+impl<const N: usize> Sink for Spotter<'_, '_, N> {
+    const WANTS_INSTANCES: bool = true;
+
+    #[inline(always)]
+    fn place(&mut self, entity: Piece, cells: Cells, cases: u32, _: impl Fn(Cell) -> Reason) {
+        for cell in cells {
+            let by_fill = self.moves.by_fill(cell);
+            let ease = if self.is_naked {
+                by_fill.iter().map(|ease| ease * ease).sum()
+            } else {
+                1.0 / f64::from(cases)
+            };
+            self.moves.offer(true, IndexSet::of(entity), Cells::of(cell), self.rate * ease);
+        }
+    }
+
+    #[inline(always)]
+    fn eliminate(&mut self, entity: Piece, cells: Cells, cases: u32, _: impl FnOnce() -> Reason) {
+        if cells.any() {
+            self.moves.offer(false, IndexSet::of(entity), cells, self.rate / f64::from(cases));
+        }
+    }
+
+    fn eliminate_several(
+        &mut self,
+        entities: IndexSet,
+        region: Cells,
+        candidates: &[Cells],
+        cases: u32,
+        _: impl Fn() -> Reason,
+    ) {
+        let cells = region & entities.iter().map(|entity| candidates[entity]).collect();
+        if cells.any() {
+            self.moves.offer(false, entities, cells, self.rate / f64::from(cases));
+        }
+    }
+}

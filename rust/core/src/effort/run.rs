@@ -1,0 +1,74 @@
+//! One run of the simulated player.
+
+use super::moves::{Attention, Move, Moves};
+use super::refutations::Refutations;
+use crate::board::Board;
+use crate::parallel::Stopped;
+use crate::random::Random;
+use crate::rules::Rules;
+use crate::solver::Position;
+
+pub(super) struct Simulation<'a, const N: usize> {
+    start: Position<'a, N>,
+    moves: Moves<'a, N>,
+    refutations: Refutations<'a, N>,
+}
+
+impl<'a, const N: usize> Simulation<'a, N> {
+    pub fn new(rules: &'a Rules, board: &'a Board, refutations: Refutations<'a, N>) -> Self {
+        Self { start: Position::new(rules, board), moves: Moves::new(rules), refutations }
+    }
+
+    /// The work of one solve. Every turn of the loop removes a candidate.
+    pub fn run(&mut self, random: &mut Random) -> Result<f64, Stopped> {
+        let mut position = self.start;
+        let (rules, grid, player) = (position.rules, position.grid(), &position.rules.file.player);
+        let mut unwritten = grid.all - position.board.filled() - position.board.marked;
+        let mut open_count = unwritten.len() as usize;
+        self.moves.attention = Attention::default();
+        for &unit in &grid.units {
+            self.moves.attention.open_in[unit.slot()] =
+                (grid.cells_of(unit) & unwritten).len() as u8;
+        }
+        let mut work = 0.0;
+        while position.open().any() {
+            let (closed, taken) = (unwritten - position.open(), position.taken());
+            unwritten -= closed;
+            for cell in closed {
+                grid.units_of[cell]
+                    .iter()
+                    .for_each(|unit| self.moves.attention.open_in[unit.slot()] -= 1);
+                open_count -= 1;
+                work += f64::from(!taken.contains(cell)) * player.empty_mark;
+            }
+            let clutter = rules.curves.clutter[open_count];
+            self.moves.list(&position);
+            work += match self.moves.draw(random) {
+                Some(chosen) => {
+                    self.play(chosen, &mut position);
+                    clutter / (self.moves.total_rate + player.persistence)
+                }
+                None => {
+                    clutter
+                        * player.trial
+                        * f64::from(self.refutations.apply_shortest(&mut position)?)
+                }
+            };
+        }
+        Ok(work)
+    }
+
+    #[inline(always)]
+    fn play(&mut self, chosen: Move, position: &mut Position<N>) {
+        for entity in chosen.entities.iter() {
+            if chosen.places {
+                position.place(entity, chosen.cells);
+                position.apply_caps();
+            } else {
+                position.candidates[entity] -= chosen.cells;
+            }
+        }
+        self.moves.attention.last_entities = chosen.entities;
+        self.moves.attention.last_units = position.grid().whole_units(chosen.cells);
+    }
+}
