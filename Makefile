@@ -9,10 +9,13 @@ ENGINE_SOURCES := Cargo.toml Cargo.lock $(shell find rust -name Cargo.toml -o -p
 export PYO3_PYTHON := $(abspath $(BIN)/python)
 export VIRTUAL_ENV := $(abspath $(VENV))
 
-.PHONY: demo test lint format bench bench-rust bench-compare counters wheel clean
+.PHONY: demo test lint format bench bench-rust bench-compare counters fit-effort wheel clean
 
 demo: $(VENV)/.engine
 	$(BIN)/pawdoku pack pets --easy 30 --medium 50 --hard 70 --seed 1 -o demo
+	$(BIN)/pawdoku verify demo/pack.json
+	$(BIN)/pawdoku analyze demo/pack.json -o demo/report.html
+	@printf '\n%s\n%s\n%s\n' "Pack:    demo/pack.json" "Booklet: demo/booklet.html" "Report:  demo/report.html"
 
 test: $(VENV)/.engine $(VENV)/.dev
 	cargo test --locked -p pawdoku-core
@@ -44,6 +47,9 @@ bench-compare: $(VENV)/.engine
 counters:
 	PAWDOKU_WRITE_COUNTERS=1 cargo test --locked -p pawdoku-core --lib work_matches
 
+fit-effort: $(VENV)/.engine $(VENV)/.dev
+	$(BIN)/python benches/fit_effort.py $(or $(TIMES),../shared/data/cloud-sudoku/times.csv)
+
 wheel: $(VENV)/.tools
 	$(BIN)/maturin build --release --locked --out dist
 
@@ -61,5 +67,5 @@ $(VENV)/.dev: $(VENV)/.tools pyproject.toml
 	touch $@
 
 $(VENV)/.engine: $(VENV)/.tools pyproject.toml $(ENGINE_SOURCES)
-	$(BIN)/maturin develop --release --locked --quiet
+	PIP_QUIET=1 $(BIN)/maturin develop --release --locked --quiet --extras all
 	touch $@

@@ -1,5 +1,3 @@
-import json
-
 import pawdoku
 import polars as pl
 import pytest
@@ -75,17 +73,3 @@ def test_giving_up_leaves_the_output_alone_and_keeps_what_was_found(cli, tmp_pat
     )
     assert (tmp_path / "out.csv").read_text() == "earlier"
     assert pl.read_csv(tmp_path / "out.partial.csv").height > 0
-
-
-def test_pack(cli, tmp_path):
-    cli("pack", "pets", "--easy", 3, "--medium", 4, "--hard", 5, "--seed", 1, "-o", "out")
-    pack = json.loads((tmp_path / "out" / "pack.json").read_text())
-    assert [level["tier"] for level in pack["levels"]] == ["easy"] * 3 + ["medium"] * 4 + [
-        "hard"
-    ] * 5
-    assert pawdoku.Rules.from_dict(pack["rules"]) == pawdoku.Rules.load("pets")
-    order = [
-        (["easy", "medium", "hard"].index(level["grade"]["tier"]), level["grade"]["score"])
-        for level in pack["levels"]
-    ]
-    assert order == sorted(order)

@@ -1,11 +1,9 @@
 """For each technique, positions where it must fire and where it must not."""
 
-import json
-
 import pawdoku
 import pytest
 from helpers import board, cells, make_rules
-from pawdoku.steps import step_from
+from pawdoku.steps import steps_from
 from pawdoku.wording import MESSAGES
 
 PETS, WOLF, CLASSIC, TREES = map(
@@ -162,7 +160,7 @@ SILENT = [
 def instances(technique, rules, pieces, gone):
     eliminated = [(cell, list(rules.entities).index(name)) for cell, name in gone]
     found = rules._engine.instances(technique, board(**pieces), eliminated)
-    return [step_from(step, rules.side) for step in json.loads(found)]
+    return steps_from(found, rules.side)
 
 
 @pytest.mark.parametrize(("technique", "rules", "pieces", "gone", "placed", "eliminated"), FIRING)

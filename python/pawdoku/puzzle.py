@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from pawdoku.boards import MARKED, board_text, symbols_by_code
 from pawdoku.errors import PuzzleError
 from pawdoku.grading import grade
+from pawdoku.options import whole_number
+from pawdoku.rendering.svg import board_svg, step_svg
 from pawdoku.rules import Rules, RulesLike
 from pawdoku.steps import Hint, Step, steps_from
 from pawdoku.wording import cell_name, spoken
@@ -38,11 +40,12 @@ class Puzzle:
 
     @cached_property
     def _row(self) -> dict[str, Any]:
-        return {column.name: column[0] for column in grade(self.rules, self.text, threads=1)}
+        return self.grade()
 
-    def grade(self) -> dict[str, Any]:
+    def grade(self, *, effort: bool = False) -> dict[str, Any]:
         """The puzzle's row of results."""
-        return dict(self._row)
+        results = grade(self.rules, self.text, effort=effort, threads=1)
+        return {column.name: column[0] for column in results}
 
     def solve(self) -> str | None:
         """The solution, or None unless there is exactly one."""
@@ -94,6 +97,21 @@ class Puzzle:
     def _not_unique(self, what: str) -> PuzzleError:
         cause = f": {self._row['error']}" if self._row["error"] else ""
         return PuzzleError(f"the puzzle is {self._row['status']}, so it has no {what}{cause}")
+
+    def to_svg(self, step: int | None = None, *, solved: bool = False) -> str:
+        """The board, its solution, or the step at an index of `steps(only_needed=True)`."""
+        if step is not None:
+            steps = self.steps(only_needed=True)
+            return step_svg(
+                self.rules, self.text, steps[: whole_number("step", step, 0, len(steps) - 1) + 1]
+            )
+        board = self.solve() if solved else self.text
+        if board is None:
+            raise self._not_unique("solution to draw")
+        return board_svg(self.rules, board)
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
 
     def to_numpy(self) -> NDArray[np.int8]:
         """A square array: 0 open, -1 marked empty, then 1, 2, ... for entities, then clues."""

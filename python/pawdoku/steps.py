@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from pawdoku.rules import Rules
 from pawdoku.wording import word_step
 
 
@@ -32,6 +32,13 @@ class Step:
     """For a placement or an empty mark: the deductions behind it that are written nowhere."""
     text: str
 
+    def write_on(self, cells: list[str], rules: Rules) -> None:
+        """Write its entities and empty marks into a board's cells."""
+        for cell in self.empty:
+            cells[cell] = "x"
+        for cell, entity in self.placements:
+            cells[cell] = rules.entities[entity]
+
     def __str__(self) -> str:
         return self.text
 
@@ -50,11 +57,15 @@ class Hint:
         return self.text
 
 
-def step_from(data: Mapping[str, Any], side: int) -> Step:
-    lists = {name: tuple(data[name]) for name in ("sources", "empty", "needs")}
-    pairs = {name: tuple(map(tuple, data[name])) for name in ("placements", "eliminations")}
-    return Step(**{**data, **lists, **pairs, "text": word_step(data, side)})
+def step_data(engine_json: str, side: int) -> list[dict[str, Any]]:
+    """Steps as a pack stores them."""
+    return [data | {"text": word_step(data, side)} for data in json.loads(engine_json)]
 
 
 def steps_from(engine_json: str, side: int) -> list[Step]:
-    return [step_from(data, side) for data in json.loads(engine_json)]
+    steps = []
+    for data in step_data(engine_json, side):
+        lists = {name: tuple(data[name]) for name in ("sources", "empty", "needs")}
+        pairs = {name: tuple(map(tuple, data[name])) for name in ("placements", "eliminations")}
+        steps.append(Step(**(data | lists | pairs)))
+    return steps

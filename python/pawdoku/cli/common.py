@@ -19,6 +19,7 @@ RulesArgument = Annotated[
     str, typer.Argument(metavar="RULES", help="A built-in name or a rule file.")
 ]
 Seed = Annotated[int | None, typer.Option(help="Repeats a run; drawn and reported if absent.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Threads = Annotated[int | None, typer.Option(help="Default: every core.")]
 OutputFolder = Annotated[
     Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")

@@ -1,20 +1,74 @@
-"""`pawdoku pack`."""
+"""`pawdoku pack` and `verify`."""
 
 from __future__ import annotations
 
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
 import pawdoku
-from pawdoku.cli.common import OutputFolder, RulesArgument, Seed, app, tell
+from pawdoku.cli.common import OutputFolder, RulesArgument, Seed, Threads, app, print_lines, tell
+from pawdoku.packs.candidates import MAX_CASES, MAX_NOTES
 
 
 @app.command()
 def pack(
     rules: RulesArgument,
     output: OutputFolder,
-    easy: int = 30,
-    medium: int = 50,
-    hard: int = 70,
+    easy: Annotated[int | None, typer.Option(help="Levels; 30 by default.")] = None,
+    medium: Annotated[int | None, typer.Option(help="Levels; 50 by default.")] = None,
+    hard: Annotated[int | None, typer.Option(help="Levels; 70 by default.")] = None,
+    corpus: Annotated[
+        Path | None, typer.Option("--from", help="A corpus or a file of puzzles.")
+    ] = None,
+    times: Annotated[
+        Path | None, typer.Option(help="A table of `seconds` and `puzzle` or `id`.")
+    ] = None,
+    bands: Annotated[
+        str | None, typer.Option(metavar="3,7", help="Cut by minutes in place of quotas.")
+    ] = None,
+    picks: Annotated[
+        Path | None, typer.Option(help="A table that pins `tier` or `position`.")
+    ] = None,
+    exclude: Annotated[
+        list[Path] | None, typer.Option(help="A pack or a list to leave out; repeatable.")
+    ] = None,
+    update: Annotated[Path | None, typer.Option(help="A shipped pack whose levels stay.")] = None,
+    max_notes: int = MAX_NOTES,
+    max_cases: int = MAX_CASES,
+    allow_repeats: Annotated[
+        bool, typer.Option("--allow-repeats", help="Admit repeated solutions and near-copies.")
+    ] = False,
     seed: Seed = None,
+    threads: Threads = None,
 ) -> None:
     """Assemble the levels that a game ships."""
-    document = pawdoku.pack(rules, output, easy=easy, medium=medium, hard=hard, seed=seed)
-    tell(f"wrote {len(document['levels'])} levels to {output / 'pack.json'}")
+    pawdoku.pack(
+        rules,
+        output,
+        easy=easy,
+        medium=medium,
+        hard=hard,
+        corpus=corpus,
+        times=times,
+        bands=bands,
+        picks=picks,
+        exclude=exclude or (),
+        update=update,
+        max_notes=max_notes,
+        max_cases=max_cases,
+        allow_repeats=allow_repeats,
+        seed=seed,
+        threads=threads,
+    )
+
+
+@app.command()
+def verify(pack: Annotated[Path, typer.Argument(help="A pack.json, or its folder.")]) -> None:
+    """Prove every level of a pack again, and name each fault."""
+    result = pawdoku.verify(pack)
+    for warning in result.warnings:
+        tell(f"warning: {warning}")
+    print_lines([*result.faults, f"{result.levels} levels, {len(result.faults)} faults"])
+    raise typer.Exit(0 if result else 1)

@@ -15,6 +15,7 @@ from pawdoku.files.writing import names_a_folder
 from pawdoku.generation import GenerateOptions
 from pawdoku.rendering.terminal import explanation
 
+Effort = Annotated[bool, typer.Option("--effort", help="Add effort, notes and empty_marks.")]
 OutputFile = Annotated[
     Path | None, typer.Option("--output", "-o", help="A .csv, .jsonl, .parquet or .txt file.")
 ]
@@ -27,6 +28,13 @@ def generate(
     tier: Annotated[str | None, typer.Option(help="easy, medium or hard.")] = None,
     clues: Annotated[str | None, typer.Option(metavar="MIN..MAX")] = None,
     givens: Annotated[str | None, typer.Option(metavar="MIN..MAX")] = None,
+    effort: Effort = False,
+    max_notes: Annotated[
+        int | None, typer.Option(metavar="N", help="The most deductions to hold in the head.")
+    ] = None,
+    max_cases: Annotated[
+        int | None, typer.Option(metavar="N", help="The widest step to force on a player.")
+    ] = None,
     seed: Seed = None,
     threads: Threads = None,
     patience: Annotated[
@@ -50,6 +58,9 @@ def generate(
         tier=tier,
         clues=clues,
         givens=givens,
+        effort=effort,
+        max_notes=max_notes,
+        max_cases=max_cases,
         seed=seed,
         threads=threads,
         patience=patience,
@@ -67,11 +78,12 @@ def grade(
     file: Annotated[
         Path, typer.Argument(help="Puzzles as text, or a table with a `puzzle` column.")
     ],
+    effort: Effort = False,
     threads: Threads = None,
     output: OutputFile = None,
 ) -> None:
     """Solve and grade the puzzles of a file."""
-    deliver(pawdoku.grade_file(rules, file, threads=threads), output)
+    deliver(pawdoku.grade_file(rules, file, effort=effort, threads=threads), output)
 
 
 @app.command()

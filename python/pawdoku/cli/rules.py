@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import json
+
 import polars as pl
 import typer
 
 import pawdoku
-from pawdoku.cli.common import RulesArgument, app, print_lines
+from pawdoku.analysis.rule_check import check_lines
+from pawdoku.cli.common import AsJson, RulesArgument, app, print_lines
 from pawdoku.rendering.terminal import aligned
 from pawdoku.wording import word_rules
 
@@ -40,3 +43,11 @@ def show(rules: RulesArgument) -> None:
     print_lines(
         ["", *(f"# {line}".rstrip() for line in [*word_rules(loaded), "", *aligned(techniques)])]
     )
+
+
+@rules_app.command()
+def check(rules: RulesArgument, as_json: AsJson = False) -> None:
+    """Try a rule idea: yield, tiers, clue counts, and what to change."""
+    found = pawdoku.check_rules(rules)
+    print_lines([json.dumps(found)] if as_json else check_lines(found))
+    raise typer.Exit(0 if found["puzzles"] else 1)

@@ -19,7 +19,12 @@ _WARNINGS_SHOWN = 10
 
 
 def grade_file(
-    rules: RulesLike, path: PathLike, *, threads: int | None = None, progress: bool | None = None
+    rules: RulesLike,
+    path: PathLike,
+    *,
+    effort: bool = False,
+    threads: int | None = None,
+    progress: bool | None = None,
 ) -> Iterator[pl.DataFrame]:
     """Batches of results for the puzzles in a file. Unreadable rows are logged and kept."""
     rules = Rules.load(rules)
@@ -27,7 +32,7 @@ def grade_file(
     with Bar("grading", None, progress) as bar:
         for batch in read_batches(path, ["puzzle"], rules):
             boards = batch.select(pl.when(pl.col(PROBLEM).is_null()).then("puzzle"))
-            results = graded(rules, puzzle_column(rules, boards), threads, bar)
+            results = graded(rules, puzzle_column(rules, boards), effort, threads, bar)
             is_invalid = pl.col("status") == "invalid"
             place = pl.format("line {}: {}", batch[LINE], pl.coalesce(batch[PROBLEM], "error"))
             results = results.with_columns(

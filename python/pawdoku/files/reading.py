@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -12,9 +13,11 @@ import polars as pl
 
 from pawdoku.decoding import PathLike, as_text, clean_text, open_bytes
 from pawdoku.errors import InputError
+from pawdoku.files import spreadsheets
 from pawdoku.files.delimited import HEAD_LINES, Line, Row, column_name, find_layout, rows_of
 from pawdoku.files.grids import puzzles_of
-from pawdoku.files.manifest import Manifest
+from pawdoku.files.manifest import MANIFEST, Manifest
+from pawdoku.files.pack_file import PACK, level_rows, read_pack
 from pawdoku.rules import Rules
 
 LINE = "__line"
@@ -45,35 +48,83 @@ def read_batches(
         yield batch
 
 
-def _batches(path: Path, wanted: Collection[str], rules: Rules | None) -> Iterator[pl.DataFrame]:
+def stored_rules(path: PathLike) -> Rules | None:
+    """The rules that a corpus or a pack was made for."""
+    path = Path(path)
+    if (path / MANIFEST).is_file():
+        return Rules.from_dict(Manifest.read(path).rules, str(path / MANIFEST))
+    return (
+        Rules.from_dict(read_pack(path, check_levels=False)["rules"], str(path))
+        if _is_pack(path)
+        else None
+    )
+
+
+def _is_pack(path: Path) -> bool:
     if path.is_dir():
+        return (path / PACK).is_file() and not (path / MANIFEST).is_file()
+    if path.suffix.lower() != ".json":
+        return False
+    with as_text(open_bytes(path)) as stream:
+        return bool(re.search(r'"(grader|levels)"\s*:', stream.read(1 << 16)))
+
+
+def _batches(path: Path, wanted: Collection[str], rules: Rules | None) -> Iterator[pl.DataFrame]:
+    if _is_pack(path):
+        rows = list(level_rows(read_pack(path)))
+        levels = (
+            pl.DataFrame(rows, infer_schema_length=None, strict=False)
+            if rows
+            else pl.DataFrame(schema={"puzzle": pl.String})
+        )
+        yield from frame_batches(levels.lazy())
+    elif path.is_dir():
+        start = 0
         for part in Manifest.read(path).checked_parts(path):
-            yield from _parquet_batches(part)
-        return
-    with open_bytes(path) as stream:
-        magic = stream.peek(8)[:8]
-        if magic.startswith(b"PAR1") or path.suffix.lower() == ".parquet":
-            yield from _parquet_batches(path)
-            return
-        lines = _lines_of(as_text(stream), path)
-        head = list(islice(lines, HEAD_LINES))
-        first = next((text.strip() for _, text in head if text.strip()), "")
-        lines = chain(head, lines)
-        if "\0" in first:
-            raise InputError(f"{path}: not text, CSV, TSV, xlsx, JSON Lines or Parquet")
-        if first.startswith("{") or (first and path.suffix.lower() in (".jsonl", ".ndjson")):
-            yield from _json_batches(lines)
-        elif layout := find_layout(head, wanted):
-            body = (line for line in lines if line[0] >= layout.header_line)
-            yield from _text_batches(
-                layout.header, islice(rows_of(body, layout.delimiter), 1, None)
-            )
-        elif rules and not _is_delimited(head):
-            yield from _text_batches(
-                ["puzzle"], (_unquoted(row) for row in puzzles_of(lines, rules))
-            )
-        else:
-            raise _no_column(path, wanted, first[:200])
+            for batch in _parquet_batches(part):
+                yield batch.with_columns(pl.int_range(pl.len()).alias(LINE) + start + 1)
+                start += batch.height
+        if not start:
+            raise InputError(f"{path}: the corpus has no rows yet")
+    else:
+        with open_bytes(path) as stream:
+            magic = stream.peek(8)[:8]
+            if magic.startswith(b"PAR1") or path.suffix.lower() == ".parquet":
+                yield from _parquet_batches(path)
+            elif magic.startswith(spreadsheets.MAGIC):
+                yield from _sheet_batches(path, wanted, rules)
+            else:
+                yield from _line_batches(path, _lines_of(as_text(stream), path), wanted, rules)
+
+
+def _sheet_batches(
+    path: Path, wanted: Collection[str], rules: Rules | None
+) -> Iterator[pl.DataFrame]:
+    rows, header = spreadsheets.sheet_rows(path, wanted)
+    if header is not None:
+        return _text_batches(rows[header][1], iter(rows[header + 1 :]))
+    filled = ((number, [cell for cell in cells if cell]) for number, cells in rows)
+    return _line_batches(
+        path, ((number, ",".join(cells)) for number, cells in filled), wanted, rules
+    )
+
+
+def _line_batches(
+    path: Path, lines: Iterator[Line], wanted: Collection[str], rules: Rules | None
+) -> Iterator[pl.DataFrame]:
+    head = list(islice(lines, HEAD_LINES))
+    first = next((text.strip() for _, text in head if text.strip()), "")
+    lines = chain(head, lines)
+    if "\0" in first:
+        raise InputError(f"{path}: not text, CSV, TSV, xlsx, JSON Lines or Parquet")
+    if first.startswith("{") or (first and path.suffix.lower() in (".jsonl", ".ndjson")):
+        return _json_batches(lines)
+    if layout := find_layout(head, wanted):
+        body = (line for line in lines if line[0] >= layout.header_line)
+        return _text_batches(layout.header, islice(rows_of(body, layout.delimiter), 1, None))
+    if rules and not _is_delimited(head):
+        return _text_batches(["puzzle"], (_unquoted(row) for row in puzzles_of(lines, rules)))
+    raise _no_column(path, wanted, first[:200])
 
 
 def _is_delimited(head: list[Line]) -> bool:
@@ -165,13 +216,18 @@ def _json_batches(lines: Iterator[Line]) -> Iterator[pl.DataFrame]:
         )
 
 
+def frame_batches(table: pl.LazyFrame) -> Iterator[pl.DataFrame]:
+    names = table.collect_schema().names()
+    table, start = table.rename(dict(zip(names, _unique_names(names), strict=True))), 0
+    for batch in chain(table.collect_batches(chunk_size=BATCH_ROWS), [table.clear().collect()]):
+        if batch.height or not start:
+            places = {LINE: pl.int_range(pl.len()) + start + 1, PROBLEM: pl.lit(None, pl.String)}
+            yield batch.with_columns(**places)
+            start += batch.height
+
+
 def _parquet_batches(path: Path) -> Iterator[pl.DataFrame]:
     try:
-        table = pl.scan_parquet(path, glob=False)
-        names = table.collect_schema().names()
-        table = table.rename(dict(zip(names, _unique_names(names), strict=True)))
-        for start in range(0, max(table.select(pl.len()).collect().item(), 1), 4 * BATCH_ROWS):
-            places = {LINE: pl.int_range(pl.len()) + start + 1, PROBLEM: pl.lit(None, pl.String)}
-            yield table.slice(start, 4 * BATCH_ROWS).collect().with_columns(**places)
+        yield from frame_batches(pl.scan_parquet(path, glob=False))
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         raise InputError(f"{path}: not a whole Parquet file: {error}") from None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
@@ -82,10 +83,9 @@ def _round(rules: Rules, cells: list[str], steps: Sequence[Step]) -> Text:
     eliminated = {cell for step in steps for cell, _ in step.eliminations}
     styles |= dict.fromkeys(eliminated, "bold red")
     for step in steps:
-        for cell in step.empty:
-            cells[cell], styles[cell] = "x", "bold red"
-        for cell, entity in step.placements:
-            cells[cell], styles[cell] = rules.entities[entity], "bold reverse green"
+        step.write_on(cells, rules)
+        styles |= dict.fromkeys(step.empty, "bold red")
+        styles |= {cell: "bold reverse green" for cell, _ in step.placements}
     shown = [
         "-" if cell in eliminated and symbol == "." else symbol for cell, symbol in enumerate(cells)
     ]
@@ -103,6 +103,7 @@ def explanation(puzzle: Puzzle) -> Iterator[RenderableType]:
     )
     key = plain(f"{legend}{', ' if legend else ''}x empty, - ruled out in this round", "dim")
     cells = list(puzzle.text)
+    tightest, remark = _bottleneck(rules, steps)
     yield _beside(
         board(rules, cells, {}), [plain(rules.title, "bold"), *map(plain, word_rules(rules)), key]
     )
@@ -113,12 +114,40 @@ def explanation(puzzle: Puzzle) -> Iterator[RenderableType]:
         tier = rules.techniques.get(technique, {}).get("tier")
         heading = f"{spoken(technique)} ({tier})" if tier else "empty marks"
         lines = [plain(f"{number}. {step.text}") for number, step in numbered]
+        lines += [
+            plain(f"Step {tightest} is the bottleneck.", "bold red")
+            for number, _ in numbered
+            if number == tightest
+        ]
         yield Text()
         yield _beside(
             _round(rules, cells, [step for _, step in numbered]), [plain(heading, "bold"), *lines]
         )
     yield Text()
     yield plain(_verdict(row), "bold")
+    if row["status"] == "fair" and steps:
+        yield plain(remark)
+
+
+def _bottleneck(rules: Rules, steps: Sequence[Step]) -> tuple[int, str]:
+    """The number of the step with most to hold in the head, else of the hardest; and why."""
+    order, shared_round = ["empty", *rules.techniques], Counter(step.round for step in steps)
+    number, step = max(
+        enumerate(steps, 1),
+        key=lambda pair: (
+            pair[1].notes,
+            order.index(pair[1].technique),
+            -shared_round[pair[1].round],
+        ),
+        default=(0, None),
+    )
+    if step is None:
+        return 0, ""
+    if not step.notes:
+        why = f"nothing has to be remembered, and {spoken(step.technique)} is the hardest technique"
+    else:
+        why = f"it rests on {step.notes} deduction{'s' * (step.notes > 1)} that must be held in the head"
+    return number, f"The bottleneck is step {number}: {why}."
 
 
 def _verdict(row: Mapping[str, object]) -> str:

@@ -1,0 +1,137 @@
+"""A quick trial of a rule idea."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import polars as pl
+
+from pawdoku import _engine
+from pawdoku.analysis.wording import share_list
+from pawdoku.errors import GenerationError
+from pawdoku.generation import Request, stacked
+from pawdoku.rules import TIERS, Rules, RulesLike
+from pawdoku.wording import listing
+
+# The trial ends at whichever comes first; counts, not time, so that it repeats.
+_ATTEMPTS = 3000
+_WORK = 3_000_000
+_BLOCK = 50
+_LOW_YIELD = 0.02
+_RARE_TIER = 0.02
+_MANY_DUPLICATES = 0.05
+
+
+def _trial(rules: Rules, tier: str | None) -> tuple[pl.DataFrame, dict[str, int]]:
+    generator, batches = _engine.Generator(rules._engine, Request(1, tier), 2**62), []
+    for start in range(0, _ATTEMPTS, _BLOCK):
+        batches.append(
+            pl.DataFrame(generator.admit(generator.attempts(start, start + _BLOCK), _BLOCK))
+        )
+        counters = generator.counters()
+        if (
+            generator.gave_up()
+            or counters["nodes"] + counters["passes"] > _WORK
+            or (tier and batches[-1].height)
+        ):
+            break
+    return stacked(batches), counters
+
+
+def _reaches(rules: Rules, tier: str) -> bool:
+    try:
+        return _trial(rules, tier)[0].height > 0
+    except GenerationError:
+        return False
+
+
+def check_rules(rules: RulesLike) -> dict[str, Any]:
+    """Whether the rules make a good game, and what to change; see `docs/api.md` for the keys."""
+    rules = Rules.load(rules)
+    rows, counters = _trial(rules, None)
+    attempts = counters["attempts"]
+    planted = attempts - sum(
+        counters[name] for name in ("impossible", "nothing_planted", "clues_do_not_fit")
+    )
+    tiers = {tier: (rows["tier"] == tier).sum() / max(rows.height, 1) for tier in TIERS}
+    in_rules = {name for rule in rules.to_dict()["rules"] for name in rule["each"] + rule["sees"]}
+    shown = {
+        name for name, symbol in rules.clues.items() if rows["puzzle"].str.contains(symbol).any()
+    }
+    found = {
+        "name": rules.name,
+        "obeyable": True if planted else False if counters["impossible"] else None,
+        "attempts": attempts,
+        "puzzles": rows.height,
+        "yield": (rows.height + counters["duplicate"]) / attempts,
+        "duplicate_rate": counters["duplicate"] / max(rows.height + counters["duplicate"], 1),
+        "tiers": tiers,
+        "tiers_reached": [
+            tier for tier in TIERS if tiers[tier] or (rows.height and _reaches(rules, tier))
+        ],
+        **{name: [rows[name].quantile(q) for q in (0.1, 0.5, 0.9)] for name in ("clues", "givens")},
+        "techniques_never_needed": [
+            name for name in rules.techniques if rows.height and not rows[f"uses_{name}"].sum()
+        ],
+        "clues_that_never_matter": [
+            name
+            for name in rules.clues
+            if name not in in_rules or (rows.height and name not in shown)
+        ],
+    }
+    return found | {"advice": list(_advice(rules, found, counters, in_rules))}
+
+
+def _advice(
+    rules: Rules, found: Mapping[str, Any], counters: Mapping[str, int], in_rules: set[str]
+) -> Iterator[str]:
+    if not found["obeyable"]:
+        what = (
+            "The clues that pieces need do not fit"
+            if counters["clues_do_not_fit"]
+            else "The entities cannot all be placed"
+        )
+        yield f"{what}: loosen a count, or shorten a reach. Mind the edges, where a reach is cut off."
+        return
+    if found["yield"] < _LOW_YIELD:
+        givens = f"raise max_givens (now {rules.max_givens})"
+        clues = "give the clues more reach or more room" if rules.clues else "add a kind of clue"
+        yield f"Few solutions can be pinned down: {givens}, or {clues}."
+    if not found["puzzles"]:
+        return
+    if found["duplicate_rate"] > _MANY_DUPLICATES:
+        yield "Few distinct puzzles exist: use a larger board, another entity or another kind of clue."
+    used = [name for name in rules.techniques if name not in found["techniques_never_needed"]]
+    for tier in TIERS:
+        if tier not in found["tiers_reached"]:
+            move = f'move a technique into it ([techniques.{used[0 if tier == "easy" else -1]}] with tier = "{tier}")'
+            other = (
+                "let clues tell more directly"
+                if tier == "easy"
+                else "add a rule between two entities"
+            )
+            yield f"No {tier} puzzle was found: {move}, or {other}."
+        elif found["tiers"][tier] < _RARE_TIER:
+            yield f"{tier.capitalize()} puzzles are rare; ask for them with --tier {tier}."
+    for name in found["clues_that_never_matter"]:
+        why = (
+            "no puzzle kept one" if name in in_rules else "no rule names it, so it only fills cells"
+        )
+        yield f"The clue {name} never matters: {why}. Remove it or give it a rule that it can meet."
+
+
+def check_lines(found: Mapping[str, Any]) -> Iterator[str]:
+    obeyable = {True: "yes", False: "no", None: "none was found within the search limit"}
+    yield f"Some board obeys the rules: {obeyable[found['obeyable']]}"
+    yield f"Yield: {found['yield']:.1%} of {found['attempts']:,} attempts gave a fair puzzle"
+    if found["puzzles"]:
+        yield f"Duplicates among them: {found['duplicate_rate']:.1%}"
+        yield f"Tiers reached: {listing(found['tiers_reached'])} (unasked: {share_list(found['tiers'])})"
+        for name in ("clues", "givens"):
+            yield "Typical {}: {:g} to {:g}, median {:g}".format(
+                name, *(found[name][i] for i in (0, 2, 1))
+            )
+        yield f"Techniques never needed: {listing(found['techniques_never_needed']) or 'none'}"
+        yield f"Clues that never matter: {listing(found['clues_that_never_matter']) or 'none'}"
+    yield from ["", "What to change:", *(f"- {line}" for line in found["advice"] or ["Nothing."])]

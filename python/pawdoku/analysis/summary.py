@@ -1,0 +1,229 @@
+"""One pass over a table, in batches, so that its size does not matter."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from pawdoku import _engine, extras
+from pawdoku.analysis.boards import BoardCounts
+from pawdoku.correlation import spearman, spearman_interval
+from pawdoku.decoding import PathLike, clean_text
+from pawdoku.errors import InputError
+from pawdoku.files.atomic import write_texts
+from pawdoku.files.delimited import column_name
+from pawdoku.files.numbers import AmbiguousNumberError, numbers
+from pawdoku.files.reading import LINE, stored_rules
+from pawdoku.files.tables import Source, batches_of, label_of
+from pawdoku.options import log
+from pawdoku.progress import Bar
+from pawdoku.rules import TIERS, pieces_of
+
+FORMAT = 1
+SAMPLE_ROWS = 100_000
+"""Quantiles, correlations and plots rest on a uniform sample of this many rows."""
+MAX_MEASURES = 60
+_IN_MATRIX = 12
+_TEXT_COLUMNS = (LINE, "id", "puzzle", "solution", "tier", "status", "error", "hardest", "why")
+_DRAW = "__draw"
+
+
+@dataclass
+class _Pass:
+    label: str
+    against: str | None
+    rows: int = 0
+    measures: list[str] | None = None
+    counts: dict[str, Counter[str]] = field(
+        default_factory=lambda: {"tier": Counter(), "status": Counter()}
+    )
+    totals: list[pl.DataFrame] = field(default_factory=list)
+    sample: pl.DataFrame | None = None
+    boards: BoardCounts = field(default_factory=BoardCounts)
+    warnings: dict[str, str] = field(default_factory=dict)
+    rng: np.random.Generator = field(default_factory=lambda: np.random.default_rng(0))
+
+    def _numbers(self, batch: pl.DataFrame, name: str) -> pl.Series:
+        try:
+            return numbers(batch, name, self.label)
+        except InputError as error:
+            if name == self.against:
+                raise
+            nothing = pl.Series(name, [None] * batch.height, pl.Float64)
+            is_ambiguous = isinstance(error, AmbiguousNumberError)
+            values = nothing if is_ambiguous else numbers(batch, name, self.label, strict=False)
+            if not is_ambiguous and values.count() < batch[name].count() / 2:
+                return nothing
+            self.warnings.setdefault(name, f"{error}; left out")
+            return values
+
+    def add(self, batch: pl.DataFrame) -> None:
+        if self.measures is None:
+            if self.against and self.against not in batch.columns:
+                hint = _engine.suggest(clean_text(self.against), batch.drop(LINE).columns)
+                raise InputError(f"{self.label} has no column {self.against!r}; {hint}")
+            usable = [
+                name
+                for name, kind in batch.schema.items()
+                if kind.is_numeric() or kind in (pl.String, pl.Duration)
+            ]
+            self.measures = [
+                name for name in usable if name not in _TEXT_COLUMNS and name != self.against
+            ]
+            if len(self.measures) > MAX_MEASURES:
+                self.warnings[LINE] = (
+                    f"only the first {MAX_MEASURES} columns of numbers are analysed"
+                )
+            self.measures = self.measures[:MAX_MEASURES] + [self.against] * bool(self.against)  # type: ignore[list-item]
+        values = pl.DataFrame(
+            [
+                pl.Series(_DRAW, self.rng.random(batch.height)),
+                *(self._numbers(batch, name) for name in self.measures),
+            ]
+        )
+        for name in self.counts.keys() & batch.columns:
+            labels = batch[name].cast(pl.String).str.to_lowercase()
+            self.counts[name].update(dict(labels.drop_nulls().value_counts().rows()))
+            values = values.with_columns(labels) if name == "tier" else values
+        self.totals += [_totals(values[name]) for name in self.measures]
+        if self.sample is not None:
+            full = self.sample.height == SAMPLE_ROWS
+            values = pl.concat(
+                [
+                    self.sample,
+                    values.filter(values[_DRAW] < self.sample[_DRAW].max()) if full else values,
+                ]
+            )
+        self.sample = (
+            values.bottom_k(SAMPLE_ROWS, by=_DRAW) if values.height > SAMPLE_ROWS else values
+        )
+        self.boards.add(batch)
+        self.rows += batch.height
+
+
+def _totals(values: pl.Series) -> pl.DataFrame:
+    column = pl.col(values.name)
+    return values.to_frame().select(
+        name=pl.lit(values.name),
+        n=column.count(),
+        sum=column.sum(),
+        min=column.min(),
+        max=column.max(),
+        used=(column > 0).sum(),
+    )
+
+
+def _shares(counts: Counter[str]) -> dict[str, float]:
+    order = [
+        *(tier for tier in TIERS if tier in counts),
+        *(name for name, _ in counts.most_common(20)),
+    ]
+    return {name: counts[name] / counts.total() for name in order}
+
+
+def _distributions(totals: pl.DataFrame, sample: pl.DataFrame) -> dict[str, dict[str, Any]]:
+    return {
+        row["name"]: {
+            "n": row["n"],
+            "mean": row["sum"] / row["n"],
+            "min": row["min"],
+            **{
+                key: sample[row["name"]].quantile(q, "linear")
+                for key, q in (("p10", 0.1), ("median", 0.5), ("p90", 0.9))
+            },
+            "max": row["max"],
+        }
+        for row in totals.iter_rows(named=True)
+    }
+
+
+def _against(
+    sample: pl.DataFrame, against: str, measures: list[str]
+) -> tuple[dict[str, Any], list[str]]:
+    target = sample[against].to_numpy()
+    correlations = {
+        name: spearman_interval(sample[name].to_numpy(), target)
+        for name in measures
+        if name != against
+    }
+    tiers = [tier for tier in TIERS if "tier" in sample.columns]
+    medians: dict[str, Any] = {tier: sample.filter(tier=tier)[against].median() for tier in tiers}
+    medians = {tier: median for tier, median in medians.items() if median is not None}
+    warnings = [
+        f"{lower} was slower than {higher}: the median of {against} is {medians[lower]:g} against {medians[higher]:g}"
+        for lower, higher in combinations(medians, 2)
+        if medians[lower] > medians[higher]
+    ]
+    return {"against": against, "correlations": correlations, "tier_medians": medians}, warnings
+
+
+def _summarise(seen: _Pass, sample: pl.DataFrame, names: dict[str, str]) -> dict[str, Any]:
+    totals = pl.concat(seen.totals or [_totals(pl.Series("none", [], pl.Float64))])
+    totals = totals.group_by("name", maintain_order=True).agg(
+        pl.col("n", "used").cast(pl.Int64).sum(), pl.sum("sum"), pl.min("min"), pl.max("max")
+    )
+    totals = totals.filter(pl.col("n") > 0)
+    is_technique = pl.col("name").str.starts_with("uses_")
+    varying = totals.filter(pl.col("min") < pl.col("max"), ~is_technique)["name"].head(_IN_MATRIX)
+    matrix: dict[str, dict[str, float | None]] = {name: {name: 1.0} for name in varying}
+    for a, b in combinations(varying, 2):
+        matrix[a][b] = matrix[b][a] = spearman(sample[a].to_numpy(), sample[b].to_numpy())
+    summary = {
+        "format": FORMAT,
+        "rows": seen.rows,
+        "sampled_rows": sample.height,
+        "statuses": _shares(seen.counts["status"]),
+        "tiers": _shares(seen.counts["tier"]),
+        "techniques": {
+            name[5:]: used / n
+            for name, used, n in totals.filter(is_technique).select("name", "used", "n").rows()
+        },
+        "distributions": _distributions(totals.filter(~is_technique), sample),
+        "between_measures": {a: {b: matrix[a][b] for b in varying} for a in varying},
+        "duplicate_rate": seen.boards.puzzles.rate(),
+        "repeated_solution_rate": seen.boards.solutions.rate(),
+        "heat_maps": seen.boards.heat_maps(names),
+    }
+    warnings = list(seen.warnings.values())
+    if seen.against:
+        comparison, inversions = _against(sample, seen.against, totals["name"].to_list())
+        summary, warnings = summary | comparison, warnings + inversions
+    return summary | {"warnings": warnings}
+
+
+def analyze(
+    table: Source,
+    *,
+    against: str | None = None,
+    output: PathLike | None = None,
+    progress: bool | None = None,
+) -> dict[str, Any]:
+    """Summarise any table, corpus or pack; with `output`, also write an HTML report."""
+    if output is not None:
+        if Path(output).suffix.lower() not in (".html", ".htm"):
+            raise InputError(f"{output}: a report is an .html file")
+        extras.require("reports", "A report")
+    seen = _Pass(label_of(table), column_name(against) if against else None)
+    with Bar("analysing", None, progress) as bar:
+        for batch in batches_of(table):
+            seen.add(batch)
+            bar.advance(batch.height)
+    if seen.sample is None or not seen.rows:
+        raise InputError(f"{seen.label}: there are no rows")
+    rules = None if isinstance(table, pl.DataFrame | pl.LazyFrame) else stored_rules(table)
+    names = {symbol: name for name, symbol in pieces_of(rules).items()} if rules else {}
+    summary = _summarise(seen, seen.sample, names)
+    for warning in summary["warnings"]:
+        log.warning("warning: %s", warning)
+    if output is not None:
+        from pawdoku.analysis.report import report_html
+
+        title = rules.title if rules else clean_text(Path(seen.label).name)
+        write_texts({Path(output): report_html(title, summary, seen.sample)})
+    return summary

@@ -1,0 +1,81 @@
+"""`pack.json` on disk."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from pawdoku.decoding import PathLike
+from pawdoku.errors import InputError
+from pawdoku.files.documents import read_document
+
+FORMAT = 1
+PACK = "pack.json"
+
+
+def pack_schema() -> dict[str, Any]:
+    """The JSON Schema of `pack.json`."""
+    schema: dict[str, Any] = json.loads(
+        (files("pawdoku") / "schemas" / f"pack-{FORMAT}.schema.json").read_bytes()
+    )
+    return schema
+
+
+def pack_path(path: PathLike) -> Path:
+    return Path(path, PACK) if Path(path).is_dir() else Path(path)
+
+
+@cache
+def _validator(part: str) -> Callable[[object], object]:
+    import fastjsonschema
+
+    schema = pack_schema()
+    if part == "level":
+        schema = schema["definitions"]["level"] | {"definitions": schema["definitions"]}
+    else:
+        del schema["properties"]["levels"]["items"]
+    validator: Callable[[object], object] = fastjsonschema.compile(schema)
+    return validator
+
+
+def schema_fault(part: str, data: object) -> str | None:
+    """What is wrong with the shape of a "level", or of a "pack" apart from its levels."""
+    try:
+        _validator(part)(data)
+    except ValueError as error:
+        return str(error).replace("data", part, 1)
+    return None
+
+
+def read_pack(path: PathLike, *, check_levels: bool = True) -> dict[str, Any]:
+    path = pack_path(path)
+    document = read_document(path, "pack", FORMAT)
+    if fault := schema_fault("pack", document):
+        raise InputError(f"{path}: {fault}")
+    for number, level in enumerate(document["levels"] if check_levels else (), 1):
+        if fault := schema_fault("level", level):
+            raise InputError(f"{path}, level {number}: {fault}")
+    return document
+
+
+def level_rows(document: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """A pack as a table. `tier` is the one that a level ships in."""
+    for level in document["levels"]:
+        yield level["grade"] | {
+            name: level.get(name) for name in ("id", "tier", "puzzle", "solution", "seconds")
+        }
+
+
+def pack_text(document: dict[str, Any]) -> str:
+    """One level on each line, so that an update reads well in a diff."""
+    head = [
+        f"{json.dumps(key)}: {json.dumps(value)},\n"
+        for key, value in document.items()
+        if key != "levels"
+    ]
+    levels = ",\n".join(json.dumps(level, separators=(",", ":")) for level in document["levels"])
+    return f'{{\n{"".join(head)}"levels": [\n{levels}\n]\n}}\n'

@@ -1,0 +1,233 @@
+"""`pack`: from the designer's inputs to the files of a pack."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import polars as pl
+
+from pawdoku.decoding import PathLike
+from pawdoku.errors import InputError
+from pawdoku.files.pack_file import pack_path, read_pack
+from pawdoku.files.tables import Source
+from pawdoku.grading import grade
+from pawdoku.options import log, seed_or_drawn, whole_number
+from pawdoku.packs import policy
+from pawdoku.packs.candidates import MAX_CASES, MAX_NOTES, Limits, Pool, Row, check_same_game
+from pawdoku.packs.exports import pack_document, write_pack
+from pawdoku.packs.inputs import Named, read_excluded, read_picks, read_times
+from pawdoku.packs.selection import Selection
+from pawdoku.packs.variety import Variety
+from pawdoku.rules import TIERS, Rules, RulesLike
+
+DEFAULT_QUOTAS = {"easy": 30, "medium": 50, "hard": 70}
+MAX_QUOTA = 5000
+
+
+def pack(
+    rules: RulesLike,
+    output: PathLike | None = None,
+    *,
+    easy: int | None = None,
+    medium: int | None = None,
+    hard: int | None = None,
+    corpus: Source | None = None,
+    times: Source | None = None,
+    bands: str | Sequence[float] | None = None,
+    picks: Source | None = None,
+    exclude: Source | Iterable[Source] = (),
+    update: PathLike | None = None,
+    max_notes: int = MAX_NOTES,
+    max_cases: int = MAX_CASES,
+    allow_repeats: bool = False,
+    seed: int | None = None,
+    threads: int | None = None,
+) -> dict[str, Any]:
+    """Assemble a pack and return it; with `output`, write its files there. See `docs/packs.md`."""
+    rules, minutes = Rules.load(rules), _minutes(bands, times is not None)
+    asked = {
+        tier: whole_number(tier, n, 0, MAX_QUOTA)
+        for tier, n in zip(TIERS, (easy, medium, hard), strict=True)
+        if n is not None
+    }
+    limits = Limits(whole_number("max_notes", max_notes), whole_number("max_cases", max_cases, 1))
+    one = isinstance(exclude, str | os.PathLike | pl.DataFrame | pl.LazyFrame)
+    excluded = read_excluded([exclude] if one else exclude, rules)  # type: ignore[list-item, arg-type]
+    timed = {} if times is None else read_times(times, rules)
+    picked = {} if picks is None else read_picks(picks, rules)
+    earlier = _earlier_pack(rules, update)
+    shipped = {level["id"]: level for level in earlier["levels"]}
+    kept = {id: level for id, level in shipped.items() if id not in excluded}
+    retired = {*earlier.get("retired", ()), *shipped.keys() - kept} - picked.keys()
+
+    pool = Pool(rules, corpus, limits, seed_or_drawn(seed), threads)
+    rows = _graded(rules, pool, shipped, [*timed.values(), *picked.values()], threads)
+    rows |= {id: rows[id] | {"seconds": named.seconds} for id, named in timed.items()}
+    _check_picks(picked, rows, kept, excluded)
+    picked = {id: pick for id, pick in picked.items() if id not in kept}
+    pinned = {id: policy.by_pick(rows[id], pick.tier) for id, pick in picked.items() if pick.tier}
+    contenders = []
+    for id in timed.keys() - kept - pinned.keys() - excluded - retired:
+        if id not in picked and (objection := limits.objection(rows[id])):
+            log.warning("%s: left out: %s", timed[id].place, objection)
+        else:
+            contenders.append(rows[id])
+    contenders.sort(key=lambda row: row["id"])
+
+    before = Counter(level["tier"] for level in shipped.values())
+    quotas = ({tier: before[tier] for tier in TIERS} if update else DEFAULT_QUOTAS) | asked
+    taken = Counter(
+        [level["tier"] for level in kept.values()] + [row["ships_in"] for row in pinned.values()]
+    )
+    room = {tier: max(quotas[tier] - taken[tier], 0) for tier in TIERS}
+    assigned = {row["id"]: row for row in policy.assign_timed(contenders, room, minutes)}
+    pinned |= {
+        id: assigned.pop(id, None) or policy.by_technique(rows[id])
+        for id in picked
+        if id not in pinned
+    }
+    variety = Variety(rules, allow_repeats)
+    if minutes:
+        # Every timed puzzle that differs enough ships, so the bands decide the sizes.
+        sizes = Counter(level["tier"] for level in kept.values())
+        sizes.update(row["ships_in"] for row in pinned.values())
+        trial = Variety(rules, allow_repeats)
+        for id in [*kept, *pinned]:
+            trial.add(rows[id])
+        for id in [id for id, row in assigned.items() if not trial.take(row)]:
+            log.warning(
+                "%s: left out: it is a near-copy of another level",
+                timed[assigned.pop(id)["id"]].place,
+            )
+        sizes.update(row["ships_in"] for row in assigned.values())
+        quotas = {tier: max(sizes[tier], before[tier]) for tier in TIERS} | asked
+
+    selection = Selection(rules, quotas, variety)
+    _keep(selection, shipped, kept, rows, str(update))
+    for id, row in pinned.items():
+        selection.fix(row, picked[id].position, picked[id].place)
+    selection.add_timed(list(assigned.values()), timed)
+    selection.add_untimed(pool, excluded | retired | timed.keys() | kept.keys() | picked.keys())
+    document = pack_document(rules, selection.in_order(), retired)
+    if output is not None:
+        write_pack(rules, document, output)
+    if update:
+        _report_changes(earlier["levels"], document["levels"])
+    return document
+
+
+def _minutes(bands: str | Sequence[float] | None, has_times: bool) -> tuple[float, float] | None:
+    if bands is None:
+        return None
+    if not has_times:
+        raise InputError("bands cut by solve times, so they need --times")
+    try:
+        low, high = map(float, bands.split(",") if isinstance(bands, str) else bands)
+    except (TypeError, ValueError):
+        low = high = math.nan
+    if not 0 < low < high < math.inf:
+        raise InputError(f"bands must be two rising numbers of minutes, such as 3,7, not {bands!r}")
+    return low, high
+
+
+def _earlier_pack(rules: Rules, update: PathLike | None) -> dict[str, Any]:
+    if update is None:
+        return {"levels": []}
+    earlier = read_pack(update)
+    check_same_game(rules, Rules.from_dict(earlier["rules"], str(pack_path(update))), update)
+    if len({level["id"] for level in earlier["levels"]}) < len(earlier["levels"]):
+        raise InputError(f"{update}: a level stands twice; see `pawdoku verify`")
+    return earlier
+
+
+def _graded(
+    rules: Rules,
+    pool: Pool,
+    shipped: Mapping[str, Row],
+    named: Sequence[Named],
+    threads: int | None,
+) -> dict[str, Row]:
+    """A row for each shipped level, and for each puzzle that a table names by its text or id."""
+    texts = {item.id: item.puzzle for item in named if item.puzzle}
+    texts |= {id: level["puzzle"] for id, level in shipped.items()}
+    texts |= pool.find({item.id for item in named} - texts.keys())
+    for item in named:
+        if item.id not in texts:
+            raise InputError(
+                f"{item.place}: no puzzle with this id is known; add a `puzzle` column, or name its corpus with --from"
+            )
+    return dict(
+        zip(
+            texts,
+            grade(rules, list(texts.values()), effort=True, threads=threads).to_dicts(),
+            strict=True,
+        )
+    )
+
+
+def _check_picks(
+    picked: Mapping[str, Named],
+    rows: Mapping[str, Row],
+    kept: Mapping[str, Row],
+    excluded: set[str],
+) -> None:
+    for id, pick in picked.items():
+        if rows[id]["status"] != "fair":
+            raise InputError(
+                f"{pick.place}: only fair puzzles can ship, and this one is {rows[id]['status']}"
+            )
+        if id in excluded:
+            raise InputError(f"{pick.place}: this puzzle is both picked and excluded")
+        level = kept.get(id)
+        if level and (pick.tier or level["tier"], pick.position or level["position"]) != (
+            level["tier"],
+            level["position"],
+        ):
+            raise InputError(
+                f"{pick.place}: this level shipped as {level['tier']} {level['position']}, and an update moves none"
+            )
+
+
+def _keep(
+    selection: Selection,
+    shipped: Mapping[str, Row],
+    kept: Mapping[str, Row],
+    rows: Mapping[str, Row],
+    label: str,
+) -> None:
+    for tier in TIERS:
+        ids = [id for id, level in shipped.items() if level["tier"] == tier]
+        for position, id in enumerate(ids, 1):
+            place, level, row = f"{label}, {tier} {position}", shipped[id], rows[id]
+            if id not in kept:
+                selection.holes[tier].append((position - 0.5) / len(ids))
+                continue
+            if (row["status"], row["id"]) != ("fair", id):
+                raise InputError(
+                    f"{place}: this level was changed or is no longer fair; exclude it by its id, {id}"
+                )
+            stays = {
+                "ships_in": tier,
+                "basis": level["basis"],
+                "why": level["why"],
+                "seconds": level.get("seconds"),
+            }
+            selection.fix(row | stays | {"shipped": level}, position, place)
+
+
+def _report_changes(before: Sequence[Row], after: Sequence[Row]) -> None:
+    old = {(level["tier"], level["position"]): level["id"] for level in before}
+    changed = [
+        level for level in after if old.get((level["tier"], level["position"])) != level["id"]
+    ]
+    for level in changed:
+        previous = old.get((level["tier"], level["position"]))
+        what = f"replaced {previous} with" if previous else "added"
+        log.info("%s %d: %s %s", level["tier"], level["position"], what, level["id"])
+    log.info(
+        "kept %d of %d levels; %d are new", len(after) - len(changed), len(before), len(changed)
+    )

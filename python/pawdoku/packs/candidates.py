@@ -1,0 +1,128 @@
+"""Where a pack's puzzles come from: fresh from the generator, or sampled from a corpus."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import polars as pl
+
+from pawdoku.errors import GenerationError, InputError
+from pawdoku.files.reading import LINE, stored_rules
+from pawdoku.files.tables import Source, batches_of, label_of
+from pawdoku.generation import generate
+from pawdoku.grading import grade
+from pawdoku.options import log
+from pawdoku.progress import Bar
+from pawdoku.rules import Rules, pieces_of
+
+Row: TypeAlias = dict[str, Any]
+"""A row of results with effort, and perhaps `seconds`."""
+
+MAX_NOTES = 6
+MAX_CASES = 8
+
+
+@dataclass(frozen=True)
+class Limits:
+    max_notes: int
+    max_cases: int
+
+    def objection(self, row: Row) -> str | None:
+        if row["status"] != "fair":
+            return f"it is {row['status']}"
+        if row["notes"] > self.max_notes:
+            return f"it needs {row['notes']} notes (--max-notes is {self.max_notes})"
+        if row["cases"] > self.max_cases:
+            return f"it has a step of {row['cases']} cases (--max-cases is {self.max_cases})"
+        return None
+
+
+def check_same_game(rules: Rules, other: Rules | None, label: object) -> None:
+    if other and (other._engine.fingerprint(), pieces_of(other)) != (
+        rules._engine.fingerprint(),
+        pieces_of(rules),
+    ):
+        raise InputError(f"{label} was made for other rules or pieces ({other.name})")
+
+
+class Pool:
+    """Untimed puzzles for each technique tier."""
+
+    def __init__(
+        self, rules: Rules, corpus: Source | None, limits: Limits, seed: int, threads: int | None
+    ) -> None:
+        self._rules, self._corpus, self._limits = rules, corpus, limits
+        self._seed, self._threads = seed, threads
+        self.exhausted: dict[str, str] = {}
+        """For each tier that has no more puzzles, why."""
+        if corpus is not None and not isinstance(corpus, pl.DataFrame | pl.LazyFrame):
+            check_same_game(rules, stored_rules(corpus), corpus)
+
+    def find(self, ids: Collection[str]) -> dict[str, str]:
+        """The puzzle text of those `ids` that the corpus has."""
+        batches = self._regraded(self._corpus) if ids and self._corpus is not None else ()
+        found = (
+            rows.filter(pl.col("id").is_in(list(ids))).select("id", "puzzle") for rows in batches
+        )
+        return {id: puzzle for rows in found for id, puzzle in rows.rows()}
+
+    def draw(self, counts: Mapping[str, int]) -> dict[str, list[Row]]:
+        """Up to `counts` usable rows of each tier."""
+        if self._corpus is None:
+            return {tier: self._fresh(tier, count) for tier, count in counts.items()}
+        sample = self._sample(self._corpus, counts)
+        drawn = {}
+        for tier, count in counts.items():
+            puzzles = sample.filter(tier=tier)["puzzle"]
+            if puzzles.len() < count:
+                self.exhausted[tier] = (
+                    f"{label_of(self._corpus)} has {puzzles.len()} fair {tier} puzzles"
+                )
+            rows = grade(self._rules, puzzles, effort=True, threads=self._threads).to_dicts()
+            drawn[tier] = [row for row in rows if not self._limits.objection(row)]
+        return drawn
+
+    def _fresh(self, tier: str, count: int) -> list[Row]:
+        try:
+            rows = generate(
+                self._rules,
+                count,
+                tier=tier,
+                seed=self._seed,
+                threads=self._threads,
+                effort=True,
+                max_notes=self._limits.max_notes,
+                max_cases=self._limits.max_cases,
+            )
+        except GenerationError as error:
+            self.exhausted[tier], rows = f"the generator stopped: {error}", error.found
+        return rows.to_dicts()
+
+    def _regraded(self, corpus: Source) -> Iterator[pl.DataFrame]:
+        """Every row is graded again: that is cheap, and no stored grade has to be trusted."""
+        with Bar("grading", None, None) as bar:
+            for batch in batches_of(corpus, ["puzzle"], self._rules):
+                rows = grade(self._rules, batch["puzzle"], threads=self._threads, progress=False)
+                bar.advance(batch.height)
+                yield rows.with_columns(batch[LINE])
+
+    def _sample(self, corpus: Source, counts: Mapping[str, int]) -> pl.DataFrame:
+        # An id is a hash, so ordering by it samples uniformly, whatever the corpus's order.
+        lot = pl.col("id").str.slice(1, 15).str.to_integer(base=16) ^ random.Random(
+            self._seed
+        ).getrandbits(60)
+        wanted = pl.col("tier").replace_strict(counts, default=0, return_dtype=pl.Int64)
+        sample = pl.DataFrame()
+        for rows in self._regraded(corpus):
+            if (bad := rows.filter(status="invalid")).height:
+                message = "%s: %d unreadable rows are left out; line %d: %s"
+                log.warning(message, label_of(corpus), bad.height, bad[LINE][0], bad["error"][0])
+            sample = pl.concat(
+                [sample, rows.filter(status="fair").select("id", "puzzle", "tier", lot=lot)]
+            )
+            sample = sample.sort("lot", "puzzle").unique("id", keep="first", maintain_order=True)
+            sample = sample.filter(pl.int_range(pl.len()).over("tier") < wanted)
+        return sample

@@ -1,0 +1,84 @@
+"""Checks stored steps by replaying them: each must follow from the puzzle and the steps before it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+
+from pawdoku.packs.candidates import Row
+from pawdoku.rules import Rules
+
+_CONCLUSIONS = ("placements", "eliminations")
+
+
+def _pairs(step: Row, name: str) -> set[tuple[int, str]]:
+    return {(cell, entity) for cell, entity in step[name]}
+
+
+def unsound_step(rules: Rules, puzzle: str, solution: str, steps: Sequence[Row]) -> str | None:
+    """What holds under any grader: steps agree with the solution, and together reach it."""
+    board = list(puzzle)
+    for number, step in enumerate(steps, 1):
+        placed, eliminated = (_pairs(step, name) for name in _CONCLUSIONS)
+        cells = [*step["sources"], *step["empty"], *(cell for cell, _ in placed | eliminated)]
+        if (
+            max(cells, default=0) >= len(puzzle)
+            or {name for _, name in placed | eliminated} - rules.entities.keys()
+        ):
+            return f"step {number} names a cell or an entity that these rules do not have"
+        if (
+            any(solution[cell] != rules.entities[name] for cell, name in placed)
+            or any(solution[cell] == rules.entities[name] for cell, name in eliminated)
+            or any(solution[cell] != "." for cell in step["empty"])
+        ):
+            return f"step {number} contradicts the solution"
+        if any(need >= number - 1 for need in step["needs"]):
+            return f"step {number} rests on a step that does not come before it"
+        for cell, name in placed:
+            board[cell] = rules.entities[name]
+    return (
+        None
+        if "".join(board).replace("x", ".") == solution
+        else "the steps do not place every entity"
+    )
+
+
+def _supports(instance: Row, step: Row) -> bool:
+    # Several units or pieces can prove one naked single, and which is named depends on the board's turn.
+    same_reason = step["technique"] == "naked_single" or (
+        (instance["key"], instance["args"] | {"targets": None})
+        == (step["key"], step["args"] | {"targets": None})
+        and set(step["sources"]) <= set(instance["sources"])
+    )
+    return same_reason and all(
+        _pairs(step, name) <= _pairs(instance, name) for name in _CONCLUSIONS
+    )
+
+
+def underived_step(rules: Rules, puzzle: str, steps: Sequence[Row]) -> str | None:
+    """The first of some sound steps that its technique does not give."""
+    engine, index_of = rules._engine, {name: index for index, name in enumerate(rules.entities)}
+    board, gone = list(puzzle), set[tuple[int, int]]()
+    stage, text, known = None, puzzle, set(gone)
+    for number, step in enumerate(steps, 1):
+        # The steps of one round all rest on the position before it.
+        if stage != (stage := (step["round"], step["technique"])):
+            text, known = "".join(board), set(gone)
+        concluded = {cell for name in _CONCLUSIONS for cell, _ in step[name]}
+        if step["technique"] == "empty":
+            still_open = {cell for cell, _ in set(engine.candidates(text)) - known}
+            follows = (
+                step["key"].startswith("empty.")
+                and not concluded
+                and still_open.isdisjoint(step["empty"])
+            )
+        else:
+            instances = json.loads(engine.instances(step["technique"], text, list(known)))
+            follows = not step["empty"] and any(_supports(instance, step) for instance in instances)
+        targets = sorted(concluded | set(step["empty"]))
+        if not (follows and targets and step["args"].get("targets") == targets):
+            return f"step {number} does not follow by {step['technique']} from the steps before it"
+        gone |= {(cell, index_of[name]) for cell, name in step["eliminations"]}
+        for cell, name in step["placements"]:
+            board[cell] = rules.entities[name]
+    return None

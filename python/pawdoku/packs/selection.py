@@ -1,0 +1,107 @@
+"""Fills each tier's places: kept levels first, then picks, timed puzzles and untimed ones."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from pawdoku.errors import InputError, PawdokuError
+from pawdoku.options import log
+from pawdoku.packs import policy
+from pawdoku.packs.candidates import Pool, Row
+from pawdoku.packs.inputs import Named
+from pawdoku.packs.variety import Variety
+from pawdoku.rules import TIERS, Rules
+
+_CANDIDATES_PER_LEVEL = 6
+_FEWEST_CANDIDATES = 60
+_DRAWS = 3
+_GROWTH = 5
+
+
+class Selection:
+    def __init__(self, rules: Rules, quotas: Mapping[str, int], variety: Variety) -> None:
+        self._rules, self._quotas, self._variety = rules, quotas, variety
+        self._fixed: dict[str, dict[int, Row]] = {tier: {} for tier in TIERS}
+        self._free: dict[str, list[Row]] = {tier: [] for tier in TIERS}
+        self.holes: dict[str, list[float]] = {tier: [] for tier in TIERS}
+        """How far up its tier each replaced level stood, so that its successor is like it."""
+
+    def room(self) -> dict[str, int]:
+        return {
+            tier: self._quotas[tier] - len(self._fixed[tier]) - len(self._free[tier])
+            for tier in TIERS
+        }
+
+    def fix(self, row: Row, position: int | None, place: str) -> None:
+        """Adds a level that nothing may overrule."""
+        tier = row["ships_in"]
+        if self.room()[tier] < 1 or (position or 0) > self._quotas[tier]:
+            raise InputError(
+                f"{place}: there is no room for this level: the {tier} quota is {self._quotas[tier]}"
+            )
+        if position in self._fixed[tier]:
+            raise InputError(f"{place}: {tier} {position} is already taken")
+        self._variety.add(row)
+        if position:
+            self._fixed[tier][position] = row
+        else:
+            self._free[tier].append(row)
+
+    def add_timed(self, rows: Sequence[Row], named: Mapping[str, Named]) -> None:
+        def take(row: Row) -> bool:
+            if not (taken := self._variety.take(row)):
+                log.warning(
+                    "%s: left out: it is a near-copy of another level", named[row["id"]].place
+                )
+            return taken
+
+        for tier, room in self.room().items():
+            ordered = policy.in_play_order(
+                self._rules, [row for row in rows if row["ships_in"] == tier]
+            )
+            self._free[tier] += policy.spread(ordered, min(room, len(ordered)), take)
+
+    def wanted_counts(self, draw: int) -> dict[str, int]:
+        return {
+            tier: max(room * _CANDIDATES_PER_LEVEL, _FEWEST_CANDIDATES) * _GROWTH**draw
+            for tier, room in self.room().items()
+            if room
+        }
+
+    def add_untimed(self, pool: Pool, barred: set[str]) -> None:
+        for draw in range(_DRAWS):
+            counts = {
+                tier: count + len(barred)
+                for tier, count in self.wanted_counts(draw).items()
+                if tier not in pool.exhausted
+            }
+            for tier, rows in (pool.draw(counts) if counts else {}).items():
+                ordered = policy.in_play_order(
+                    self._rules,
+                    [policy.by_technique(row) for row in rows if row["id"] not in barred],
+                )
+                holes = self.holes[tier][: self.room()[tier]] if draw == 0 else []
+                self._free[tier] += filter(
+                    None, (policy.take_near(ordered, hole, self._variety.take) for hole in holes)
+                )
+                self._free[tier] += policy.spread(ordered, self.room()[tier], self._variety.take)
+        short = [
+            f"{tier} is {room} short of {self._quotas[tier]} ({pool.exhausted.get(tier, 'too few puzzles differ enough')})"
+            for tier, room in self.room().items()
+            if room
+        ]
+        if short:
+            raise PawdokuError(
+                f"cannot fill the pack: {'; '.join(short)}. Excluded puzzles, near-copies (--allow-repeats) and "
+                "those above --max-notes or --max-cases do not count. Nothing was written"
+            )
+
+    def in_order(self) -> list[Row]:
+        levels = []
+        for tier in TIERS:
+            free = iter(policy.in_play_order(self._rules, self._free[tier]))
+            for position in range(1, self._quotas[tier] + 1):
+                levels.append(
+                    (self._fixed[tier].get(position) or next(free)) | {"position": position}
+                )
+        return levels

@@ -1,0 +1,88 @@
+"""A picture for each piece: its icon, our art, or its letter."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from functools import cache
+from html import escape
+from importlib.resources import files
+
+from pawdoku.rules import Rules, pieces_of
+
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_DEGREES = {(-1, 0): 0, (0, 1): 90, (1, 0): 180, (0, -1): 270}
+_ARROW = '<path d="M50 1l20 24H30z" fill="#222" transform="rotate({} 50 50)"/>'
+
+
+def xml_text(text: object) -> str:
+    return escape(_NOT_XML.sub("\ufffd", str(text)))
+
+
+@cache
+def art() -> dict[str, str]:
+    sheet = (files("pawdoku") / "rendering" / "art.svg").read_text(encoding="utf-8")
+    return dict(re.findall(r'<g id="(\w+)">(.*)</g>', sheet))
+
+
+def _gazes(rules: Rules) -> dict[str, set[tuple[int, int]]]:
+    """The directions of the rays along which each piece looks."""
+    gazes: dict[str, set[tuple[int, int]]] = {name: set() for name in pieces_of(rules)}
+    for rule in rules.to_dict()["rules"]:
+        for rows, columns in _DEGREES:
+            if sorted([rows * n, columns * n] for n in range(1, rules.side)) == rule["within"]:
+                for name in rule["each"]:
+                    gazes[name].add((rows, columns))
+    return gazes
+
+
+def _lettering(text: str, is_clue: bool) -> str:
+    size = 68 if len(text) <= 2 else 150 // len(text)
+    plate = '<rect x="14" y="14" width="72" height="72" rx="14" fill="#333"/>'
+    on_plate = is_clue and text.isascii()
+    return (
+        f'{plate * on_plate}<text x="50" y="{50 + size * 0.36:.0f}" font-size="{size}" '
+        f'font-family="sans-serif" text-anchor="middle" stroke="none" '
+        f'fill="{"#fff" if on_plate else "#222"}">{xml_text(text)}</text>'
+    )
+
+
+def pictures(rules: Rules) -> dict[str, str]:
+    """For each symbol, SVG that fills 100 by 100. A piece that looks along a ray gets an arrow."""
+    icons, gazes, drawn = rules.to_dict()["icons"], _gazes(rules), {}
+    for name, symbol in pieces_of(rules).items():
+        wanted = (
+            icons.get(name)
+            or re.sub(r"_(up|down|left|right)$", "", name if gazes[name] else "")
+            or name
+        )
+        shape = art().get(wanted) or _lettering(icons.get(name, symbol), name in rules.clues)
+        if gazes[name]:
+            rows, columns = (11 * sum(axis) for axis in zip(*gazes[name], strict=True))
+            shape = f'<g transform="translate({11 - columns} {11 - rows}) scale(.78)">{shape}</g>'
+            shape += "".join(_ARROW.format(_DEGREES[gaze]) for gaze in sorted(gazes[name]))
+        drawn[symbol] = (
+            f'<g stroke="#222" stroke-width="4" stroke-linejoin="round" stroke-linecap="round">{shape}</g>'
+        )
+    return drawn
+
+
+class Sprites:
+    """Pictures that are defined once and used many times."""
+
+    def __init__(self, rules: Rules) -> None:
+        drawn = pictures(rules)
+        # Named by content, so that boards of different rule sets can share a page.
+        self.ids = {
+            symbol: f"p{hashlib.sha256(svg.encode()).hexdigest()[:10]}"
+            for symbol, svg in drawn.items()
+        }
+        distinct = {self.ids[symbol]: svg for symbol, svg in drawn.items()}
+        self.definitions = (
+            "<defs>"
+            + "".join(f'<g id="{id}">{svg}</g>' for id, svg in distinct.items())
+            + "</defs>"
+        )
+
+    def use(self, symbol: str, x: int = 0, y: int = 0) -> str:
+        return f'<use href="#{self.ids[symbol]}" x="{x}" y="{y}"/>'

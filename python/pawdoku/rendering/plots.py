@@ -1,0 +1,131 @@
+"""Plots as inline SVG. Users' names appear only as data and titles, never as field names."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import altair as alt
+import polars as pl
+import vl_convert
+
+from pawdoku.rules import TIERS
+
+_BLUE = "#3b6fb6"
+_TIER_COLOURS = ("#2a9d6f", "#e0a020", "#c8453b")
+_POINTS = 1500
+
+
+def _svg(chart: Any, title: str, width: int = 225, height: int = 170) -> str:
+    chart = chart.properties(
+        title=alt.Title(title, anchor="start", fontSize=13), width=width, height=height
+    )
+    chart = chart.configure_view(stroke=None).configure_axis(
+        gridColor="#eee", titleFontWeight="normal"
+    )
+    return str(vl_convert.vegalite_to_svg(chart.to_dict(), allowed_base_urls=[]))
+
+
+def _chart(frame: pl.DataFrame) -> Any:
+    return alt.Chart({"values": frame.to_dicts()})
+
+
+def _tiers(frame: pl.DataFrame, *channels: Any) -> list[Any]:
+    """Colour, and shape for print, where the frame has tiers."""
+    present = [tier for tier in TIERS if "tier" in frame.columns and tier in frame["tier"]]
+    ranges = {alt.Color: _TIER_COLOURS, alt.Shape: ("circle", "square", "triangle-up")}
+    return [
+        channel(
+            "tier:N",
+            title=None,
+            scale=alt.Scale(
+                domain=present, range=[ranges[channel][TIERS.index(tier)] for tier in present]
+            ),
+        )
+        for channel in (channels if present else ())
+    ]
+
+
+def shares(title: str, values: Mapping[str, float]) -> str:
+    frame = pl.DataFrame({"name": list(values), "share": list(values.values())})
+    x = alt.X(
+        "share:Q",
+        title=None,
+        axis=alt.Axis(format="%", tickCount=4),
+        scale=alt.Scale(domain=[0, 1]),
+    )
+    bars = _chart(frame).mark_bar(color=_BLUE).encode(x, alt.Y("name:N", sort=None, title=None))
+    return _svg(bars, title, height=22 * len(values))
+
+
+def histogram(name: str, frame: pl.DataFrame) -> str:
+    """`frame` has `value`, and may have `tier`."""
+    frame = frame.drop_nulls("value")
+    low, high = (float(frame["value"].quantile(q) or 0) for q in (0, 0.999))
+    width = (high - low) / 30 or 1.0
+    if (frame["value"] % 1 == 0).all():
+        width, low = max(round(width), 1), low - 0.5
+    start = ((pl.col("value").clip(upper_bound=high) - low) / width).floor() * width + low
+    counts = frame.group_by(start.alias("start"), pl.exclude("value")).len().sort(pl.all())
+    counts = counts.with_columns(end=pl.col("start") + width, share=pl.col("len") / frame.height)
+    x = alt.X(
+        "start:Q",
+        bin="binned",
+        title=None,
+        axis=alt.Axis(tickCount=6, format=",.6~r", tickMinStep=width),
+    )
+    y = alt.Y("share:Q", title=None, axis=alt.Axis(format="%", tickCount=4))
+    return _svg(
+        _chart(counts)
+        .mark_bar(color=_BLUE)
+        .encode(x, alt.X2("end:Q"), y, *_tiers(counts, alt.Color)),
+        name,
+    )
+
+
+def scatter(title: str, frame: pl.DataFrame, x_name: str, y_name: str, log_y: bool = False) -> str:
+    """`frame` has `x` and `y`, and may have `tier`."""
+    frame = frame.drop_nulls(["x", "y"])
+    frame = frame.sample(min(frame.height, _POINTS), seed=0)
+    x = alt.X(
+        "x:Q", title=x_name, scale=alt.Scale(zero=False, padding=8), axis=alt.Axis(tickCount=6)
+    )
+    scale = alt.Scale(type="log", nice=False, padding=8) if log_y else alt.Scale(zero=False)
+    y = alt.Y("y:Q", title=y_name, scale=scale, axis=alt.Axis(tickCount=5))
+    points = _chart(frame).mark_point(filled=True, size=26, opacity=0.65, color=_BLUE)
+    return _svg(points.encode(x, y, *_tiers(frame, alt.Color, alt.Shape)), title, height=200)
+
+
+def correlation_grid(matrix: Mapping[str, Mapping[str, float | None]]) -> str:
+    frame = pl.DataFrame(
+        [{"a": a, "b": b, "r": r} for a, row in matrix.items() for b, r in row.items()]
+    )
+    base = _chart(frame).encode(
+        alt.X("a:N", sort=None, title=None, axis=alt.Axis(labelAngle=-40)),
+        alt.Y("b:N", sort=None, title=None),
+    )
+    colour = alt.Color(
+        "r:Q",
+        legend=None,
+        scale=alt.Scale(domain=[-1, 0, 1], range=["#e8a15c", "#fff", "#6f9fdc"], interpolate="rgb"),
+    )
+    layers = base.mark_rect().encode(colour) + base.mark_text(fontSize=11).encode(
+        alt.Text("r:Q", format=".2f")
+    )
+    return _svg(layers, "Spearman correlation", 48 * len(matrix), 30 * len(matrix))
+
+
+def heat_map(name: str, rows: Sequence[Sequence[float]]) -> str:
+    cells = [
+        {"row": r, "column": c, "share": share}
+        for r, row in enumerate(rows, 1)
+        for c, share in enumerate(row, 1)
+    ]
+    colour = alt.Color(
+        "share:Q",
+        title=None,
+        legend=alt.Legend(format=".0%", gradientLength=150),
+        scale=alt.Scale(scheme="blues", zero=True),
+    )
+    x, y = alt.X("column:O", title=None, axis=alt.Axis(labelAngle=0)), alt.Y("row:O", title=None)
+    return _svg(_chart(pl.DataFrame(cells)).mark_rect().encode(x, y, colour), name, 170, 170)

@@ -1,0 +1,128 @@
+import json
+import re
+import shlex
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pawdoku
+import polars as pl
+import pytest
+import scipy.stats
+from helpers import PETS, make_rules
+from pawdoku import Puzzle, Rules, analyze, check_rules
+from pawdoku.correlation import spearman_interval
+
+MARKUP = '</svg></script><img src=x onerror="alert(1)">'
+
+
+def test_the_published_playtests(cli, shared_data):
+    folder = shared_data("furdoku-playtests")
+    pets = json.loads(cli("analyze", folder / "pets.csv", "--against", "seconds", "--json").stdout)
+    found = pets["correlations"]
+    assert [round(found[name]["spearman"], 2) for name in ("clues", "score")] == [-0.14, 0.46]
+    assert found["score"]["low"] < 0.46 < found["score"]["high"] and found["score"]["n"] == 150
+    assert (
+        "easy was slower than medium"
+        in cli("analyze", folder / "christmas.csv", "--against", "seconds").stderr
+    )
+
+
+@pytest.mark.parametrize("n", [60, 20_000])
+def test_spearman_matches_scipy_and_its_interval_fishers(n):
+    rng = np.random.default_rng(1)
+    x = rng.integers(9, size=n).astype(float)
+    y = x + rng.normal(0, 5, n)
+    found = spearman_interval(np.append(x, np.nan), np.append(y, 1))
+    assert (found["spearman"], found["n"]) == (pytest.approx(scipy.stats.spearmanr(x, y)[0]), n)
+    width = 2 * 1.96 * (1 - found["spearman"] ** 2) * np.sqrt(1.06 / (n - 3))
+    assert found["high"] - found["low"] == pytest.approx(width, rel=0.25)
+
+
+def test_a_corpus_is_counted_exactly_however_it_is_batched_and_sampled(tmp_path, monkeypatch):
+    monkeypatch.setattr(pawdoku.corpus, "PART_ROWS", 100)
+    monkeypatch.setattr(pawdoku.analysis.summary, "SAMPLE_ROWS", 300)
+    pawdoku.generate_corpus("monsters", 2000, tmp_path, seed=1)
+    rows, summary = pawdoku.scan_corpus(tmp_path).collect(), analyze(tmp_path)
+    assert (summary["rows"], summary["sampled_rows"], summary["duplicate_rate"]) == (2000, 300, 0)
+    assert summary["tiers"]["easy"] == (rows["tier"] == "easy").mean()
+    assert summary["techniques"]["line_single"] == (rows["uses_line_single"] > 0).mean()
+    assert summary["distributions"]["score"]["mean"] == pytest.approx(rows["score"].mean())
+    distinct = rows["solution"].str.replace_all("[UDLR]", ".").n_unique()
+    assert summary["repeated_solution_rate"] == pytest.approx(1 - distinct / 2000) != 0
+    assert summary["heat_maps"]["kid"][0][1] == (rows["solution"].str.slice(1, 1) == "K").mean()
+    assert analyze(pl.concat([rows, rows]))["duplicate_rate"] == 0.5
+
+
+def test_a_report_is_self_contained_and_keeps_names_as_text(tmp_path):
+    table = pl.DataFrame(
+        {
+            "Tier": ["easy", "hard"] * 3,
+            "seconds": [9, 1, 8, 2, 7, 3],
+            f"a.b[0]{MARKUP}": range(6),
+            "same": 1,
+        }
+    )
+    summary = analyze(table, against="Seconds", output=tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text()
+    assert summary["correlations"]["same"]["spearman"] is None
+    assert "easy was slower than hard" in page and page.count("<svg") >= 4
+    assert not re.search(r"<img|<script|(src|href)=.http", page)
+    with pytest.raises(pawdoku.InputError, match='did you mean "seconds"'):
+        analyze(table, against="secnds")
+
+
+def test_boards_and_steps_are_well_formed_svg_whatever_the_names():
+    data = json.loads(json.dumps(Rules.load("pets").to_dict()).replace('"dog"', json.dumps(MARKUP)))
+    puzzle = Puzzle(
+        Rules.from_dict(data | {"title": MARKUP + "\x1b", "icons": {"cat": "<b>"}}), PETS
+    )
+    steps = range(len(puzzle.steps(only_needed=True)))
+    for svg in [puzzle._repr_svg_(), puzzle.to_svg(solved=True), *map(puzzle.to_svg, steps)]:
+        tags = {element.tag.split("}")[1] for element in ElementTree.fromstring(svg).iter()}
+        assert "use" in tags and not tags & {"img", "b", "script"}
+    assert puzzle.to_svg().count("<use") == 81 - PETS.count(".")
+
+
+@pytest.mark.parametrize("name", set(Rules.built_in()) - {"classic"})
+def test_each_built_in_piece_has_art_of_its_own(name):
+    drawn = pawdoku.rendering.pieces.pictures(Rules.load(name)).values()
+    assert len(set(drawn)) == len(drawn)
+    assert not any("<text" in svg for svg in drawn)
+
+
+def test_checking_a_good_game():
+    found = check_rules("pets")
+    assert (found["obeyable"], found["tiers_reached"], found["advice"]) == (
+        True,
+        ["easy", "medium", "hard"],
+        [],
+    )
+    assert 4 <= found["clues"][0] <= found["clues"][2] <= 8
+
+
+@pytest.mark.parametrize(
+    ("rules", "advice"),
+    [
+        (make_rules(rules=[("A", "A", "orthogonal", "at_least", 1)]), "cannot all be placed"),
+        (make_rules(max_givens=1), "raise max_givens"),
+        (make_rules((2, 2), max_givens=4), "No hard puzzle"),
+        (
+            make_rules(
+                clues="PQ",
+                rules=[("P", "A", "king", "at_most", 0), ("Q", "A", "orthogonal", "at_least", 3)],
+            ),
+            "clue Q never matters",
+        ),
+    ],
+)
+def test_checking_says_what_to_change(rules, advice):
+    assert advice in " ".join(check_rules(rules)["advice"])
+
+
+def test_the_tutorial_runs(cli, tmp_path):
+    page = (Path(__file__).parents[1] / "docs" / "tutorial.md").read_text()
+    (tmp_path / "garden.toml").write_text(re.search(r"```toml\n(.*?)```", page, re.S)[1])
+    for command in re.findall(r"^pawdoku (.*)", page, re.M):
+        cli(*shlex.split(command))
+    assert pawdoku.verify(tmp_path / "garden-pack").levels == 35

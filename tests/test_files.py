@@ -1,0 +1,135 @@
+"""Files as people save them."""
+
+import datetime
+import json
+
+import pawdoku
+import polars as pl
+import pytest
+import xlsxwriter
+from helpers import PETS
+from pawdoku import InputError
+from pawdoku.packs.inputs import read_times
+
+CLASSIC = pawdoku.Rules.load("classic")
+A, B = pawdoku.generate(CLASSIC, 2, seed=1)["puzzle"].str.replace_all(".", "0", literal=True)
+CLEAN = f"puzzle,seconds\n{A},200\n{B},90.5\n"
+GRID = "\n".join(A[start : start + 9] for start in range(0, 81, 9))
+
+
+def times(path):
+    return [
+        (named.puzzle.replace(".", "0"), named.seconds)
+        for named in read_times(path, CLASSIC).values()
+    ]
+
+
+def graded(path, rules=CLASSIC):
+    return pl.concat(pawdoku.grade_file(rules, path))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+        CLEAN.replace("\n", "\r").encode(),
+        ("sep=;\n" + CLEAN.replace(",", ";").replace(".", ",")).encode(),
+        f'Café times, week 1\n\n Puzzle , SECONDS ,\n\n\'{A},3:20,\n,,\n{B},"90,5",\n'.encode(
+            "cp1252"
+        ),
+        f'seconds,puzzle\n0:03:20,"{GRID}"\n1:30.5,="{B}"'.encode(),
+        "\n".join(
+            json.dumps({"Puzzle": p, "seconds": s}) for p, s in [(A, 200), (B, 90.5)]
+        ).encode(),
+    ],
+    ids=range(7),
+)
+def test_text_tables(tmp_path, content):
+    (path := tmp_path / "times.csv").write_bytes(content)
+    assert times(path) == [(A, 200), (B, 90.5)]
+
+
+def test_a_workbook_with_a_cover_sheet_a_title_and_times(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "times.xlsx") as book:
+        book.add_worksheet().write(0, 0, "Notes")
+        sheet = book.add_worksheet()
+        sheet.write(1, 1, "Week 1")
+        sheet.write_row(3, 1, ["Puzzle", "Seconds"])
+        sheet.write_string(4, 1, A)
+        sheet.write_datetime(
+            4, 2, datetime.time(0, 3, 20), book.add_format({"num_format": "h:mm:ss"})
+        )
+        sheet.write_row(6, 1, [B, 90.5])
+    assert times(path) == [(A, 200), (B, 90.5)]
+
+
+def test_a_puzzle_that_a_spreadsheet_made_a_number_is_named(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        book.add_worksheet().write_column(0, 0, ["puzzle", float(A), B])
+    (tmp_path / "a.csv").write_text(f"puzzle\n5.3E+80\n{B}\n")
+    for name in ("a.xlsx", "a.csv"):
+        rows = graded(tmp_path / name)
+        assert rows["status"].to_list() == ["invalid", "fair"]
+        assert (
+            rows["error"][0].startswith("line 2")
+            and "a spreadsheet has rounded" in rows["error"][0]
+        )
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("1,234", "90.5", 1234),
+        ("1,234", "90,5", 1.234),
+        ("1.234", "90,5", 1234),
+        ("1.234", "90.5", 1.234),
+        ("1 234,5", "90", 1234.5),
+        ("1,234.5", "90", 1234.5),
+        ("1:00:00", "0:03:20", 3600),
+        ("1,234", "200", "decimal or a thousands"),
+        ("1.234", "200", "decimal or a thousands"),
+        ("3:20:00", "1:30:00", "took for hours"),
+        ("3:75", "200", "not a number"),
+        ("inf", "200", "not a number"),
+    ],
+)
+def test_numbers_are_read_by_their_column_and_never_guessed(tmp_path, first, second, expected):
+    (path := tmp_path / "times.csv").write_text(f"puzzle;seconds\n{A};{first}\n{B};{second}\n")
+    if isinstance(expected, str):
+        with pytest.raises(InputError, match=f"line 2: seconds '{first}' .*{expected}"):
+            times(path)
+    else:
+        assert times(path)[0][1] == expected
+
+
+def test_grids_and_lines_in_one_text_file(tmp_path):
+    (path := tmp_path / "a.txt").write_text(f"# mine\n{GRID}\n{GRID[1:]}\n\n{GRID[:40]}\n\n{B}\n")
+    assert graded(path)["status"].to_list() == ["fair", "invalid", "invalid", "fair"]
+
+
+@pytest.mark.parametrize(
+    "bad", ['"never closed,1', f"{PETS},1,2", ",1", "x" * 5000 + ",1"], ids=range(4)
+)
+def test_a_bad_row_spoils_itself_only(tmp_path, bad):
+    (path := tmp_path / "a.csv").write_text(f"puzzle,n\n{PETS},0\n{bad}\n{PETS},2\n")
+    rows = graded(path, "pets")
+    assert (rows["status"].to_list(), rows["n"][2]) == (["fair", "invalid", "fair"], "2")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", b"", "no puzzles"),
+        ("a.csv", b"board,seconds\n1,2\n", "no header names `puzzle`"),
+        ("a.parquet", b"PAR1 cut off", "not a whole Parquet file"),
+        ("a.xlsx", b"PK\x03\x04 cut off", "not a readable workbook"),
+        ("a.txt", b"\x89PNG\0\0\0\1", "not text"),
+        ("a.txt", b"1" * 2**21, "longer than the limit"),
+    ],
+    ids=range(6),
+)
+def test_unreadable_files(tmp_path, name, content, message):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match=message):
+        graded(tmp_path / name)
