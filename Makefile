@@ -9,13 +9,13 @@ ENGINE_SOURCES := Cargo.toml Cargo.lock $(shell find rust -name Cargo.toml -o -p
 export PYO3_PYTHON := $(abspath $(BIN)/python)
 export VIRTUAL_ENV := $(abspath $(VENV))
 
-.PHONY: demo test lint format bench bench-rust bench-compare counters fit-effort wheel clean
+.PHONY: demo test lint format bench bench-rust bench-compare counters fit-effort simulate-playtests wheel clean
 
 demo: $(VENV)/.engine
 	$(BIN)/pawdoku pack pets --easy 30 --medium 50 --hard 70 --seed 1 -o demo
 	$(BIN)/pawdoku verify demo/pack.json
 	$(BIN)/pawdoku analyze demo/pack.json -o demo/report.html
-	@printf '\n%s\n%s\n%s\n' "Pack:    demo/pack.json" "Booklet: demo/booklet.html" "Report:  demo/report.html"
+	@printf '%s\n' "" "Play:    demo/play.html" "Pack:    demo/pack.json" "Booklet: demo/booklet.html" "Report:  demo/report.html"
 
 test: $(VENV)/.engine $(VENV)/.dev
 	cargo test --locked -p pawdoku-core
@@ -49,6 +49,9 @@ counters:
 
 fit-effort: $(VENV)/.engine $(VENV)/.dev
 	$(BIN)/python benches/fit_effort.py $(or $(TIMES),../shared/data/cloud-sudoku/times.csv)
+
+simulate-playtests: $(VENV)/.engine
+	$(BIN)/python benches/simulate_playtests.py
 
 wheel: $(VENV)/.tools
 	$(BIN)/maturin build --release --locked --out dist

@@ -13,6 +13,8 @@ from pawdoku.generation import generate, generate_batches
 from pawdoku.grading import count_solutions, grade
 from pawdoku.packs.assembly import pack
 from pawdoku.packs.verification import Verification, verify
+from pawdoku.playtests.calibration import calibrate
+from pawdoku.playtests.dealing import playtest
 from pawdoku.puzzle import Puzzle
 from pawdoku.rules import Rules
 from pawdoku.steps import Hint, Step
@@ -32,6 +34,7 @@ __all__ = [
     "Verification",
     "__version__",
     "analyze",
+    "calibrate",
     "check_rules",
     "count_solutions",
     "generate",
@@ -41,6 +44,7 @@ __all__ = [
     "grade_file",
     "pack",
     "pack_schema",
+    "playtest",
     "scan_corpus",
     "verify",
     "write_table",

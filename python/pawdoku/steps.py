@@ -65,7 +65,9 @@ def step_data(engine_json: str, side: int) -> list[dict[str, Any]]:
 def steps_from(engine_json: str, side: int) -> list[Step]:
     steps = []
     for data in step_data(engine_json, side):
-        lists = {name: tuple(data[name]) for name in ("sources", "empty", "needs")}
-        pairs = {name: tuple(map(tuple, data[name])) for name in ("placements", "eliminations")}
+        lists: dict[str, Any] = {name: tuple(data[name]) for name in ("sources", "empty", "needs")}
+        pairs: dict[str, Any] = {
+            name: tuple(map(tuple, data[name])) for name in ("placements", "eliminations")
+        }
         steps.append(Step(**(data | lists | pairs)))
     return steps

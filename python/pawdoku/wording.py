@@ -180,5 +180,6 @@ def word_rules(rules: Rules) -> list[str]:
         holders = listing([spoken(name) for name in rule["each"]])
         seen = listing([spoken(name) for name in rule["sees"]], "or")
         reach = _word_reach(rule["within"], rules.side)
-        sentences.append(rule.get("text") or f"Each {holders} has {count} {seen} {reach}.")
+        sentence = rule.get("text") or f"Each {holders} has {count} {seen} {reach}."
+        sentences.append(sentence + " (Diagonals do not count.)" * (reach == "next to it"))
     return sentences

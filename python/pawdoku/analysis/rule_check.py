@@ -105,7 +105,10 @@ def _advice(
     used = [name for name in rules.techniques if name not in found["techniques_never_needed"]]
     for tier in TIERS:
         if tier not in found["tiers_reached"]:
-            move = f'move a technique into it ([techniques.{used[0 if tier == "easy" else -1]}] with tier = "{tier}")'
+            move = (
+                f"move a technique into it ([techniques.{used[0 if tier == 'easy' else -1]}] "
+                f'with tier = "{tier}")'
+            )
             other = (
                 "let clues tell more directly"
                 if tier == "easy"

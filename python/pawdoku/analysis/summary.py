@@ -80,7 +80,7 @@ class _Pass:
                 self.warnings[LINE] = (
                     f"only the first {MAX_MEASURES} columns of numbers are analysed"
                 )
-            self.measures = self.measures[:MAX_MEASURES] + [self.against] * bool(self.against)  # type: ignore[list-item]
+            self.measures = self.measures[:MAX_MEASURES] + ([self.against] if self.against else [])
         values = pl.DataFrame(
             [
                 pl.Series(_DRAW, self.rng.random(batch.height)),
@@ -156,7 +156,8 @@ def _against(
     medians: dict[str, Any] = {tier: sample.filter(tier=tier)[against].median() for tier in tiers}
     medians = {tier: median for tier, median in medians.items() if median is not None}
     warnings = [
-        f"{lower} was slower than {higher}: the median of {against} is {medians[lower]:g} against {medians[higher]:g}"
+        f"{lower} was slower than {higher}: the median of {against} "
+        f"is {medians[lower]:g} against {medians[higher]:g}"
         for lower, higher in combinations(medians, 2)
         if medians[lower] > medians[higher]
     ]

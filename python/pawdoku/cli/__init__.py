@@ -6,12 +6,12 @@ import logging
 import os
 import sys
 
-from pawdoku.cli import analysis, packs, puzzles, rules
+from pawdoku.cli import analysis, packs, playtests, puzzles, rules
 from pawdoku.cli.common import app, tell
 from pawdoku.errors import InputError, PawdokuError
 from pawdoku.options import log
 
-__all__ = ["analysis", "main", "packs", "puzzles", "rules"]
+__all__ = ["analysis", "main", "packs", "playtests", "puzzles", "rules"]
 
 
 class _Messages(logging.Handler):

@@ -36,7 +36,10 @@ def _clock_seconds(batch: pl.DataFrame, name: str, text: pl.Series, source: obje
     h, m, s = (part.str.replace(",", ".").cast(pl.Float64) for part in clock)
     long = h.is_not_null()
     if ((h > 0) & (s == 0)).filter(long).all():
-        cause = "may be minutes and seconds that a spreadsheet took for hours and minutes; write 0:03:20 or 200"
+        cause = (
+            "may be minutes and seconds that a spreadsheet took "
+            "for hours and minutes; write 0:03:20 or 200"
+        )
         _refuse(batch, name, long, cause, source)
     return 3600 * h.fill_null(0) + 60 * m + s
 

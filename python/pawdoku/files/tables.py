@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, TypeAlias
 
 import polars as pl
@@ -16,6 +17,14 @@ from pawdoku.rules import Rules
 Source: TypeAlias = PathLike | pl.DataFrame | pl.LazyFrame
 
 _ID = re.compile(r"p[0-9a-f]{32}")
+
+
+def one_or_many(sources: Source | Iterable[Source]) -> Iterable[Source]:
+    return (
+        [sources]
+        if isinstance(sources, str | os.PathLike | pl.DataFrame | pl.LazyFrame)
+        else sources
+    )
 
 
 def label_of(source: Source) -> str:

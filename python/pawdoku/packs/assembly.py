@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 import math
-import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import polars as pl
-
 from pawdoku.decoding import PathLike
 from pawdoku.errors import InputError
 from pawdoku.files.pack_file import pack_path, read_pack
-from pawdoku.files.tables import Source
+from pawdoku.files.tables import Source, one_or_many
 from pawdoku.grading import grade
 from pawdoku.options import log, seed_or_drawn, whole_number
 from pawdoku.packs import policy
 from pawdoku.packs.candidates import MAX_CASES, MAX_NOTES, Limits, Pool, Row, check_same_game
 from pawdoku.packs.exports import pack_document, write_pack
 from pawdoku.packs.inputs import Named, read_excluded, read_picks, read_times
-from pawdoku.packs.selection import Selection
+from pawdoku.packs.selection import Selection, take_or_warn
 from pawdoku.packs.variety import Variety
 from pawdoku.rules import TIERS, Rules, RulesLike
 
@@ -55,8 +52,7 @@ def pack(
         if n is not None
     }
     limits = Limits(whole_number("max_notes", max_notes), whole_number("max_cases", max_cases, 1))
-    one = isinstance(exclude, str | os.PathLike | pl.DataFrame | pl.LazyFrame)
-    excluded = read_excluded([exclude] if one else exclude, rules)  # type: ignore[list-item, arg-type]
+    excluded = read_excluded(one_or_many(exclude), rules)
     timed = {} if times is None else read_times(times, rules)
     picked = {} if picks is None else read_picks(picks, rules)
     earlier = _earlier_pack(rules, update)
@@ -85,28 +81,20 @@ def pack(
     )
     room = {tier: max(quotas[tier] - taken[tier], 0) for tier in TIERS}
     assigned = {row["id"]: row for row in policy.assign_timed(contenders, room, minutes)}
-    pinned |= {
-        id: assigned.pop(id, None) or policy.by_technique(rows[id])
-        for id in picked
-        if id not in pinned
-    }
-    variety = Variety(rules, allow_repeats)
+    for id in picked.keys() - pinned.keys():
+        pinned[id] = assigned.pop(id) if id in assigned else policy.by_technique(rows[id])
+    pinned = {id: pinned[id] for id in picked}
     if minutes:
         # Every timed puzzle that differs enough ships, so the bands decide the sizes.
-        sizes = Counter(level["tier"] for level in kept.values())
-        sizes.update(row["ships_in"] for row in pinned.values())
-        trial = Variety(rules, allow_repeats)
-        for id in [*kept, *pinned]:
-            trial.add(rows[id])
-        for id in [id for id, row in assigned.items() if not trial.take(row)]:
-            log.warning(
-                "%s: left out: it is a near-copy of another level",
-                timed[assigned.pop(id)["id"]].place,
-            )
-        sizes.update(row["ships_in"] for row in assigned.values())
+        certain = [rows[id] | {"ships_in": level["tier"]} for id, level in kept.items()] + [
+            *pinned.values()
+        ]
+        assigned = _distinct(Variety(rules, allow_repeats), certain, assigned, timed)
+        sizes = Counter(row["ships_in"] for row in [*certain, *assigned.values()])
         quotas = {tier: max(sizes[tier], before[tier]) for tier in TIERS} | asked
-
-    selection = Selection(rules, quotas, variety)
+    if not any(quotas.values()):
+        raise InputError("the pack would have no levels")
+    selection = Selection(rules, quotas, Variety(rules, allow_repeats))
     _keep(selection, shipped, kept, rows, str(update))
     for id, row in pinned.items():
         selection.fix(row, picked[id].position, picked[id].place)
@@ -118,6 +106,14 @@ def pack(
     if update:
         _report_changes(earlier["levels"], document["levels"])
     return document
+
+
+def _distinct(
+    variety: Variety, certain: Sequence[Row], rows: Mapping[str, Row], timed: Mapping[str, Named]
+) -> dict[str, Row]:
+    for row in certain:
+        variety.add(row)
+    return {id: row for id, row in rows.items() if take_or_warn(variety, row, timed[id])}
 
 
 def _minutes(bands: str | Sequence[float] | None, has_times: bool) -> tuple[float, float] | None:
@@ -158,7 +154,8 @@ def _graded(
     for item in named:
         if item.id not in texts:
             raise InputError(
-                f"{item.place}: no puzzle with this id is known; add a `puzzle` column, or name its corpus with --from"
+                f"{item.place}: no puzzle with this id is known; add a "
+                "`puzzle` column, or name its corpus with --from"
             )
     return dict(
         zip(
@@ -188,7 +185,8 @@ def _check_picks(
             level["position"],
         ):
             raise InputError(
-                f"{pick.place}: this level shipped as {level['tier']} {level['position']}, and an update moves none"
+                f"{pick.place}: this level shipped as {level['tier']} "
+                f"{level['position']}, and an update moves none"
             )
 
 

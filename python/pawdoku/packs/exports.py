@@ -13,6 +13,7 @@ from pawdoku.files.pack_file import FORMAT, PACK, pack_text
 from pawdoku.options import log
 from pawdoku.packs.candidates import Row
 from pawdoku.rendering.pages import render, rule_values
+from pawdoku.rendering.play import play_page
 from pawdoku.rendering.svg import board_svg
 from pawdoku.rules import TIERS, Rules, grader_of
 from pawdoku.steps import step_data
@@ -66,6 +67,7 @@ def write_pack(rules: Rules, document: dict[str, Any], folder: PathLike) -> None
         log.warning("%s", message)
     else:
         texts["booklet.html"] = _booklet(rules, document["levels"])
+        texts["play.html"] = play_page(rules, document["levels"], None)
     write_texts({Path(folder, name): text for name, text in texts.items()})
     log.info(
         "wrote %d levels to %s",

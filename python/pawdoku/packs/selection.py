@@ -18,6 +18,12 @@ _DRAWS = 3
 _GROWTH = 5
 
 
+def take_or_warn(variety: Variety, row: Row, named: Named) -> bool:
+    if not (taken := variety.take(row)):
+        log.warning("%s: left out: it repeats another level's solution, or nearly", named.place)
+    return taken
+
+
 class Selection:
     def __init__(self, rules: Rules, quotas: Mapping[str, int], variety: Variety) -> None:
         self._rules, self._quotas, self._variety = rules, quotas, variety
@@ -49,11 +55,7 @@ class Selection:
 
     def add_timed(self, rows: Sequence[Row], named: Mapping[str, Named]) -> None:
         def take(row: Row) -> bool:
-            if not (taken := self._variety.take(row)):
-                log.warning(
-                    "%s: left out: it is a near-copy of another level", named[row["id"]].place
-                )
-            return taken
+            return take_or_warn(self._variety, row, named[row["id"]])
 
         for tier, room in self.room().items():
             ordered = policy.in_play_order(
@@ -86,13 +88,15 @@ class Selection:
                 )
                 self._free[tier] += policy.spread(ordered, self.room()[tier], self._variety.take)
         short = [
-            f"{tier} is {room} short of {self._quotas[tier]} ({pool.exhausted.get(tier, 'too few puzzles differ enough')})"
+            f"{tier} is {room} short of {self._quotas[tier]} "
+            f"({pool.exhausted.get(tier, 'too few puzzles differ enough')})"
             for tier, room in self.room().items()
             if room
         ]
         if short:
             raise PawdokuError(
-                f"cannot fill the pack: {'; '.join(short)}. Excluded puzzles, near-copies (--allow-repeats) and "
+                f"cannot fill the pack: {'; '.join(short)}. Excluded "
+                "puzzles, near-copies (--allow-repeats) and "
                 "those above --max-notes or --max-cases do not count. Nothing was written"
             )
 

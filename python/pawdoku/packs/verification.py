@@ -122,5 +122,8 @@ def _order_faults(levels: dict[int, Row]) -> Iterator[str]:
         if previous and TIERS.index(tier) < TIERS.index(previous["tier"]):
             yield f"level {number}: its tier is {tier}, but it follows a {previous['tier']} level"
         elif (previous or number == 1) and level["position"] != last[tier] + 1:
-            yield f"level {number}: it is out of place as {tier} {level['position']}: a tier or the order was changed"
+            yield (
+                f"level {number}: it is out of place as {tier} "
+                f"{level['position']}: a tier or the order was changed"
+            )
         last[tier] = level["position"]

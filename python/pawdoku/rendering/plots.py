@@ -129,3 +129,19 @@ def heat_map(name: str, rows: Sequence[Sequence[float]]) -> str:
     )
     x, y = alt.X("column:O", title=None, axis=alt.Axis(labelAngle=0)), alt.Y("row:O", title=None)
     return _svg(_chart(pl.DataFrame(cells)).mark_rect().encode(x, y, colour), name, 170, 170)
+
+
+def curve(title: str, frame: pl.DataFrame, x_name: str, y_name: str) -> str:
+    """Points `x` and `y` under a fitted `line`, on a log scale."""
+    base = _chart(frame.sample(min(frame.height, _POINTS), seed=0)).encode(
+        alt.X("x:Q", title=x_name, axis=alt.Axis(tickCount=6, tickMinStep=1))
+    )
+    style: dict[str, Any] = {
+        "title": y_name,
+        "scale": alt.Scale(type="log", nice=False, padding=8),
+        "axis": alt.Axis(tickCount=5),
+    }
+    points = base.mark_point(filled=True, size=26, color=_BLUE).encode(alt.Y("y:Q", **style))
+    return _svg(
+        points + base.mark_line(color="#222").encode(alt.Y("line:Q", **style)), title, height=140
+    )

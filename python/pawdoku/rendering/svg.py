@@ -90,7 +90,8 @@ def step_svg(rules: Rules, puzzle: str, steps: Sequence[Step]) -> str:
     for line in range(side):
         middle = line * _CELL + _CELL // 2
         parts.append(
-            f'<text x="{middle - 8}" y="-16">{line + 1}</text><text x="-36" y="{middle + 10}">{line + 1}</text>'
+            f'<text x="{middle - 8}" y="-16">{line + 1}</text><text '
+            f'x="-36" y="{middle + 10}">{line + 1}</text>'
         )
     caption = textwrap.wrap(step.text, side * 6)
     parts += [

@@ -1,0 +1,46 @@
+"""`pawdoku playtest` and `calibrate`."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import pawdoku
+from pawdoku.cli.common import AsJson, OutputFolder, RulesArgument, Seed, app, print_lines
+from pawdoku.playtests.calibration import calibration_lines
+
+
+@app.command()
+def playtest(
+    rules: RulesArgument,
+    file: Annotated[Path, typer.Argument(help="A corpus, a pack or a file of puzzles.")],
+    players: Annotated[int, typer.Option(help="How many pages to write.")],
+    output: OutputFolder,
+    batch: Annotated[int, typer.Option(help="Puzzles for each player, after a warm-up.")] = 10,
+    plays: Annotated[int, typer.Option(help="Players for each puzzle.")] = 3,
+    seed: Seed = None,
+) -> None:
+    """Deal puzzles into batches, one page for each player."""
+    pawdoku.playtest(rules, file, output, players=players, batch=batch, plays=plays, seed=seed)
+
+
+@app.command()
+def calibrate(
+    rules: RulesArgument,
+    logs: Annotated[
+        list[Path],
+        typer.Argument(metavar="LOG...", help="Results files, folders of them, or tables."),
+    ],
+    output: OutputFolder,
+    practice: Annotated[bool, typer.Option(help="Whether the rows are in play order.")] = True,
+    skip_bad: Annotated[
+        bool, typer.Option("--skip-bad", help="Name bad rows and go on without them.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Correct solve times for player and practice, and fit the grader to them."""
+    summary = pawdoku.calibrate(rules, logs, output, practice=practice, skip_bad=skip_bad)
+    print_lines([json.dumps(summary)] if as_json else calibration_lines(summary))

@@ -1,0 +1,1 @@
+"""The playtest loop: deal batches, read what comes back, and calibrate."""

@@ -1,0 +1,144 @@
+"""`playtest`: deals puzzles into batches and writes a page for each player."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pawdoku import extras
+from pawdoku.decoding import PathLike
+from pawdoku.errors import GenerationError, InputError
+from pawdoku.files.atomic import write_texts
+from pawdoku.files.tables import Source, label_of
+from pawdoku.generation import generate
+from pawdoku.options import log, seed_or_drawn, whole_number
+from pawdoku.packs.candidates import Limits, Pool, Row
+from pawdoku.packs.policy import spread
+from pawdoku.rendering.play import play_page
+from pawdoku.rules import TIERS, Rules, RulesLike
+
+FORMAT = 1
+MAX_PLAYERS = 500
+MAX_BATCH = 200
+_ORDERS_TRIED = 200
+_SAMPLE_PER_TIER = 500
+_NO_LIMITS = Limits(2**31, 2**31)
+
+
+def _choose(rules: Rules, rows: Sequence[Row], count: int) -> list[Row]:
+    """As evenly over the hardest techniques as their numbers allow, and over effort within each."""
+    order = [None, *rules.techniques]
+    ranked = sorted(rows, key=lambda row: (order.index(row["hardest"]), row["effort"]))
+    groups = sorted(([*group] for _, group in groupby(ranked, lambda row: row["hardest"])), key=len)
+    chosen: list[Row] = []
+    for done, group in enumerate(groups):
+        share = min(len(group), (count - len(chosen)) // (len(groups) - done))
+        chosen += spread(group, share, lambda _: True)
+    return sorted(chosen, key=lambda row: row["effort"])
+
+
+def _hands(puzzles: int, players: int, batch: int) -> list[list[int]]:
+    """One puzzle from each band of difficulty for each player. Neighbours in a ring share a puzzle,
+    and the ring turns by one from band to band, which links everyone."""
+    bands = np.array_split(np.arange(puzzles), batch)
+    return [
+        [
+            int(band[(player + turn) % players * len(band) // players])
+            for turn, band in enumerate(bands)
+        ]
+        for player in range(players)
+    ]
+
+
+def _balanced(hands: list[list[int]], puzzles: int, rng: np.random.Generator) -> list[list[int]]:
+    """Orders in which no player meets rising or falling difficulty, and no puzzle always comes early."""
+    batch = len(hands[0])
+    practice = np.log(np.arange(batch) + 2.0)
+    practice, difficulty = practice - practice.mean(), np.linspace(-1, 1, batch)
+    lateness, ordered = np.zeros(puzzles), []
+    for hand in hands:
+        places = rng.permuted(np.tile(np.arange(batch), (_ORDERS_TRIED, 1)), axis=1)
+        cost = 4 * (practice[places] @ difficulty) ** 2 + (
+            (lateness[hand] + practice[places]) ** 2
+        ).sum(axis=1)
+        best = places[cost.argmin()]
+        lateness[hand] += practice[best]
+        ordered.append([hand[band] for band in np.argsort(best)])
+    return ordered
+
+
+def _warm_up(rules: Rules, spare: Sequence[Row], dealt: set[str], seed: int) -> list[Row]:
+    """The gentlest puzzle that is not dealt: from the source, or else a fresh one."""
+    easy = [row for row in spare if row["tier"] == "easy"]
+    if not easy:
+        try:
+            easy = generate(rules, 20, tier="easy", seed=seed, effort=True).to_dicts()
+        except GenerationError as error:
+            easy = error.found.to_dicts()
+    choices = [row for row in easy if row["id"] not in dealt] or spare
+    return [row | {"warm_up": True} for row in sorted(choices, key=lambda row: row["effort"])[:1]]
+
+
+def playtest(
+    rules: RulesLike,
+    puzzles: Source,
+    output: PathLike,
+    *,
+    players: int,
+    batch: int = 10,
+    plays: int = 3,
+    seed: int | None = None,
+) -> dict[str, Any]:
+    """Write a page for each player, and `playtest.json` with the deal, which is also returned.
+
+    Each puzzle goes to about `plays` players.
+    """
+    extras.require("pages", "A playtest")
+    rules, players = Rules.load(rules), whole_number("players", players, 1, MAX_PLAYERS)
+    batch, plays = whole_number("batch", batch, 2, MAX_BATCH), whole_number("plays", plays, 2)
+    seed, wanted = seed_or_drawn(seed), batch * max(players // plays, 1)
+    drawn = Pool(rules, puzzles, _NO_LIMITS, seed, None).draw(
+        dict.fromkeys(TIERS, max(wanted, _SAMPLE_PER_TIER))
+    )
+    rows = [row for tier in TIERS for row in drawn[tier] if row["rounds"]]
+    if len(rows) < batch:
+        raise InputError(
+            f"{label_of(puzzles)} has {len(rows)} fair puzzles, but a batch needs {batch} (--batch)"
+        )
+    chosen = _choose(rules, rows, min(wanted, len(rows)))
+    dealt = {row["id"] for row in chosen}
+    warm_up = _warm_up(rules, [row for row in rows if row["id"] not in dealt], dealt, seed)
+    hands = _balanced(_hands(len(chosen), players, batch), len(chosen), np.random.default_rng(seed))
+    batches = {
+        f"player-{number:02}": [*warm_up, *(chosen[index] for index in hand)]
+        for number, hand in enumerate(hands, 1)
+    }
+    deal = {
+        "format": FORMAT,
+        "rules": rules.name,
+        "seed": seed,
+        "players": {
+            player: [
+                {
+                    key: row.get(key, False)
+                    for key in ("id", "puzzle", "tier", "hardest", "effort", "warm_up")
+                }
+                for row in levels
+            ]
+            for player, levels in batches.items()
+        },
+    }
+    pages = {
+        Path(output, f"{player}.html"): play_page(rules, levels, player)
+        for player, levels in batches.items()
+    }
+    write_texts(pages | {Path(output, "playtest.json"): json.dumps(deal, indent=1)})
+    log.info(
+        "dealt %d puzzles to %d players; send each their page from %s", len(chosen), players, output
+    )
+    return deal

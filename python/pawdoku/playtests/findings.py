@@ -1,0 +1,153 @@
+"""From plays to corrected times, and what stands out in them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy.sparse import coo_array, csgraph
+
+from pawdoku.correlation import spearman
+from pawdoku.errors import InputError, PuzzleError
+from pawdoku.grading import grade
+from pawdoku.playtests.model import USUAL_EXPONENT, Estimates, Observations, estimate
+from pawdoku.playtests.plays import Play
+from pawdoku.puzzle import Puzzle
+from pawdoku.rules import Rules
+from pawdoku.wording import spoken
+
+MAX_PLAYERS = 500
+_CONFOUNDED = 0.6
+_FAR_LONGER = 2.5
+
+
+@dataclass(frozen=True)
+class Findings:
+    puzzles: pl.DataFrame
+    """Result columns, with `seconds`, `low`, `high`, `predicted`, `observed`, `plays` and more."""
+    plays: pl.DataFrame
+    estimates: Estimates
+    confounded: bool
+    warnings: list[str]
+
+
+def _confounding(data: Observations) -> float:
+    """The strongest correlation of a grade with order, within players."""
+    counts = np.bincount(data.player)
+
+    def centred(values: Any) -> Any:
+        return values - (np.bincount(data.player, values) / counts)[data.player]
+
+    order = centred(np.log(data.order))
+    return max(
+        (spearman(order, centred(grade[data.puzzle])) or 0 for grade in data.grades.T), key=abs
+    )
+
+
+def _groups_of_players(data: Observations) -> int:
+    size = len(data.grades) + data.player.max() + 1
+    links = coo_array(
+        (np.ones(len(data.puzzle)), (data.puzzle, len(data.grades) + data.player)), (size, size)
+    )
+    return int(csgraph.connected_components(links, directed=False)[0])
+
+
+def find(rules: Rules, plays: Sequence[Play], practice: bool) -> Findings:
+    columns = ("place", "player", "id", "puzzle", "seconds", "solved", "order", "players", "felt")
+    table = pl.DataFrame(
+        {name: [getattr(play, name) for play in plays] for name in columns}, strict=False
+    )
+    if table["player"].n_unique() > MAX_PLAYERS:
+        raise InputError(f"there are more than {MAX_PLAYERS} players; pass a table of mean times")
+    puzzles = grade(rules, table.unique("id", keep="first").sort("id")["puzzle"], effort=True)
+    grades = puzzles.select(
+        "effort", pl.col("score").fill_null(strategy="max").fill_null(1)
+    ).to_numpy()
+    puzzle, player = (
+        table[name].rank("dense").to_numpy().astype(np.int64) - 1 for name in ("id", "player")
+    )
+    seconds, order, means_of = (
+        table[name].cast(pl.Float64).to_numpy() for name in ("seconds", "order", "players")
+    )
+    data = Observations(
+        puzzle,
+        player,
+        np.log(seconds),
+        order,
+        table["solved"].to_numpy(),
+        means_of,
+        np.log(np.maximum(grades, 0.01)),
+    )
+
+    warnings, confounding = [], _confounding(data) if practice else 0
+    confounded = abs(confounding) > _CONFOUNDED
+    if confounded:
+        warnings.append(
+            "order is confounded with difficulty (correlation "
+            f"{confounding:.2f}), so practice cannot be told "
+            f"from it: the usual exponent {USUAL_EXPONENT} is assumed, and the default weights are kept"
+        )
+    if (groups := _groups_of_players(data)) > 1:
+        warnings.append(
+            f"the players form {groups} groups with no puzzle in common; only the grader links their times"
+        )
+    found = estimate(data, 0.0 if not practice else USUAL_EXPONENT if confounded else None)
+    table = table.with_columns(
+        adjusted=np.exp(found.adjusted),
+        stray=found.stray > 0.5,
+        against_puzzle=np.exp(data.log_seconds - found.puzzles[puzzle]),
+    )
+    warnings += [
+        f"{place}: {seconds:g} seconds is far from what the rest suggests "
+        "(a timer left running?); it counts for little"
+        for place, seconds in table.filter("stray").select("place", "seconds").rows()
+    ]
+    per_puzzle = table.group_by("id").agg(
+        plays=pl.len(),
+        solves=pl.sum("solved"),
+        observed=pl.col("adjusted").filter("solved").quantile(0.5, "lower"),
+        typical=pl.col("adjusted").quantile(0.5, "lower"),
+        ratings=pl.count("felt"),
+        guesses=(pl.col("felt").cast(pl.String) == "guess").sum(),
+    )
+    times = {
+        "seconds": found.puzzles,
+        "low": found.low,
+        "high": found.high,
+        "predicted": found.predicted,
+    }
+    puzzles = puzzles.with_columns(**{name: np.exp(values) for name, values in times.items()})
+    return Findings(
+        puzzles.join(per_puzzle, "id", maintain_order="left"), table, found, confounded, warnings
+    )
+
+
+def rejects(puzzles: pl.DataFrame) -> pl.DataFrame:
+    def reasons(row: dict[str, Any]) -> Iterator[str]:
+        if row["guesses"] and 2 * row["guesses"] >= row["ratings"]:
+            yield f"felt like guessing to {row['guesses']} of {row['ratings']} players"
+        if (factor := row["typical"] / row["predicted"]) > _FAR_LONGER:
+            yield (
+                f"took {factor:.1f} times as long as its grade "
+                f"predicts{' (one play)' * (row['plays'] == 1)}"
+            )
+
+    reason = pl.Series(["; ".join(reasons(row)) for row in puzzles.iter_rows(named=True)])
+    return puzzles.select("id", "puzzle", reason=reason).filter(pl.col("reason") != "")
+
+
+def what_was_needed(rules: Rules, puzzle: str, board: str) -> str:
+    """The hardest technique behind the easiest next move from a player's position."""
+    try:
+        hint = Puzzle(rules, puzzle).hint(board)
+    except PuzzleError:
+        return "(unreadable position)"
+    used = [name for name in rules.techniques if any(step.technique == name for step in hint.steps)]
+    return (
+        spoken(used[-1])
+        if used
+        else {"mistake": "undoing a mistake", "stuck": "trial and error"}.get(hint.kind, "nothing")
+    )

@@ -1,0 +1,156 @@
+"""Gathers plays from results files and from tables kept by hand."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from pawdoku.decoding import open_bytes
+from pawdoku.errors import InputError
+from pawdoku.files.numbers import numbers
+from pawdoku.files.reading import LINE
+from pawdoku.files.tables import Source, batches_of, identify, label_of
+from pawdoku.grading import count_solutions
+from pawdoku.playtests.plays import FEELINGS, Play, Stall, check_seconds
+from pawdoku.playtests.results_files import Export, is_results_file, read_export, read_play
+from pawdoku.rules import Rules
+
+MAX_PLAYS = 200_000
+_YES = ("", "1", "1.0", "true", "yes", "y", "x", "solved")
+_NO = ("0", "0.0", "false", "no", "n", "gave up", "gave_up", "dnf")
+_NUMBER_COLUMNS = ("seconds", "order", "players")
+
+
+class Log:
+    """`plays` are first attempts; `faults` name what is wrong, and `remarks` what is set aside."""
+
+    def __init__(self, rules: Rules, sources: Iterable[Source]) -> None:
+        self._rules = rules
+        self.plays: list[Play] = []
+        self.faults: list[str] = []
+        self.remarks: list[str] = []
+        self._played: Counter[str] = Counter()
+        self._exports: dict[tuple[str, str], Export] = {}
+        self._digests: dict[bytes, Path] = {}
+        for source in sources:
+            with self._noting_faults(""):
+                self._add(source)
+        self._add_exports()
+        if len(self.plays) > MAX_PLAYS:
+            raise InputError(f"there are {len(self.plays):,} plays; the limit is {MAX_PLAYS:,}")
+        self._keep_first_attempts()
+
+    @contextmanager
+    def _noting_faults(self, place: str) -> Iterator[None]:
+        try:
+            yield
+        except (
+            ValueError,
+            KeyError,
+            IndexError,
+            TypeError,
+            AttributeError,
+            OverflowError,
+        ) as error:
+            cause = str(error) if isinstance(error, ValueError) else f"damaged: {error!r}"
+            self.faults.append(f"{place}: {cause}" if place else cause)
+
+    def _add(self, source: Source) -> None:
+        if isinstance(source, pl.DataFrame | pl.LazyFrame):
+            return self._add_table(source)
+        path = Path(source)
+        with open_bytes(path) as stream:
+            digest = hashlib.file_digest(stream, "sha256").digest()
+        if digest in self._digests:
+            return self.remarks.append(
+                f"{path}: the same as {self._digests[digest]}; it counts once"
+            )
+        self._digests[digest] = path
+        if not is_results_file(path):
+            return self._add_table(path)
+        export = read_export(path, self._rules)
+        if other := self._exports.get(export.sitting):
+            other, export = sorted([other, export], key=lambda export: export.revision)
+            self.remarks.append(f"{other.path}: replaced by the later export {export.path}")
+        self._exports[export.sitting] = export
+
+    def _add_exports(self) -> None:
+        plays = []
+        for export in self._exports.values():
+            for number, data in enumerate(export.plays, 1):
+                with self._noting_faults(place := f"{export.path}, play {number}"):
+                    plays.append(read_play(export, data, place, self._rules))
+        for play in sorted(plays, key=lambda play: play.order):
+            self._played[play.player] += 1
+            play.order = self._played[play.player]
+            self.plays.append(play)
+
+    def _add_table(self, source: Source) -> None:
+        label, table = label_of(source), pl.concat(batches_of(source, ["puzzle"]))
+        if "seconds" not in table.columns:
+            raise InputError(f"{label}: there is no `seconds` column")
+        read = {
+            name: numbers(table, name, label, strict=False)
+            for name in _NUMBER_COLUMNS
+            if name in table.columns
+        }
+        if "order" in read and read["order"].min() == 0:
+            read["order"] += 1
+        for row, values in zip(
+            table.iter_rows(named=True), pl.DataFrame(read).iter_rows(named=True), strict=True
+        ):
+            player = str(row.get("player", "player") or "")
+            self._played[player] += 1
+            with self._noting_faults(place := f"{label}, line {row[LINE]}"):
+                self.plays.append(self._table_play(place, player, row, values))
+
+    def _table_play(
+        self, place: str, player: str, row: dict[str, Any], values: dict[str, Any]
+    ) -> Play:
+        id, puzzle = identify(self._rules, row)
+        if puzzle is None or not player:
+            raise ValueError("the row has no puzzle text" if player else "the row names no player")
+        for name, value in values.items():
+            if value is None or (name != "seconds" and value < 1):
+                raise ValueError(f"{name} must be a number from 1, not {row[name] or 'empty'}")
+        finished, felt = (
+            "" if row.get(name) is None else str(row[name]).lower() for name in ("finished", "felt")
+        )
+        if finished not in _YES + _NO:
+            raise ValueError(f"finished must be yes or no, not {finished!r}")
+        if felt and felt.split()[-1] not in FEELINGS:
+            raise ValueError(f"felt must be one of {', '.join(FEELINGS)}, not {felt!r}")
+        return Play(
+            place,
+            player,
+            id,
+            puzzle,
+            check_seconds(values["seconds"]),
+            solved=finished in _YES,
+            order=values.get("order", self._played[player]),
+            players=values.get("players", 1),
+            felt=felt.split()[-1] if felt else None,
+            stalls=[Stall(None, "note", str(row["note"]))] if row.get("note") else [],
+        )
+
+    def _keep_first_attempts(self) -> None:
+        plays = sorted(self.plays, key=lambda play: (play.player, play.order))
+        first: dict[tuple[str, str], Play] = {}
+        for play, solutions in zip(
+            plays, count_solutions(self._rules, [play.puzzle for play in plays]), strict=True
+        ):
+            if solutions != 1:
+                self.faults.append(
+                    f"{play.place}: the puzzle does not have one solution under these rules"
+                )
+            elif (earlier := first.setdefault((play.player, play.id), play)) is not play:
+                self.remarks.append(
+                    f"{play.place}: a replay of {earlier.place}; it counts as practice only"
+                )
+        self.plays = [play for play in first.values() if not play.warm_up]

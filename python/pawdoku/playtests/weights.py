@@ -1,0 +1,165 @@
+"""Fits the techniques' weights, the cost of an empty mark, and the scale from effort to seconds."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+import tomlkit
+from scipy import optimize
+
+from pawdoku.correlation import Floats, spearman
+from pawdoku.grading import grade
+from pawdoku.rules import TIERS, Rules
+
+EMPTY_MARK = "empty_mark"
+FOLDS = 5
+_STEP = 0.4
+_NOISE = 0.3
+_PULL = 0.7
+"""The prior deviation of a log weight from its present value."""
+_FARTHEST = 2.0
+_TIER_GAP = 0.05
+_LEAST = 0.005
+_LEAST_EXPONENT = 0.05
+
+
+@dataclass(frozen=True)
+class WeightFit:
+    before: float | None
+    after: float | None
+    """Cross-validated Spearman correlations with the present weights, and with fitted ones."""
+    weights: dict[str, float]
+    """Empty unless they cross-validate better."""
+    scale: dict[str, float] | None
+
+
+def present_weights(rules: Rules) -> dict[str, float]:
+    data = rules.to_dict()
+    weights = {
+        name: setting["weight"]
+        for name, setting in data["techniques"].items()
+        if setting["enabled"]
+    }
+    return weights | {EMPTY_MARK: data["effort"][EMPTY_MARK]}
+
+
+def rule_file_with(rules: Rules, weights: dict[str, float], scale: dict[str, float] | None) -> str:
+    """The rule file with these values set, and its comments and layout kept."""
+    document: Any = tomlkit.parse(rules.source)
+    values = {
+        ("effort", name) if name == EMPTY_MARK else ("techniques", name, "weight"): value
+        for name, value in weights.items()
+    }
+    values |= {("calibration", name): value for name, value in (scale or {}).items()}
+    # Beside top-level dotted keys, tomlkit would put a new [header] above keys that are not its own.
+    is_dotted = re.search(r"""^\s*["']?techniques["']?\s*\.""", rules.source, re.MULTILINE)
+    for (*tables, key), value in values.items():
+        table = document
+        for depth, name in enumerate(tables):
+            table = table.setdefault(name, tomlkit.inline_table() if depth and is_dotted else {})
+        table[key] = value
+    return tomlkit.dumps(document)
+
+
+def _rounded(value: float) -> float:
+    return float(f"{value:.3g}")
+
+
+def _line(log_effort: Floats, log_seconds: Floats) -> Floats:
+    """A robust intercept and slope."""
+
+    def errors(line: Floats) -> Floats:
+        return np.asarray(line[0] + line[1] * log_effort - log_seconds)
+
+    fit = optimize.least_squares(
+        errors, [np.median(log_seconds), 0.0], loss="soft_l1", f_scale=_NOISE
+    )
+    return np.asarray(fit.x)
+
+
+class _Fitter:
+    def __init__(self, rules: Rules, puzzles: pl.Series) -> None:
+        self._rules, self._puzzles = rules, puzzles
+        present = present_weights(rules)
+        self._names, self._start = list(present), np.log(np.maximum([*present.values()], _LEAST))
+        self.present = self.log_effort({})
+        # Effort is close to linear in the log weights, and its slopes do not depend on any time.
+        self._slopes = np.column_stack([self._slope(index) for index in range(len(present))])
+        table = rules.to_dict()["techniques"]
+        tiers = [TIERS.index(table[name]["tier"]) for name in self._names[:-1]]
+        unit = np.eye(len(present) + 2)
+        pairs = [
+            (low, high)
+            for low, below in enumerate(tiers)
+            for high, above in enumerate(tiers)
+            if below < above
+        ]
+        self._order = (
+            [optimize.LinearConstraint([unit[high] - unit[low] for low, high in pairs], _TIER_GAP)]
+            if pairs
+            else []
+        )
+
+    def log_effort(self, weights: dict[str, float]) -> Floats:
+        rules = Rules(rule_file_with(self._rules, weights, None))
+        efforts = grade(rules, self._puzzles, effort=True)["effort"]
+        return efforts.clip(lower_bound=_LEAST).log().to_numpy()
+
+    def _slope(self, index: int) -> Floats:
+        name = self._names[index]
+        if name != EMPTY_MARK and name not in self._rules.techniques:
+            return np.zeros(len(self._puzzles))
+        more, less = (
+            self.log_effort({name: min(float(np.exp(self._start[index] + step)), 1e3)})
+            for step in (_STEP, -_STEP)
+        )
+        return (more - less) / (2 * _STEP)
+
+    def fit(self, log_seconds: Floats, used: Any) -> dict[str, float]:
+        effort, slopes, target = self.present[used], self._slopes[used], log_seconds[used]
+
+        def cost(x: Floats) -> float:
+            shifts = x[:-2] - self._start
+            errors = (x[-2] + x[-1] * (effort + slopes @ shifts) - target) / _NOISE
+            return float(
+                (np.sqrt(1 + errors**2).sum() + (shifts**2).sum() / (2 * _PULL**2)) / len(target)
+            )
+
+        bounds = [(None, min(start + _FARTHEST, 6.9)) for start in self._start] + [(None, None)] * 2
+        first = np.append(self._start, _line(effort, target))
+        fit = optimize.minimize(
+            cost, first, method="SLSQP", bounds=bounds, constraints=self._order, tol=1e-9
+        )
+        return (
+            dict(zip(self._names, map(_rounded, np.exp(fit.x[:-2])), strict=True))
+            if fit.success
+            else {}
+        )
+
+
+def fit_weights(rules: Rules, puzzles: pl.Series, log_seconds: Floats) -> WeightFit:
+    """`log_seconds` must not be shrunk towards the grader, or the fit would confirm itself."""
+    fitter = _Fitter(rules, puzzles)
+    folds = np.random.default_rng(0).permutation(len(puzzles)) % FOLDS
+    held_out = np.zeros((2, len(puzzles)))
+    for fold in range(FOLDS):
+        used = folds != fold
+        for row, effort in enumerate(
+            [fitter.present, fitter.log_effort(fitter.fit(log_seconds, used))]
+        ):
+            intercept, slope = _line(effort[used], log_seconds[used])
+            held_out[row, ~used] = intercept + max(slope, _LEAST_EXPONENT) * effort[~used]
+    before, after = (spearman(predicted, log_seconds) for predicted in held_out)
+    # Weights that predict nothing are no improvement, even on worse ones.
+    chance = 2 / np.sqrt(len(puzzles))
+    weights = fitter.fit(log_seconds, folds >= 0) if (after or 0) > max(before or 0, chance) else {}
+    intercept, slope = _line(fitter.log_effort(weights), log_seconds)
+    predicts = _LEAST_EXPONENT <= slope <= 10 and ((after if weights else before) or 0) > chance
+    scale = (
+        {"seconds": _rounded(np.exp(intercept)), "exponent": _rounded(slope)} if predicts else None
+    )
+    return WeightFit(before, after, weights, scale)

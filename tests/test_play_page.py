@@ -1,0 +1,174 @@
+"""The real page in headless Chromium."""
+
+import json
+import shutil
+
+import pawdoku
+import polars as pl
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+BROWSER = next(
+    filter(None, map(shutil.which, ["chromium", "google-chrome", "chromium-browser"])), None
+)
+MARKUP = '</script><img src=x onerror="window.ran=1">'
+
+pytestmark = pytest.mark.skipif(not BROWSER, reason="the browser test needs chromium on the path")
+
+
+@pytest.fixture
+def open_page():
+    with sync_playwright() as playwright:
+        browser, problems = playwright.chromium.launch(executable_path=BROWSER), []
+
+        def open_file(path, **device):
+            page = browser.new_context(**device).new_page()
+            page.on("pageerror", lambda error: problems.append(error))
+            page.on(
+                "request",
+                lambda request: request.url.startswith("http") and problems.append(request),
+            )
+            page.clock.install()
+            page.goto(path.as_uri())
+            return page
+
+        yield open_file
+        assert not problems
+
+
+def cell(page, index):
+    return page.locator(f'[data-cell="{index}"]')
+
+
+def missing(puzzle):
+    solution = pawdoku.Puzzle("pets", puzzle).solve()
+    return [(index, symbol) for index, symbol in enumerate(solution) if symbol != puzzle[index]]
+
+
+def place(page, moves, press="click"):
+    for index, symbol in moves:
+        page.clock.run_for(2000)
+        getattr(page.locator(f'.tool[data-symbol="{symbol}"]'), press)()
+        getattr(cell(page, index), press)()
+
+
+def test_from_a_playtest_to_a_pack(cli, tmp_path, open_page):
+    cli(
+        "generate",
+        "pets",
+        "-n",
+        200,
+        "--max-notes",
+        3,
+        "--max-cases",
+        3,
+        "--seed",
+        1,
+        "-o",
+        "corpus",
+    )
+    cli("playtest", "pets", "corpus", "--players", 2, "--batch", 2, "--seed", 1, "-o", "test")
+    warm_up, first, second = json.loads((tmp_path / "test" / "playtest.json").read_text())[
+        "players"
+    ]["player-01"]
+    page = open_page(tmp_path / "test" / "player-01.html")
+    page.fill("#name", MARKUP)
+    page.click("#start")
+    for index, symbol in missing(warm_up["puzzle"]):
+        cell(page, index).press(symbol.lower())
+    page.get_by_role("button", name="Easy").click()
+    page.click("#next")
+
+    moves = missing(first["puzzle"])
+    page.click("#start")
+    place(page, moves[:3])
+    page.click("#pause")
+    expect(page.locator("#board")).to_be_hidden()
+    paused_at = page.inner_text("#clock")
+    page.clock.run_for(600_000)
+    page.reload()
+    assert page.inner_text("#clock") == paused_at != "0:00"
+    page.click("#start")
+    expect(cell(page, moves[0][0])).to_have_attribute("data-symbol", moves[0][1])
+    page.clock.run_for(60_000)
+    page.click("#stuck")
+    page.fill("#note", MARKUP)
+    page.click("#save-note")
+    place(page, moves[3:])
+    page.get_by_role("button", name="I had to guess").click()
+    page.click("#next")
+
+    page.click("#start")
+    page.clock.run_for(30_000)
+    page.evaluate(
+        "Object.defineProperty(document, 'hidden', {value: true}); "
+        "document.dispatchEvent(new Event('visibilitychange'))"
+    )
+    expect(page.locator("#board")).to_be_hidden()
+    page.click("#start")
+    page.click("#hint")
+    page.click("#give-up")
+    page.click("#confirm-give-up")
+    with page.expect_download() as download:
+        page.click("#next")
+    download.value.save_as(tmp_path / "results.json")
+
+    _, solved, given_up = json.loads((tmp_path / "results.json").read_text())["plays"]
+    assert [move[1:] for move in solved["moves"]] == list(map(list, moves))
+    assert 60 + 2 * len(moves) <= solved["seconds"] < 600
+    assert (given_up["outcome"], [event["type"] for event in given_up["events"]]) == (
+        "gave_up",
+        ["pause", "hint"],
+    )
+    assert "too little data" in cli("calibrate", "pets", "results.json", "-o", "fit").stderr
+    assert first["id"] in pl.read_csv(tmp_path / "fit" / "rejects.csv")["id"]
+    report = open_page(tmp_path / "fit" / "report.html")
+    expect(report.locator("figcaption q")).to_have_text(MARKUP)
+    assert report.evaluate("window.ran") is None
+    quotas = ["--easy", 2, "--medium", 2, "--hard", 2]
+    cli(
+        "pack",
+        "fit/rules.toml",
+        "--times",
+        "fit/times.csv",
+        "--exclude",
+        "fit/rejects.csv",
+        *quotas,
+        "-o",
+        "pack",
+    )
+    timed = {
+        level["id"]
+        for level in json.loads((tmp_path / "pack" / "pack.json").read_text())["levels"]
+        if level["seconds"]
+    }
+    assert first["id"] not in timed and timed <= {second["id"]}
+    cli("pack", "pets", "--times", "fit/times.csv", *quotas, "-o", "pack")
+    assert first["id"] in (tmp_path / "pack" / "pack.json").read_text()
+
+
+def test_a_pack_on_a_phone_with_broken_rules_undo_and_hints(tmp_path, open_page):
+    rules = pawdoku.Rules.from_dict(pawdoku.Rules.load("pets").to_dict() | {"title": MARKUP})
+    level = pawdoku.pack(rules, tmp_path, easy=1, medium=1, hard=1, seed=1)["levels"][2]
+    page = open_page(tmp_path / "play.html", viewport={"width": 360, "height": 740}, has_touch=True)
+    expect(page.locator("h1")).to_have_text(MARKUP)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.select_option("#levels", label="3 · hard")
+    page.tap("#start")
+    cat = level["puzzle"].index("C")
+    beside = cat + (1 if cat % 9 < 8 else -1)
+    place(page, [(beside, "H")], "tap")
+    expect(page.locator(".cell.broken").first).to_be_visible()
+    expect(cell(page, beside)).to_have_accessible_name(
+        f"Row {cat // 9 + 1}, column {beside % 9 + 1}: human, breaks a rule"
+    )
+    page.tap("#hint")
+    expect(page.locator(".target")).to_have_attribute("data-cell", str(beside))
+    page.tap("#undo")
+    expect(page.locator(".cell.broken")).to_have_count(0)
+    for _ in missing(level["puzzle"]):
+        page.tap("#hint")
+        index = int(page.locator(".target").first.get_attribute("data-cell"))
+        assert f"r{index // 9 + 1}c{index % 9 + 1}" in page.inner_text("#message")
+        place(page, [(index, level["solution"][index])], "tap")
+    expect(page.locator("#message")).to_contain_text("Solved in")
