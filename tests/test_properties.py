@@ -105,6 +105,18 @@ def test_grades_and_ids_survive_symmetry(seed):
         assert graded.drop("puzzle", "solution", "error").n_unique() == 1
 
 
+@settings(max_examples=60)
+@given(seeds)
+def test_grades_and_effort_ignore_the_order_of_pieces_and_rules(seed):
+    rules, oracle, rows = playable(seed, n=2)
+    data = rules.to_dict()
+    data |= {table: dict(reversed(data[table].items())) for table in ("entities", "clues")}
+    reordered = pawdoku.Rules.from_dict(data | {"rules": data["rules"][::-1]})
+    puzzles = [*rows["puzzle"], mutated(rows["puzzle"][0], oracle, random.Random(seed))]
+    first, second = (pawdoku.grade(each, puzzles, effort=True) for each in (rules, reordered))
+    assert first.drop("error").equals(second.drop("error"))
+
+
 @settings(max_examples=100)
 @given(seeds)
 def test_the_trace_tells_the_same_story_as_the_grade(seed):

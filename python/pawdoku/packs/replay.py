@@ -9,6 +9,7 @@ from pawdoku.packs.candidates import Row
 from pawdoku.rules import Rules
 
 _CONCLUSIONS = ("placements", "eliminations")
+_NAME_LISTS = ("entities", "partners")
 
 
 def _pairs(step: Row, name: str) -> set[tuple[int, str]]:
@@ -43,12 +44,19 @@ def unsound_step(rules: Rules, puzzle: str, solution: str, steps: Sequence[Row])
     )
 
 
+def _reason(step: Row) -> tuple[str, Row]:
+    """Lists of names follow the order of the rules' keys, which JSON tools do not keep."""
+    args = {
+        name: sorted(map(str, value)) if name in _NAME_LISTS and isinstance(value, list) else value
+        for name, value in step["args"].items()
+    }
+    return step["key"], args | {"targets": None}
+
+
 def _supports(instance: Row, step: Row) -> bool:
     # Several units or pieces can prove one naked single, and which is named depends on the board's turn.
     same_reason = step["technique"] == "naked_single" or (
-        (instance["key"], instance["args"] | {"targets": None})
-        == (step["key"], step["args"] | {"targets": None})
-        and set(step["sources"]) <= set(instance["sources"])
+        _reason(instance) == _reason(step) and set(step["sources"]) <= set(instance["sources"])
     )
     return same_reason and all(
         _pairs(step, name) <= _pairs(instance, name) for name in _CONCLUSIONS

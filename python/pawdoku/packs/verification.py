@@ -64,7 +64,7 @@ def _regraded(rules: Rules, level: Row, row: Row) -> Iterator[str]:
     def same(old: object, new: object) -> bool:
         return (
             math.isclose(old, new)
-            if isinstance(old, float) and isinstance(new, float)
+            if isinstance(old, int | float) and isinstance(new, float)
             else old == new
         )
 

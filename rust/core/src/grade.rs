@@ -130,7 +130,7 @@ impl Graded {
 pub fn grade_with_effort(rules: &Rules, board: &Board, watch: &Watch) -> Result<Graded, Stopped> {
     let mut row = grade(rules, board, watch)?;
     if let Some(solution) = row.solution.and_then(|text| rules.read_board(text.as_str()).ok()) {
-        row.effort = Some(effort::measure(rules, &rules.canonical(board), &solution, watch)?);
+        row.effort = Some(effort::measure(&rules.canonical(board), &solution, watch)?);
     }
     Ok(row)
 }
@@ -153,7 +153,7 @@ pub fn grade(rules: &Rules, board: &Board, watch: &Watch) -> Result<Graded, Stop
         (_, 1) => {
             let canonical = rules.canonical(board);
             let shallow = yields_to_single_trials(
-                rules,
+                canonical.rules(),
                 &canonical.board(),
                 &canonical.image_of(&solution),
                 watch,

@@ -81,9 +81,11 @@ fn judge<const N: usize>(
     if plan.asked.max_cases.is_some_and(|most| grade.cases > most) {
         return Err(Rejection::TooManyCases);
     }
-    if plan.asked.max_notes.is_some_and(|most| {
-        Trace::of(rules, &rules.canonical(&draft.board).board()).memory().0 > most
-    }) {
+    if plan
+        .asked
+        .max_notes
+        .is_some_and(|most| Trace::of(&rules.canonical(&draft.board)).memory().0 > most)
+    {
         return Err(Rejection::TooManyNotes);
     }
     // The gate took a short cut; the grade is only reported for what the rounds really solve.
@@ -94,7 +96,7 @@ fn judge<const N: usize>(
     }
     // A fair puzzle's runs take milliseconds at most, so nothing needs to stop them.
     let measure =
-        || effort::measure(rules, &rules.canonical(&draft.board), &solution, &Watch::none()).ok();
+        || effort::measure(&rules.canonical(&draft.board), &solution, &Watch::none()).ok();
     let effort = plan.asked.effort.then(measure).flatten();
     Ok(Graded { effort, ..Graded::fair(rules, &draft.board, &solution, grade) })
 }

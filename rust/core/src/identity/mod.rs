@@ -112,6 +112,20 @@ impl Identity {
         let rules_hash = Sha256::new_with_prefix(describe(grid, entities, pieces, &canonical));
         Ok(Self { symmetries, pieces: by_label, rules_hash })
     }
+
+    pub fn pieces_by_label(&self) -> &[Piece] {
+        &self.pieces
+    }
+
+    /// The identity of the same rules with their pieces in the order of their labels.
+    pub fn relabelled(&self) -> Self {
+        let mut relabelled = self.clone();
+        for Symmetry { labels, .. } in &mut relabelled.symmetries {
+            *labels = self.pieces.iter().map(|&piece| labels[piece]).collect();
+        }
+        relabelled.pieces.sort_unstable();
+        relabelled
+    }
 }
 
 /// The normalised rules as they are hashed.
@@ -231,17 +245,19 @@ impl Canonical<'_> {
         PuzzleId(first_128_bits(self.rules.identity.rules_hash.clone().chain_update(form)))
     }
 
-    /// The canonical form as a board of the same rules.
+    /// The rules that [`Self::board`] is played by.
+    pub fn rules(&self) -> &Rules {
+        self.rules.by_label()
+    }
+
+    /// The canonical form as a board, with each piece numbered by its label.
     pub fn board(&self) -> Board {
         let mut board = Board::BLANK;
         for (&cell, &code) in self.rules.grid.cells.iter().zip(&self.form) {
             match code {
                 0 => {}
                 MARKED => board.marked |= Cells::of(cell),
-                _ => board.put(
-                    self.rules.identity.pieces[usize::from(code - FIRST_PIECE)],
-                    Cells::of(cell),
-                ),
+                _ => board.put(usize::from(code - FIRST_PIECE), Cells::of(cell)),
             }
         }
         board
@@ -279,7 +295,7 @@ impl Canonical<'_> {
         let mut originals = [0; MAX_PIECES];
         for piece in 0..self.rules.file.pieces.len() {
             let label = numbering.code(FIRST_PIECE + piece as u8) - FIRST_PIECE;
-            originals[self.rules.identity.pieces[usize::from(label)]] = piece;
+            originals[usize::from(label)] = piece;
         }
         originals
     }

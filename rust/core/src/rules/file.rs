@@ -6,7 +6,7 @@ use super::catalog::{Setting, Technique, Tier};
 use super::node::{Document, Node, Result, Table};
 use super::player::Player;
 use super::reach::{Offset, REACH_NAMES, named_offsets};
-use crate::board::{IndexSet, MAX_CELLS, MAX_SIDE};
+use crate::board::{IndexSet, MAX_CELLS, MAX_SIDE, Piece};
 
 pub const MAX_FILE_BYTES: usize = 1 << 20;
 /// A rule counts once for each piece in its `each`.
@@ -71,6 +71,21 @@ pub struct RuleFile {
     pub techniques: [Setting; Technique::COUNT],
     pub player: Player,
     pub calibration: Option<Calibration>,
+}
+
+impl RuleFile {
+    /// The file as if it listed its pieces in `order`.
+    pub(super) fn reordered(&self, order: &[Piece]) -> Self {
+        let moved =
+            |set: IndexSet| (0..order.len()).filter(|&new| set.contains(order[new])).collect();
+        let rule =
+            |rule: &Rule| Rule { each: moved(rule.each), sees: moved(rule.sees), ..rule.clone() };
+        Self {
+            pieces: order.iter().map(|&piece| self.pieces[piece].clone()).collect(),
+            rules: self.rules.iter().map(rule).collect(),
+            ..self.clone()
+        }
+    }
 }
 
 pub(super) fn read(document: Document) -> Result<RuleFile> {

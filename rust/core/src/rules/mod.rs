@@ -63,6 +63,8 @@ pub struct Rules {
     pub(crate) caps: Vec<Bound>,
     pub(crate) identity: Identity,
     pub(crate) curves: Curves,
+    /// The same game with its pieces in the order of their labels, unless they already are.
+    relabelled: Option<Box<Rules>>,
     order: Vec<Technique>,
     symbols: text::Symbols,
 }
@@ -76,12 +78,22 @@ impl Rules {
         let relations = normal::normalise(&file.rules);
         let identity = Identity::new(&grid, file.entities, file.pieces.len(), &relations)
             .map_err(|error| document.error(None, "rules", error.to_string()))?;
+        let order = identity.pieces_by_label();
+        let relabelled = (!order.is_sorted()).then(|| {
+            Box::new(Self::new(file.reordered(order), grid.clone(), identity.relabelled()))
+        });
+        Ok(Self { relabelled, ..Self::new(file, grid, identity) })
+    }
+
+    fn new(file: RuleFile, grid: Grid, identity: Identity) -> Self {
+        let relations = normal::normalise(&file.rules);
         let mut rules = Self {
             entity_bans: vec![Vec::new(); file.pieces.len()],
             clue_bans: vec![Vec::new(); file.pieces.len()],
             needs: Vec::new(),
             caps: Vec::new(),
             curves: Curves::new(&file.player),
+            relabelled: None,
             order: Vec::new(),
             symbols: text::Symbols::new(&file.pieces),
             identity,
@@ -94,7 +106,12 @@ impl Rules {
         let mut order: Vec<_> = Technique::ALL.into_iter().filter(usable).collect();
         order.sort_by_key(|&technique| rules.setting(technique).tier);
         rules.order = order;
-        Ok(rules)
+        rules
+    }
+
+    /// The rules that canonical boards are played by, whatever order the file lists its pieces in.
+    pub(crate) fn by_label(&self) -> &Self {
+        self.relabelled.as_deref().unwrap_or(self)
     }
 
     fn compile(&mut self, relation: &Relation) {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::step::{Step, record};
 use super::{Arg, Position, Reason};
 use crate::board::{Board, Cell, CellMap, Cells, MAX_SIDE, Piece};
+use crate::identity::Canonical;
 use crate::rules::Rules;
 
 #[derive(Clone, Debug)]
@@ -17,16 +18,17 @@ pub struct Trace {
 /// They are found on its canonical form, so symmetric puzzles get the same steps.
 pub fn trace(rules: &Rules, board: &Board) -> Trace {
     let canonical = rules.canonical(board);
-    let mut trace = Trace::of(rules, &canonical.board());
+    let mut trace = Trace::of(&canonical);
     let pieces = canonical.original_pieces();
     trace.steps.iter_mut().for_each(|step| step.restore(rules, &canonical, &pieces));
     trace
 }
 
 impl Trace {
-    /// The trace of `board` as it lies.
-    pub(crate) fn of(rules: &Rules, board: &Board) -> Self {
-        let mut tracer = Tracer::new(rules, board);
+    /// The trace of the canonical board itself.
+    pub(crate) fn of(canonical: &Canonical) -> Self {
+        let board = canonical.board();
+        let mut tracer = Tracer::new(canonical.rules(), &board);
         while tracer.advance() {}
         tracer.trace
     }
