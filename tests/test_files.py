@@ -50,6 +50,20 @@ def test_text_tables(tmp_path, content):
     assert times(path) == [(A, 200), (B, 90.5)]
 
 
+def test_json_arrays_of_rows_or_of_puzzles(tmp_path):
+    rows = [{"puzzle": A, "seconds": 200}, {"puzzle": B, "seconds": 90.5}]
+    (path := tmp_path / "times.json").write_text(json.dumps(rows, indent=2))
+    assert times(path) == [(A, 200), (B, 90.5)]
+    path.write_text(json.dumps([A, None, B]))
+    assert graded(path)["status"].to_list() == ["fair", "invalid", "fair"]
+
+
+def test_a_row_without_a_time_is_named(tmp_path, caplog):
+    (path := tmp_path / "times.csv").write_text(f"puzzle,seconds\n{A},200\n{B},\n")
+    assert times(path) == [(A, 200)]
+    assert "the first is line 3" in caplog.text
+
+
 def test_a_workbook_with_a_cover_sheet_a_title_and_times(tmp_path):
     with xlsxwriter.Workbook(path := tmp_path / "times.xlsx") as book:
         book.add_worksheet().write(0, 0, "Notes")
@@ -122,12 +136,14 @@ def test_a_bad_row_spoils_itself_only(tmp_path, bad):
     [
         ("a.csv", b"", "no puzzles"),
         ("a.csv", b"board,seconds\n1,2\n", "no header names `puzzle`"),
+        ("a.json", b'[{"puzzle": ', "line 1: cut off"),
+        ("a.jsonl", b"\n{puzzle: 1}", "line 2: not valid JSON"),
         ("a.parquet", b"PAR1 cut off", "not a whole Parquet file"),
         ("a.xlsx", b"PK\x03\x04 cut off", "not a readable workbook"),
         ("a.txt", b"\x89PNG\0\0\0\1", "not text"),
         ("a.txt", b"1" * 2**21, "longer than the limit"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_unreadable_files(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)

@@ -247,3 +247,14 @@ def test_without_the_extra_the_pack_is_written_and_the_extra_named(tmp_path, mon
     pack("pets", tmp_path, **SMALL)
     assert [path.name for path in tmp_path.iterdir()] == ["pack.json"]
     assert "pip install 'pawdoku[pages]'" in caplog.text
+
+
+@pytest.mark.parametrize("name", Rules.built_in())
+def test_a_pack_verifies_after_a_tool_reorders_its_keys_and_respells_its_numbers(tmp_path, name):
+    document = pack(name, **SMALL)
+    for table in ("entities", "clues"):
+        document["rules"][table] = dict(reversed(document["rules"][table].items()))
+    (tmp_path / "pack.json").write_text(
+        json.dumps(json.loads(json.dumps(document), parse_int=float))
+    )
+    assert verify(tmp_path / "pack.json").faults == []

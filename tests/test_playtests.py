@@ -146,6 +146,14 @@ def test_copies_earlier_exports_and_replays_count_once(tmp_path):
     )
 
 
+@pytest.mark.parametrize("names", [["Zoë", "ZOE\u0308. "], [0, 0]])
+def test_one_player_under_several_spellings(names):
+    table = pawdoku.generate("pets", 2, seed=1).with_columns(player=pl.Series(names), seconds=90)
+    summary = calibrate("pets", table)
+    assert summary["players"] == 1
+    assert ("counts as the player" in summary["warnings"][0]) == (names[0] != names[1])
+
+
 def test_every_bad_row_and_file_is_named(tmp_path):
     (tmp_path / "cut.json").write_text(RESULTS.read_text()[:-40])
     (tmp_path / "log.csv").write_text(

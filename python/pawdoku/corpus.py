@@ -113,13 +113,13 @@ def _resume(run: Run, folder: Path) -> Manifest:
 
 
 def _differences(stored: Manifest, asked: Manifest) -> Iterator[str]:
-    def bearing_on_rows(rules: dict[str, Any]) -> dict[str, str]:
+    def bearing_on_rows(rules: dict[str, Any]) -> dict[str, Any]:
         relations = [{**rule, "text": None} for rule in rules.get("rules", [])]
-        # As text, because the order of the pieces matters.
-        texts = {key: json.dumps(value) for key, value in {**rules, "rules": relations}.items()}
-        return {
-            key: text for key, text in texts.items() if key not in ("title", "icons", "calibration")
-        }
+        # As lists, because the order of the pieces matters.
+        pieces = {key: list(rules.get(key, {}).items()) for key in ("entities", "clues")}
+        return (
+            rules | pieces | {"rules": relations} | dict.fromkeys(("title", "icons", "calibration"))
+        )
 
     ours, theirs = bearing_on_rows(asked.rules), bearing_on_rows(stored.rules)
     if keys := [key for key in ours if ours[key] != theirs.get(key)]:

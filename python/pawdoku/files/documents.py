@@ -12,17 +12,26 @@ from pawdoku.errors import InputError
 MAX_DOCUMENT_CHARS = 256 << 20
 
 
-def read_document(path: Path, kind: str, newest: int) -> dict[str, Any]:
+def read_json(path: Path, **options: Any) -> Any:
+    text = read_text(path, MAX_DOCUMENT_CHARS)
     try:
-        document = json.loads(read_text(path, MAX_DOCUMENT_CHARS))
+        return json.loads(text, **options)
     except json.JSONDecodeError as error:
         raise InputError(f"{path}, line {error.lineno}: cut off or damaged: {error.msg}") from None
     except (RecursionError, ValueError) as error:
-        raise (
-            error if isinstance(error, InputError) else InputError(f"{path}: damaged: {error}")
-        ) from None
+        raise InputError(f"{path}: damaged: {error}") from None
+
+
+def _whole_if_it_is(text: str) -> float:
+    """JSON has one kind of number, and some tools write 1 as 1.0."""
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+
+
+def read_document(path: Path, kind: str, newest: int) -> dict[str, Any]:
+    document = read_json(path, parse_float=_whole_if_it_is)
     if not isinstance(document, dict) or type(document.get("format")) is not int:
-        raise InputError(f"{path}: not a {kind}: it has no `format`")
+        raise InputError(f"{path}: not a {kind}: it has no `format` number")
     if not 1 <= document["format"] <= newest:
         raise InputError(f"{path}: {kind} format {document['format']} needs a newer pawdoku")
     return document

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
@@ -11,11 +10,12 @@ from typing import Any, TextIO
 
 import polars as pl
 
-from pawdoku.decoding import PathLike, as_text, clean_text, open_bytes
+from pawdoku.decoding import PathLike, as_text, open_bytes
 from pawdoku.errors import InputError
 from pawdoku.files import spreadsheets
 from pawdoku.files.delimited import HEAD_LINES, Line, Row, column_name, find_layout, rows_of
 from pawdoku.files.grids import puzzles_of
+from pawdoku.files.json_records import Record, records_of_array, records_of_lines
 from pawdoku.files.manifest import MANIFEST, Manifest
 from pawdoku.files.pack_file import PACK, level_rows, read_pack
 from pawdoku.rules import Rules
@@ -40,6 +40,8 @@ def read_batches(
     path = Path(path)
     for batch in _batches(path, wanted, rules):
         if wanted and not set(wanted) & set(batch.columns):
+            for line, problem in batch.select(LINE, PROBLEM).drop_nulls().head(1).rows():
+                raise InputError(f"{path}, line {line}: {problem}")
             raise _no_column(path, wanted, ", ".join(batch.drop(LINE, PROBLEM).columns))
         if batch.schema.get("puzzle") == pl.String:
             # Spreadsheets keep digits as text behind a quote, or as ="...".
@@ -63,10 +65,16 @@ def stored_rules(path: PathLike) -> Rules | None:
 def _is_pack(path: Path) -> bool:
     if path.is_dir():
         return (path / PACK).is_file() and not (path / MANIFEST).is_file()
-    if path.suffix.lower() != ".json":
-        return False
+    return path.suffix.lower() == ".json" and bool(
+        re.search(r'"(grader|levels)"\s*:', _json_head(path))
+    )
+
+
+def _json_head(path: Path) -> str:
+    if path.suffix.lower() not in (".json", ".jsonl", ".ndjson"):
+        return ""
     with as_text(open_bytes(path)) as stream:
-        return bool(re.search(r'"(grader|levels)"\s*:', stream.read(1 << 16)))
+        return stream.read(1 << 16).lstrip()
 
 
 def _batches(path: Path, wanted: Collection[str], rules: Rules | None) -> Iterator[pl.DataFrame]:
@@ -93,6 +101,8 @@ def _batches(path: Path, wanted: Collection[str], rules: Rules | None) -> Iterat
                 yield from _parquet_batches(path)
             elif magic.startswith(spreadsheets.MAGIC):
                 yield from _sheet_batches(path, wanted, rules)
+            elif _json_head(path).startswith("["):
+                yield from _json_batches(records_of_array(path))
             else:
                 yield from _line_batches(path, _lines_of(as_text(stream), path), wanted, rules)
 
@@ -118,7 +128,7 @@ def _line_batches(
     if "\0" in first:
         raise InputError(f"{path}: not text, CSV, TSV, xlsx, JSON Lines or Parquet")
     if first.startswith("{") or (first and path.suffix.lower() in (".jsonl", ".ndjson")):
-        return _json_batches(lines)
+        return _json_batches(records_of_lines(lines))
     if layout := find_layout(head, wanted):
         body = (line for line in lines if line[0] >= layout.header_line)
         return _text_batches(layout.header, islice(rows_of(body, layout.delimiter), 1, None))
@@ -188,31 +198,15 @@ def _text_batches(header: list[str], rows: Iterator[Row]) -> Iterator[pl.DataFra
         yield _frame(names, batch)
 
 
-def _json_record(text: str) -> dict[str, str | None]:
-    try:
-        record = json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
-    except (ValueError, RecursionError) as error:
-        return {PROBLEM: f"not valid JSON: {getattr(error, 'msg', 'nested too deeply')}"}
-    if not isinstance(record, dict):
-        return {PROBLEM: "not a JSON object"}
-    return {
-        column_name(clean_text(name)): value and clean_text(value)
-        if isinstance(value, str | None)
-        else json.dumps(value)
-        for name, value in record.items()
-    }
-
-
-def _json_batches(lines: Iterator[Line]) -> Iterator[pl.DataFrame]:
-    records = ((number, _json_record(text)) for number, text in lines if text.strip())
-    names: list[str] = []
-    while batch := list(islice(records, BATCH_ROWS)):
-        # Every batch has the columns of the first.
-        names = names or [
-            *{name: None for _, record in batch for name in record if name not in (LINE, PROBLEM)}
-        ]
+def _json_batches(records: Iterator[Record]) -> Iterator[pl.DataFrame]:
+    batch = list(islice(records, BATCH_ROWS))
+    # Every batch has the columns of the first.
+    names = [
+        *{name: None for _, fields, _ in batch for name in fields if name not in (LINE, PROBLEM)}
+    ]
+    for rows in chain([batch], iter(lambda: list(islice(records, BATCH_ROWS)), [])):
         yield _frame(
-            names, [[number, *map(record.get, [PROBLEM, *names])] for number, record in batch]
+            names, [[line, problem, *map(fields.get, names)] for line, fields, problem in rows]
         )
 
 

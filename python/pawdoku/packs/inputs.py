@@ -10,7 +10,7 @@ from pawdoku.errors import InputError
 from pawdoku.files.numbers import numbers
 from pawdoku.files.reading import LINE
 from pawdoku.files.tables import Source, label_of, read_named
-from pawdoku.options import tier_or_none
+from pawdoku.options import log, tier_or_none
 from pawdoku.rules import Rules
 
 
@@ -31,12 +31,15 @@ class Named:
 
 
 def read_times(source: Source, rules: Rules) -> dict[str, Named]:
-    """A puzzle with several rows gets their median; a row without a time says nothing."""
+    """A puzzle with several rows gets their median."""
     table, label, timed = read_named(source, rules), label_of(source), dict[str, Named]()
     if "seconds" not in table.columns:
         raise InputError(f"{label}: there is no `seconds` column")
-    table = table.with_columns(numbers(table, "seconds", label)).drop_nulls("seconds")
-    for line, id, puzzle, seconds in table.select(LINE, "id", "puzzle", "seconds").rows():
+    table = table.select(LINE, "id", "puzzle", numbers(table, "seconds", label))
+    if (untimed := table.filter(table["seconds"].is_null())).height:
+        message = "%s: %d rows have no time and are left out; the first is line %d"
+        log.warning(message, label, untimed.height, untimed[LINE][0])
+    for line, id, puzzle, seconds in table.drop_nulls("seconds").rows():
         if seconds <= 0:
             raise InputError(
                 f"{label}, line {line}: seconds must be more than zero, not {seconds:g}"

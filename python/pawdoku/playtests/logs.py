@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -36,6 +37,7 @@ class Log:
         self.faults: list[str] = []
         self.remarks: list[str] = []
         self._played: Counter[str] = Counter()
+        self._spellings: dict[str, list[str]] = {}
         self._exports: dict[tuple[str, str], Export] = {}
         self._digests: dict[bytes, Path] = {}
         for source in sources:
@@ -80,6 +82,15 @@ class Log:
             self.remarks.append(f"{other.path}: replaced by the later export {export.path}")
         self._exports[export.sitting] = export
 
+    def _player(self, name: str) -> str:
+        """The first spelling of a name, so that "Ann" and "ANN " are one player."""
+        key = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+        spellings = self._spellings.setdefault(key, [name])
+        if name not in spellings:
+            spellings.append(name)
+            self.remarks.append(f"{name!r} counts as the player {spellings[0]!r}")
+        return spellings[0]
+
     def _add_exports(self) -> None:
         plays = []
         for export in self._exports.values():
@@ -87,6 +98,7 @@ class Log:
                 with self._noting_faults(place := f"{export.path}, play {number}"):
                     plays.append(read_play(export, data, place, self._rules))
         for play in sorted(plays, key=lambda play: play.order):
+            play.player = self._player(play.player)
             self._played[play.player] += 1
             play.order = self._played[play.player]
             self.plays.append(play)
@@ -105,7 +117,8 @@ class Log:
         for row, values in zip(
             table.iter_rows(named=True), pl.DataFrame(read).iter_rows(named=True), strict=True
         ):
-            player = str(row.get("player", "player") or "")
+            name = row.get("player", "player")
+            player = self._player("" if name is None else str(name))
             self._played[player] += 1
             with self._noting_faults(place := f"{label}, line {row[LINE]}"):
                 self.plays.append(self._table_play(place, player, row, values))
@@ -118,7 +131,10 @@ class Log:
             raise ValueError("the row has no puzzle text" if player else "the row names no player")
         for name, value in values.items():
             if value is None or (name != "seconds" and value < 1):
-                raise ValueError(f"{name} must be a number from 1, not {row[name] or 'empty'}")
+                kind = "a time such as 200 or 3:20" if name == "seconds" else "a number from 1"
+                raise ValueError(
+                    f"{name} must be {kind}, not {'empty' if row[name] is None else row[name]}"
+                )
         finished, felt = (
             "" if row.get(name) is None else str(row[name]).lower() for name in ("finished", "felt")
         )
