@@ -1,0 +1,15 @@
+"""Draws the README's pictures: python docs/images/make.py."""
+
+from pathlib import Path
+
+import pawdoku
+from pawdoku.rendering import plots
+
+here = Path(__file__).parent
+rows = pawdoku.generate("pets", 5000, seed=1, effort=True)
+puzzle = pawdoku.Puzzle("pets", rows.filter(tier="medium")["puzzle"][0])
+steps = puzzle.steps(only_needed=True)
+step = next(index for index, step in enumerate(steps) if step.technique == "intersection")
+(here / "board.svg").write_text(puzzle.to_svg(step), encoding="utf-8")
+plot = plots.histogram("Effort of 5,000 Pets puzzles", rows.select("tier", value="effort"))
+(here / "effort.svg").write_text(plot, encoding="utf-8")
