@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-ROUNDS = 7
+ROUNDS = 15
 ROWS = []
 
 

@@ -87,7 +87,8 @@ impl Generator {
         stop: u64,
     ) -> PyResult<Bound<'py, PyBytes>> {
         let sent = watched(py, None, |watch| {
-            Ok(serde_json::to_vec(&self.generator.attempts(start..stop, 1, watch)?))
+            let attempts: Vec<_> = self.generator.attempts(start..stop, 1, watch)?.collect();
+            Ok(serde_json::to_vec(&attempts))
         })?;
         Ok(PyBytes::new(py, &sent.map_err(|error| GenerationError::new_err(error.to_string()))?))
     }
@@ -95,7 +96,8 @@ impl Generator {
     /// At most `count` new puzzles from the next attempts.
     fn admit(&mut self, py: Python<'_>, attempts: &[u8], count: usize) -> PyResult<Table> {
         let rows = py.detach(|| {
-            serde_json::from_slice(attempts).map(|attempts| self.ledger.admit(attempts, count))
+            serde_json::from_slice::<Vec<_>>(attempts)
+                .map(|attempts| self.ledger.admit(attempts).take(count).collect())
         });
         Ok(Table(vec![
             self.to_batch(rows.map_err(|error| GenerationError::new_err(error.to_string()))?),

@@ -133,7 +133,7 @@ impl RuleSet {
                         Err(unreadable) => Ok(Err(unreadable)),
                     }
                 });
-                Ok(to_batch(&rows?, effort))
+                Ok(to_batch(&rows?.collect::<Vec<_>>(), effort))
             };
             let batches = texts.chunks(BATCH_ROWS).chain(texts.is_empty().then_some(&[][..]));
             batches.map(batch).collect::<Result<_, _>>().map(Table)
@@ -159,6 +159,6 @@ impl RuleSet {
                 Ok(if count.decided { count.solutions as i64 } else { UNDECIDED })
             })
         })?;
-        Ok(counts.into_pyarray(puzzles.py()))
+        Ok(counts.collect::<Vec<_>>().into_pyarray(puzzles.py()))
     }
 }

@@ -53,13 +53,16 @@ impl<'a> Watch<'a> {
     }
 }
 
+/// The results of [`map`] in order. They stay in their blocks: joining them is work for one thread.
+pub type InOrder<T> = std::iter::Flatten<std::vec::IntoIter<Vec<T>>>;
+
 /// `job(0)` to `job(count - 1)`, on at most `threads` threads, the calling one included.
 pub fn map<T: Send>(
     count: usize,
     threads: usize,
     watch: &Watch,
     job: impl Fn(usize) -> Result<T, Stopped> + Sync,
-) -> Result<Vec<T>, Stopped> {
+) -> Result<InOrder<T>, Stopped> {
     let run = |range: std::ops::Range<usize>| {
         let mut results = Vec::with_capacity(range.len());
         for index in range {
@@ -71,7 +74,7 @@ pub fn map<T: Send>(
     let helpers = threads.min(MAX_THREADS).min(count.div_ceil(BLOCK)).saturating_sub(1);
     // A pool lives for one call only: a forked child would inherit a lasting one without its threads.
     let pool = (helpers > 0).then(|| rayon::ThreadPoolBuilder::new().num_threads(helpers).build());
-    let Some(Ok(pool)) = pool else { return run(0..count) };
+    let Some(Ok(pool)) = pool else { return Ok(vec![run(0..count)?].into_iter().flatten()) };
 
     let next = AtomicUsize::new(0);
     let work = || {
@@ -95,7 +98,6 @@ pub fn map<T: Send>(
         }
     })?;
     blocks.sort_unstable_by_key(|&(start, _)| start);
-    let mut results = Vec::with_capacity(count);
-    blocks.into_iter().for_each(|(_, block)| results.extend(block));
-    Ok(results)
+    let blocks: Vec<_> = blocks.into_iter().map(|(_, block)| block).collect();
+    Ok(blocks.into_iter().flatten())
 }

@@ -105,7 +105,7 @@ proptest! {
 #[test]
 fn parallel_results_keep_their_order() {
     let squares = parallel::map(1000, 4, &Watch::none(), |index| Ok(index * index));
-    assert_eq!(squares, Ok((0..1000).map(|index| index * index).collect()));
+    assert!(squares.unwrap().eq((0..1000).map(|index| index * index)));
 }
 
 #[test]
@@ -116,5 +116,5 @@ fn a_watch_stops_endless_work_on_every_thread() {
             watch.check()?;
         }
     });
-    assert_eq!(endless, Err(Stopped));
+    assert_eq!(endless.err(), Some(Stopped));
 }

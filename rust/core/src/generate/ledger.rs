@@ -129,20 +129,18 @@ impl Ledger {
     pub fn attempts_for(&self, puzzles: u64) -> u64 {
         let expected =
             puzzles.saturating_mul(self.next_attempt + 1).div_ceil(self.seen.len() as u64 + 1);
-        // Waves grow gradually, so that little work is thrown away if the ledger gives up.
-        expected.min(self.next_attempt / 2 + 256)
+        // Threads idle between waves, so those grow fast while puzzles come. Otherwise they grow
+        // gradually, so that little work is thrown away if the ledger gives up.
+        expected.min(self.next_attempt / 2 + 8 * self.seen.len() as u64 + 256)
     }
 
-    /// Takes the next attempts until they give `count` new puzzles or it gives up.
-    pub fn admit(&mut self, attempts: Vec<Attempt>, count: usize) -> Vec<Graded> {
-        let mut rows = Vec::with_capacity(count.min(attempts.len()));
-        for attempt in attempts {
-            if rows.len() == count || self.gave_up().is_some() {
-                break;
-            }
-            rows.extend(self.admit_one(attempt));
-        }
-        rows
+    /// The new puzzles of the next attempts, until it gives up. Only the attempts drawn are counted.
+    pub fn admit(
+        &mut self,
+        attempts: impl IntoIterator<Item = Attempt>,
+    ) -> impl Iterator<Item = Graded> {
+        let admit = |attempt| self.gave_up().is_none().then(|| self.admit_one(attempt));
+        attempts.into_iter().map_while(admit).flatten()
     }
 
     fn admit_one(&mut self, attempt: Attempt) -> Option<Graded> {

@@ -17,7 +17,7 @@ pub use ledger::{GaveUp, Ledger, PATIENCE, Rejection};
 pub use options::{OptionError, Options};
 
 use crate::grade::Graded;
-use crate::parallel::{self, Stopped, Watch};
+use crate::parallel::{self, InOrder, Stopped, Watch};
 use crate::rules::{Rules, sized};
 use options::Plan;
 
@@ -62,7 +62,7 @@ impl Generator {
         range: Range<u64>,
         threads: usize,
         watch: &Watch,
-    ) -> Result<Vec<Attempt>, Stopped> {
+    ) -> Result<InOrder<Attempt>, Stopped> {
         parallel::map(range.end.saturating_sub(range.start) as usize, threads, watch, |offset| {
             let (rules, index, mut work) =
                 (&self.rules, range.start + offset as u64, Work::default());
@@ -85,9 +85,9 @@ impl Generator {
             let wave = ledger.attempts_for((count - rows.len()) as u64).min(LARGEST_WAVE);
             let first = ledger.next_attempt();
             let attempts = self.attempts(first..first.saturating_add(wave), threads, watch)?;
-            let new = ledger.admit(attempts, count - rows.len());
-            watch.advance(new.len() as u64);
-            rows.extend(new);
+            let before = rows.len();
+            rows.extend(ledger.admit(attempts).take(count - before));
+            watch.advance((rows.len() - before) as u64);
         }
         Ok(rows)
     }
