@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pawdoku
 import peers
 import polars as pl
@@ -61,6 +63,23 @@ def test_two_threads(race, name):
         "one thread",
         generating(name, 20_000),
         1.8,
+    )
+
+
+@pytest.mark.parametrize("name", SPARSE)
+def test_two_threads_beside_what_the_machine_allows(race, name):
+    """Shared cores slow each other; two runs that share no work show by how much."""
+
+    def two_runs():
+        with ThreadPoolExecutor(2) as pool:
+            return sum(pool.map(lambda _: generating(name, 10_000)(), range(2)))
+
+    race(
+        f"generate {name}, two threads",
+        generating(name, 20_000, 2),
+        "two runs at once",
+        two_runs,
+        0.9,
     )
 
 
