@@ -9,15 +9,15 @@ from typing import Any
 
 from pawdoku.decoding import PathLike
 from pawdoku.errors import InputError
-from pawdoku.files.pack_file import pack_path, read_pack
 from pawdoku.files.tables import Source, one_or_many
 from pawdoku.grading import grade
 from pawdoku.options import log, seed_or_drawn, whole_number
 from pawdoku.packs import policy
-from pawdoku.packs.candidates import MAX_CASES, MAX_NOTES, Limits, Pool, Row, check_same_game
+from pawdoku.packs.candidates import MAX_CASES, MAX_NOTES, Limits, Pool, Row
 from pawdoku.packs.exports import pack_document, write_pack
 from pawdoku.packs.inputs import Named, read_excluded, read_picks, read_times
 from pawdoku.packs.selection import Selection, take_or_warn
+from pawdoku.packs.updates import Shipped
 from pawdoku.packs.variety import Variety
 from pawdoku.rules import TIERS, Rules, RulesLike
 
@@ -55,13 +55,11 @@ def pack(
     excluded = read_excluded(one_or_many(exclude), rules)
     timed = {} if times is None else read_times(times, rules)
     picked = {} if picks is None else read_picks(picks, rules)
-    earlier = _earlier_pack(rules, update)
-    shipped = {level["id"]: level for level in earlier["levels"]}
-    kept = {id: level for id, level in shipped.items() if id not in excluded}
-    retired = {*earlier.get("retired", ()), *shipped.keys() - kept} - picked.keys()
+    shipped = Shipped(rules, update, excluded)
+    kept, retired = shipped.kept, shipped.retired - picked.keys()
 
     pool = Pool(rules, corpus, limits, seed_or_drawn(seed), threads)
-    rows = _graded(rules, pool, shipped, [*timed.values(), *picked.values()], threads)
+    rows = _graded(rules, pool, shipped.levels, [*timed.values(), *picked.values()], threads)
     rows |= {id: rows[id] | {"seconds": named.seconds} for id, named in timed.items()}
     _check_picks(picked, rows, kept, excluded)
     picked = {id: pick for id, pick in picked.items() if id not in kept}
@@ -74,8 +72,7 @@ def pack(
             contenders.append(rows[id])
     contenders.sort(key=lambda row: row["id"])
 
-    before = Counter(level["tier"] for level in shipped.values())
-    quotas = ({tier: before[tier] for tier in TIERS} if update else DEFAULT_QUOTAS) | asked
+    quotas = ({tier: shipped.sizes[tier] for tier in TIERS} if update else DEFAULT_QUOTAS) | asked
     taken = Counter(
         [level["tier"] for level in kept.values()] + [row["ships_in"] for row in pinned.values()]
     )
@@ -91,11 +88,11 @@ def pack(
         ]
         assigned = _distinct(Variety(rules, allow_repeats), certain, assigned, timed)
         sizes = Counter(row["ships_in"] for row in [*certain, *assigned.values()])
-        quotas = {tier: max(sizes[tier], before[tier]) for tier in TIERS} | asked
+        quotas = {tier: max(sizes[tier], shipped.sizes[tier]) for tier in TIERS} | asked
     if not any(quotas.values()):
         raise InputError("the pack would have no levels")
     selection = Selection(rules, quotas, Variety(rules, allow_repeats))
-    _keep(selection, shipped, kept, rows, str(update))
+    shipped.keep_in(selection, rows)
     for id, row in pinned.items():
         selection.fix(row, picked[id].position, picked[id].place)
     selection.add_timed(list(assigned.values()), timed)
@@ -104,7 +101,7 @@ def pack(
     if output is not None:
         write_pack(rules, document, output)
     if update:
-        _report_changes(earlier["levels"], document["levels"])
+        shipped.report_changes(document["levels"])
     return document
 
 
@@ -128,16 +125,6 @@ def _minutes(bands: str | Sequence[float] | None, has_times: bool) -> tuple[floa
     if not 0 < low < high < math.inf:
         raise InputError(f"bands must be two rising numbers of minutes, such as 3,7, not {bands!r}")
     return low, high
-
-
-def _earlier_pack(rules: Rules, update: PathLike | None) -> dict[str, Any]:
-    if update is None:
-        return {"levels": []}
-    earlier = read_pack(update)
-    check_same_game(rules, Rules.from_dict(earlier["rules"], str(pack_path(update))), update)
-    if len({level["id"] for level in earlier["levels"]}) < len(earlier["levels"]):
-        raise InputError(f"{update}: a level stands twice; see `pawdoku verify`")
-    return earlier
 
 
 def _graded(
@@ -188,44 +175,3 @@ def _check_picks(
                 f"{pick.place}: this level shipped as {level['tier']} "
                 f"{level['position']}, and an update moves none"
             )
-
-
-def _keep(
-    selection: Selection,
-    shipped: Mapping[str, Row],
-    kept: Mapping[str, Row],
-    rows: Mapping[str, Row],
-    label: str,
-) -> None:
-    for tier in TIERS:
-        ids = [id for id, level in shipped.items() if level["tier"] == tier]
-        for position, id in enumerate(ids, 1):
-            place, level, row = f"{label}, {tier} {position}", shipped[id], rows[id]
-            if id not in kept:
-                selection.holes[tier].append((position - 0.5) / len(ids))
-                continue
-            if (row["status"], row["id"]) != ("fair", id):
-                raise InputError(
-                    f"{place}: this level was changed or is no longer fair; exclude it by its id, {id}"
-                )
-            stays = {
-                "ships_in": tier,
-                "basis": level["basis"],
-                "why": level["why"],
-                "seconds": level.get("seconds"),
-            }
-            selection.fix(row | stays | {"shipped": level}, position, place)
-
-
-def _report_changes(before: Sequence[Row], after: Sequence[Row]) -> None:
-    old = {(level["tier"], level["position"]): level["id"] for level in before}
-    changed = [
-        level for level in after if old.get((level["tier"], level["position"])) != level["id"]
-    ]
-    for level in changed:
-        previous = old.get((level["tier"], level["position"]))
-        what = f"replaced {previous} with" if previous else "added"
-        log.info("%s %d: %s %s", level["tier"], level["position"], what, level["id"])
-    log.info(
-        "kept %d of %d levels; %d are new", len(after) - len(changed), len(before), len(changed)
-    )

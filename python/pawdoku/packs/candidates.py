@@ -125,4 +125,6 @@ class Pool:
             )
             sample = sample.sort("lot", "puzzle").unique("id", keep="first", maintain_order=True)
             sample = sample.filter(pl.int_range(pl.len()).over("tier") < wanted)
+            # A copy, because each string that polars keeps holds on to its whole batch.
+            sample = pl.DataFrame(sample.rows(), sample.schema, orient="row")
         return sample
