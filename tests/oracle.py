@@ -87,6 +87,12 @@ class Oracle:
         with Solver(name="cadical153", bootstrap_with=clauses) as solver:
             return list(islice(self._models(solver, at), limit))
 
+    def can_be_obeyed(self):
+        """By some board, with any clues."""
+        clauses = list(self.rule_clauses(self.variables(pool := IDPool()), pool))
+        with Solver(name="cadical153", bootstrap_with=clauses) as solver:
+            return solver.solve()
+
     def _models(self, solver, at):
         while solver.solve():
             true = set(solver.get_model())

@@ -103,6 +103,23 @@ def test_ranges_hold(name, clues, givens):
     assert rows["givens"].is_between(*givens).all()
 
 
+def test_entities_are_planted_where_their_clues_fit():
+    ponds = [("F", "P", "orthogonal", "exactly", 2), ("A", "P", "king", "at_most", 0)]
+    rules = make_rules(entities="AF", clues="P", rules=ponds, max_givens=1)
+    assert (
+        pawdoku.grade(rules, generate(rules, 20, seed=1, patience=500))["status"].eq("fair").all()
+    )
+
+
+def test_clues_that_need_each_other_are_removed_together():
+    halves = [("H", "T", [[0, 1]], "exactly", 1), ("T", "H", [[0, -1]], "exactly", 1)]
+    rules = make_rules(clues="HT", rules=[*halves, ("H", "A", "king", "at_most", 0)], max_givens=0)
+    for puzzle in generate(rules, 10, seed=1)["puzzle"]:
+        heads = [cell for cell, symbol in enumerate(puzzle) if symbol == "H"]
+        smaller = [f"{puzzle[:cell]}..{puzzle[cell + 2 :]}" for cell in heads]
+        assert "fair" not in pawdoku.grade(rules, smaller)["status"]
+
+
 def test_more_puzzles_than_exist_keeps_those_found():
     with pytest.raises(GenerationError, match=r"found \d+ of 1000 .*repeated a puzzle") as raised:
         generate(make_rules((2, 2), max_givens=4), 1000, seed=1)
@@ -113,6 +130,11 @@ def test_more_puzzles_than_exist_keeps_those_found():
     ("rules", "options", "message"),
     [
         (make_rules(rules=[("A", "A", "orthogonal", "at_least", 1)]), {}, "no board obeys"),
+        (
+            make_rules(clues="P", rules=[("A", "P", "orthogonal", "at_least", 4)]),
+            {},
+            "no board obeys",
+        ),
         (make_rules(max_givens=0), {}, "more givens than allowed"),
         (
             make_rules(clues="P", rules=[("P", "A", "orthogonal", "at_least", 3)], max_givens=0),

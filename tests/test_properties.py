@@ -76,6 +76,30 @@ def test_counts_statuses_and_steps_agree_with_sat(seed):
                 assert all(solution[cell] == "." for cell in step.empty)
 
 
+@settings(max_examples=100)
+@given(seeds)
+def test_rules_are_called_impossible_only_if_they_are(seed):
+    rng = random.Random(seed)
+    bounds = [("at_least", 1), ("at_least", 2), ("exactly", 1), ("exactly", 2)]
+    need = (
+        "A",
+        rng.choice(["P", "PQ", "PB"]),
+        rng.choice(["orthogonal", "king", "knight"]),
+        *rng.choice(bounds),
+    )
+    others = [
+        (*rng.choices("ABPQ", k=2), rng.choice(list(REACHES)), *rng.choice(BOUNDS))
+        for _ in range(2)
+    ]
+    source = rule_file((2, 2), "AB", "PQ", [need, *others], max_givens=8)
+    try:
+        pawdoku.generate(pawdoku.Rules(source), 1, seed=1, threads=1, patience=2000)
+        called_impossible = False
+    except pawdoku.GenerationError as error:
+        called_impossible = "no board obeys" in str(error)
+    assert called_impossible != Oracle(source).can_be_obeyed()
+
+
 @settings(max_examples=150)
 @given(seeds, st.sampled_from([None, *TIERS]))
 def test_generated_puzzles_hold_their_tier_from_both_sides_and_are_irreducible(seed, tier):

@@ -66,8 +66,14 @@ def test_a_bad_row_never_sinks_or_shifts_a_batch(rows):
     ("pieces", "message"),
     [
         ({"H": "r1c1 r1c9"}, "row 1 holds more than one human: r1c1, r1c9"),
-        ({"C": "r5c5 r5c6"}, "(Nothing stands next to a cat.): the cat at r5c5 sees r5c6"),
-        ({"D": "r1c1", "x": "r1c2 r2c1"}, "the dog at r1c1 must see 1 but can see at most 0"),
+        (
+            {"C": "r5c5 r5c6"},
+            "(Nothing stands next to a cat.): the cat at r5c5 sees the cat at r5c6, but may see none",
+        ),
+        (
+            {"D": "r1c1", "x": "r1c2 r2c1"},
+            "the dog at r1c1 must see 1 human, but can see at most 0",
+        ),
     ],
 )
 def test_a_broken_rule_is_named(pieces, message):

@@ -31,6 +31,10 @@ MESSAGES = {
         "Fewer than {count} cells in reach of {targets} can hold {a_partners}, "
         "so no {entity} goes there."
     ),
+    "no_partner.clue": "No {partners} is in reach of {targets}, so no {entity} goes there.",
+    "no_partner.clues": (
+        "Fewer than {count} cells in reach of {targets} hold {a_partners}, so no {entity} goes there."
+    ),
     "last_partner": f"{_FOR_PIECE} {_ONLY_THESE}, so {{placed}}.",
     "last_partner.reserved": f"{_FOR_PIECE} {_ONLY_THESE}, so nothing else goes in {{targets_or}}.",
     "intersection": (
@@ -65,10 +69,10 @@ MESSAGES = {
     "subset.naked": _NAKED,
     "fish": (
         "In {units}, the {entity} fits only in {other_units}, "
-        "so no other cell of those holds {a_entity}."
+        "so no other cell of {other_units} holds {a_entity}."
     ),
-    "empty.unit_complete": "{Unit} has all its entities, so {targets} {targets_is} empty.",
-    "empty.no_entity": "No entity may stand in {targets_or}, so {they_are} empty.",
+    "empty.unit_complete": "{Unit} has all that it needs, so {targets} {targets_is} empty.",
+    "empty.no_entity": "Nothing may stand in {targets_or}, so {they_are} empty.",
 }
 
 
@@ -83,6 +87,10 @@ def spoken(name: str) -> str:
 def with_article(name: str) -> str:
     vowel = name.lower().startswith(("a", "e", "i", "o", "8")) or name.lower().startswith("um")
     return f"{'an' if vowel else 'a'} {spoken(name)}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def listing(items: Sequence[str], word: str = "and") -> str:
@@ -158,6 +166,28 @@ def _word_reach(offsets: list[list[int]], side: int) -> str:
     return f"in these cells: {'; '.join(way(*offset) for offset in offsets)}"
 
 
+def _word_rule(rule: Mapping[str, Any], reach: str) -> str:
+    least, most = rule.get("at_least", 0), rule.get("at_most")
+    holders = [spoken(name) for name in rule["each"]]
+    if most == 0:
+        seen = listing([with_article(name) for name in rule["sees"]], "or")
+        return f"No {listing(holders, 'or')} has {seen} {reach}."
+    if most is None:
+        count = f"at least {least}"
+    else:
+        count = (
+            f"exactly {most}"
+            if least == most
+            else f"{least} to {most}"
+            if least
+            else f"at most {most}"
+        )
+    # A name's plural cannot be guessed: geese, sheep.
+    pieces = "" if (least if most is None else most) == 1 else " pieces"
+    seen = listing([spoken(name) for name in rule["sees"]], "or")
+    return f"Each {listing(holders)} has {count} {seen}{pieces} {reach}."
+
+
 def word_rules(rules: Rules) -> list[str]:
     """The rules for players; a rule without a `text` gets a sentence."""
     entities = [spoken(name) for name in rules.entities]
@@ -169,17 +199,14 @@ def word_rules(rules: Rules) -> list[str]:
     sentences = [f"Every row, column and box holds exactly {each}."]
     if len(entities) < rules.side:
         sentences[0] += " All other cells stay empty."
+    remarks = {
+        "next to it": " (Diagonals do not count.)",
+        "anywhere": " (Sight runs to the edge, and nothing blocks it.)",
+    }
     for rule in rules.to_dict()["rules"]:
-        least, most = rule.get("at_least", 0), rule.get("at_most")
-        if most is None:
-            count = f"at least {least}"
-        elif least == most:
-            count = f"exactly {most}"
-        else:
-            count = "no" if most == 0 else f"{least} to {most}" if least else f"at most {most}"
-        holders = listing([spoken(name) for name in rule["each"]])
-        seen = listing([spoken(name) for name in rule["sees"]], "or")
         reach = _word_reach(rule["within"], rules.side)
-        sentence = rule.get("text") or f"Each {holders} has {count} {seen} {reach}."
-        sentences.append(sentence + " (Diagonals do not count.)" * (reach == "next to it"))
+        remark = (
+            remarks.pop("anywhere", "") if reach.startswith("anywhere") else remarks.get(reach, "")
+        )
+        sentences.append((rule.get("text") or _word_rule(rule, reach)) + remark)
     return sentences

@@ -12,7 +12,7 @@ from pawdoku.analysis.wording import share_list
 from pawdoku.errors import GenerationError
 from pawdoku.generation import Request, stacked
 from pawdoku.rules import TIERS, Rules, RulesLike
-from pawdoku.wording import listing
+from pawdoku.wording import counted, listing
 
 # The trial ends at whichever comes first; counts, not time, so that it repeats.
 _ATTEMPTS = 3000
@@ -47,13 +47,11 @@ def _reaches(rules: Rules, tier: str) -> bool:
 
 
 def check_rules(rules: RulesLike) -> dict[str, Any]:
-    """Whether the rules make a good game, and what to change; see `docs/api.md` for the keys."""
+    """Whether the rules make a good game, and what to change; see `docs/analysis.md` for the keys."""
     rules = Rules.load(rules)
     rows, counters = _trial(rules, None)
     attempts = counters["attempts"]
-    planted = attempts - sum(
-        counters[name] for name in ("impossible", "nothing_planted", "clues_do_not_fit")
-    )
+    planted = attempts - counters["impossible"] - counters["nothing_planted"]
     tiers = {tier: (rows["tier"] == tier).sum() / max(rows.height, 1) for tier in TIERS}
     in_rules = {name for rule in rules.to_dict()["rules"] for name in rule["each"] + rule["sees"]}
     shown = {
@@ -86,15 +84,11 @@ def check_rules(rules: RulesLike) -> dict[str, Any]:
 def _advice(
     rules: Rules, found: Mapping[str, Any], counters: Mapping[str, int], in_rules: set[str]
 ) -> Iterator[str]:
-    if not found["obeyable"]:
-        what = (
-            "The clues that pieces need do not fit"
-            if counters["clues_do_not_fit"]
-            else "The entities cannot all be placed"
-        )
+    rarely_planted = 2 * counters["nothing_planted"] > found["attempts"]
+    if not found["obeyable"] or (found["yield"] < _LOW_YIELD and rarely_planted):
+        what = "The pieces rarely fit" if found["obeyable"] else "The pieces cannot all be placed"
         yield f"{what}: loosen a count, or shorten a reach. Mind the edges, where a reach is cut off."
-        return
-    if found["yield"] < _LOW_YIELD:
+    elif found["yield"] < _LOW_YIELD:
         givens = f"raise max_givens (now {rules.max_givens})"
         clues = "give the clues more reach or more room" if rules.clues else "add a kind of clue"
         yield f"Few solutions can be pinned down: {givens}, or {clues}."
@@ -127,7 +121,9 @@ def _advice(
 def check_lines(found: Mapping[str, Any]) -> Iterator[str]:
     obeyable = {True: "yes", False: "no", None: "none was found within the search limit"}
     yield f"Some board obeys the rules: {obeyable[found['obeyable']]}"
-    yield f"Yield: {found['yield']:.1%} of {found['attempts']:,} attempts gave a fair puzzle"
+    fair = round(found["yield"] * found["attempts"])
+    attempts = counted(found["attempts"], "attempt")
+    yield f"Yield: {fair:,} of {attempts} gave a fair puzzle ({found['yield']:.1%})"
     if found["puzzles"]:
         yield f"Duplicates among them: {found['duplicate_rate']:.1%}"
         yield f"Tiers reached: {listing(found['tiers_reached'])} (unasked: {share_list(found['tiers'])})"

@@ -9,7 +9,7 @@ use crate::grade::{Graded, play_rounds};
 use crate::parallel::Watch;
 use crate::random::Random;
 use crate::rules::Rules;
-use crate::search::{Planted, plant};
+use crate::search::{NotPlanted, plant};
 use crate::solver::{Knowledge, Trace};
 
 const PLANT_NODES: u64 = 500;
@@ -33,9 +33,9 @@ pub(super) fn attempt<const N: usize>(
     let node_limit =
         if index % LONG_PLANT_EVERY == FIRST_LONG_PLANT { LONG_PLANT_NODES } else { PLANT_NODES };
     let mut draft = match plant::<N>(rules, random, node_limit, &mut work.nodes) {
-        Planted::Entities(solution) => Draft::new(rules, plan, solution),
-        Planted::Impossible => return Err(Rejection::Impossible),
-        Planted::NodeLimit => return Err(Rejection::NothingPlanted),
+        Ok(solution) => Draft::<N>::new(rules, plan, solution),
+        Err(NotPlanted::Impossible) => return Err(Rejection::Impossible),
+        Err(NotPlanted::NodeLimit) => return Err(Rejection::NothingPlanted),
     };
     draft.grow(random, work)?;
     draft.reduce(work);

@@ -9,15 +9,9 @@ use crate::solver::Position;
 /// alone. Bounds that count clues are left to [`complete`].
 #[inline]
 pub(super) fn room_for(rules: &Rules, clue: Piece, full: &Board) -> Cells {
-    let mut room = rules.grid.all - full.filled();
-    for ban in rules.entity_bans[clue].iter().chain(&rules.clue_bans[clue]) {
-        room -= ban.reach.seeing(full.cells_of(ban.piece));
-    }
+    let mut room = rules.room_for(clue, full);
     for need in rules.needs.iter().filter(|need| need.each == clue && need.clues.is_empty()) {
         room &= need.reach.seeing_at_least(need.count, full.cells_of_any(need.entities));
-    }
-    for cap in rules.caps.iter().filter(|cap| cap.each == clue) {
-        room -= cap.reach.seeing_at_least(cap.count + 1, full.cells_of_any(cap.sees()));
     }
     room
 }

@@ -3,7 +3,7 @@
 use super::options::Plan;
 use super::rivals::Rivals;
 use super::{Rejection, Work, clues};
-use crate::board::{Board, Cell, Cells, Piece};
+use crate::board::{Board, Cell, Cells, IndexSet, Piece};
 use crate::random::Random;
 use crate::rules::{Rules, entities_of};
 use crate::search;
@@ -35,7 +35,9 @@ pub(super) struct Draft<'a, const N: usize> {
 }
 
 impl<'a, const N: usize> Draft<'a, N> {
-    pub fn new(rules: &'a Rules, plan: &'a Plan, solution: [Cells; N]) -> Self {
+    pub fn new(rules: &'a Rules, plan: &'a Plan, full: Board) -> Self {
+        let mut solution = [Cells::NONE; N];
+        entities_of::<N>(rules).for_each(|entity| solution[entity] = full.cells_of(entity));
         let shown = Vec::with_capacity(48);
         Self {
             rules,
@@ -43,7 +45,7 @@ impl<'a, const N: usize> Draft<'a, N> {
             solution,
             rivals: Rivals::of(rules, &solution),
             board: Board::BLANK,
-            full: Board::BLANK.solved_with(&solution[entities_of::<N>(rules)]),
+            full,
             shown,
             clues: 0,
             givens: 0,
@@ -178,10 +180,41 @@ impl<'a, const N: usize> Draft<'a, N> {
                 }
             }
             // Otherwise a removal can free a piece that was needed before it.
-            if self.plan.is_monotone || self.shown.len() == before {
+            if self.plan.is_monotone || (self.shown.len() == before && !self.drop_groups(work)) {
                 return;
             }
         }
+    }
+
+    /// Clues that need each other, such as the halves of a domino, can only go together.
+    fn drop_groups(&mut self, work: &mut Work) -> bool {
+        let (rules, plan, before) = (self.rules, self.plan, self.shown.len());
+        let needs = || {
+            rules.needs.iter().filter(|need| !rules.is_entity(need.each) && !need.clues.is_empty())
+        };
+        for first in needs().flat_map(|need| need.clues.iter()).collect::<IndexSet>().iter() {
+            for cell in self.board.cells_of(first) {
+                let (mut full, mut gone) = (self.full.clone(), Cells::NONE);
+                let mut next = full.cells_of(first).contains(cell).then_some((first, cell));
+                while let Some((clue, cell)) = next {
+                    full.take(clue, Cells::of(cell));
+                    gone |= Cells::of(cell);
+                    next =
+                        needs().find_map(|need| Some((need.each, need.unmet_on(&full).first()?)));
+                }
+                let mut board = self.board.clone();
+                rules.clues().for_each(|clue| board.take(clue, gone & board.cells_of(clue)));
+                if gone.len() > 1
+                    && self.clues - gone.len() >= *plan.clues.start()
+                    && rules.is_solution(&full)
+                    && plan.gate.solve(&mut Position::<N>::new(rules, &board), &mut work.passes)
+                {
+                    (self.board, self.full, self.clues) = (board, full, self.clues - gone.len());
+                    self.shown.retain(|shown| !gone.contains(shown.cell));
+                }
+            }
+        }
+        self.shown.len() < before
     }
 
     #[inline]

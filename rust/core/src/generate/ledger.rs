@@ -39,7 +39,7 @@ const REJECTIONS: [(&str, &str); 11] = [
         "stalled",
         "could not be made solvable by the allowed techniques with the clues and givens available",
     ),
-    ("too_easy", "came out easier than asked"),
+    ("too_easy", "came out easier than asked, or with nothing to solve"),
     ("too_few_clues", "had room for fewer clues than asked"),
     ("too_many_clues", "needed more clues than asked"),
     ("too_many_givens", "needed more givens than allowed"),
@@ -59,7 +59,7 @@ impl fmt::Display for GaveUp {
         if self.0[Rejection::Impossible as usize] > 0 {
             return write!(
                 out,
-                "no board obeys these rules: an exhaustive search found no way to place the entities"
+                "no board obeys these rules: an exhaustive search found no way to place the pieces"
             );
         }
         let mut reasons: Vec<_> =

@@ -99,7 +99,7 @@ fn narrow(
     }
     if low > most {
         return Err(OptionError::Range(format!(
-            "{what}: at least {low} were asked for, but {limit} at most {most}"
+            "{what}: the minimum is {low}, but {limit} at most {most}"
         )));
     }
     Ok(low..=high.min(most))

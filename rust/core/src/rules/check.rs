@@ -5,7 +5,7 @@ use crate::board::{Board, Cell, Cells, Piece};
 
 impl Bound {
     /// The pieces on `board` that see `count` or more of what this bound counts.
-    fn holders_seeing(&self, count: u32, board: &Board) -> Cells {
+    pub(crate) fn holders_seeing(&self, count: u32, board: &Board) -> Cells {
         board.cells_of(self.each)
             & self.reach.seeing_at_least(count, board.cells_of_any(self.sees()))
     }
@@ -44,6 +44,19 @@ impl Rules {
             && self.caps.iter().all(|cap| cap.holders_seeing(cap.count + 1, board).is_empty())
     }
 
+    /// The free cells of `board` where `clue` would break no ban and no upper bound of its own.
+    #[inline]
+    pub(crate) fn room_for(&self, clue: Piece, board: &Board) -> Cells {
+        let mut room = self.grid.all - board.filled();
+        for ban in self.entity_bans[clue].iter().chain(&self.clue_bans[clue]) {
+            room -= ban.reach.seeing(board.cells_of(ban.piece));
+        }
+        for cap in self.caps.iter().filter(|cap| cap.each == clue) {
+            room -= cap.reach.seeing_at_least(cap.count + 1, board.cells_of_any(cap.sees()));
+        }
+        room
+    }
+
     /// The first unit or rule that the pieces on `board` already break, in words.
     pub fn fault(&self, board: &Board) -> Option<String> {
         self.repeated_entity(board).or_else(|| {
@@ -78,16 +91,26 @@ impl Rules {
         let player_can_help = rule.sees.iter().any(|piece| self.is_entity(piece));
         let open =
             if player_can_help { reach - board.filled() - board.marked } else { Cells::NONE };
+        let name = |piece: Piece| self.file.pieces[piece].name.as_str();
         let what = match rule.at_most {
             Some(most) if seen.len() > most => {
-                format!("sees {} but may see at most {most}", list(seen))
+                let allowed = if most == 0 { "none".to_owned() } else { format!("at most {most}") };
+                let pieces = seen.into_iter().filter_map(|cell| {
+                    Some(format!("the {} at {cell}", name(board.piece_at(cell)?)))
+                });
+                format!("sees {}, but may see {allowed}", pieces.collect::<Vec<_>>().join(", "))
             }
             _ if (seen | open).len() < rule.at_least => {
-                format!("must see {} but can see at most {}", rule.at_least, (seen | open).len())
+                let names = rule.sees.iter().map(name).collect::<Vec<_>>().join(" or ");
+                format!(
+                    "must see {} {names}, but can see at most {}",
+                    rule.at_least,
+                    (seen | open).len()
+                )
             }
             _ => return None,
         };
-        Some(format!("the {} at {cell} {what}", self.file.pieces[piece].name))
+        Some(format!("the {} at {cell} {what}", name(piece)))
     }
 }
 

@@ -24,7 +24,7 @@ pub fn suggest<S: AsRef<str>>(typed: &str, known: &[S]) -> String {
     let likeness =
         |name: &str| strsim::normalized_damerau_levenshtein(&typed, &name.to_lowercase());
     match names().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(nearest) if likeness(nearest) >= 0.5 => format!("did you mean {nearest:?}?"),
+        Some(nearest) if likeness(nearest) > 0.5 => format!("did you mean {nearest:?}?"),
         _ => format!("expected one of: {}", names().collect::<Vec<_>>().join(", ")),
     }
 }
@@ -135,7 +135,7 @@ impl<'a> Node<'a> {
         };
         if !range.contains(&value) {
             let (low, high) = range.into_inner();
-            return Err(self.error(format!("must be from {low} to {high}, not {value}")));
+            return Err(self.error(format!("must be from {low} to {high}, not {value:?}")));
         }
         Ok(value)
     }

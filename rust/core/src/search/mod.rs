@@ -1,14 +1,16 @@
 //! Exact search: propagation and backtracking.
 
 mod branch;
+mod plant;
 mod state;
 
 use std::ops::ControlFlow;
 
-use crate::board::{Board, Cells};
+use crate::board::{Board, Cell, Cells, Piece};
 use crate::parallel::{Stopped, Watch};
 use crate::random::Random;
 use crate::rules::{Rules, entities_of, sized};
+pub(crate) use plant::{NotPlanted, plant};
 use state::{Problem, State};
 
 /// The search gives up after this many nodes in a row without a solution.
@@ -75,17 +77,20 @@ impl<'a, const N: usize> Search<'a, N> {
                 self.dead_ends += 1;
                 return ControlFlow::Continue(());
             }
-            let choice = match &mut self.random {
-                Some(random) if self.dead_ends < FREE_DEAD_ENDS => {
-                    state.random_choice(rules, random)
-                }
-                _ => state.narrowest_choice(rules),
-            };
-            let Some((entity, cell)) = choice else { return self.record(&state) };
+            let Some((entity, cell)) = self.choose(&state) else { return self.record(&state) };
             let mut child = state;
             child.settle(rules, entity, Cells::of(cell));
             self.explore(child)?;
             state.possible[entity] -= Cells::of(cell);
+        }
+    }
+
+    #[inline(always)]
+    fn choose(&mut self, state: &State<N>) -> Option<(Piece, Cell)> {
+        let rules = self.problem.rules;
+        match &mut self.random {
+            Some(random) if self.dead_ends < FREE_DEAD_ENDS => state.random_choice(rules, random),
+            _ => state.narrowest_choice(rules),
         }
     }
 
@@ -130,7 +135,7 @@ pub fn count(
     first: Option<&mut Board>,
 ) -> Result<Count, Stopped> {
     sized!(rules, N => {
-        let mut search = Search::<N>::new(Problem { rules, board, clues_to_come: false }, limit, NODE_LIMIT);
+        let mut search = Search::<N>::new(Problem::of(rules, board), limit, NODE_LIMIT);
         search.watch = Some(watch);
         let decided = match search.run() {
             ControlFlow::Break(Halt::Stopped) => return Err(Stopped),
@@ -152,40 +157,11 @@ pub(crate) fn finds<const N: usize>(
     wanted: u64,
     nodes: &mut u64,
 ) -> bool {
-    let problem = Problem { rules, board, clues_to_come: false };
+    let problem = Problem::of(rules, board);
     let Some(mut state) = State::<N>::start(problem) else { return false };
     state.possible.iter_mut().zip(possible).for_each(|(cells, allowed)| *cells &= allowed);
     let mut search = Search::new(problem, wanted, BRIEF_NODES);
     let outcome = search.explore(state);
     *nodes += search.nodes;
     matches!(outcome, ControlFlow::Break(Halt::Enough))
-}
-
-pub(crate) enum Planted<const N: usize> {
-    Entities([Cells; N]),
-    /// No placement obeys the rules, whatever the clues.
-    Impossible,
-    NodeLimit,
-}
-
-/// Places every entity at random on a blank board, and adds the search's nodes to `nodes`.
-pub(crate) fn plant<const N: usize>(
-    rules: &Rules,
-    random: &mut Random,
-    node_limit: u64,
-    nodes: &mut u64,
-) -> Planted<N> {
-    let mut search = Search::<N>::new(
-        Problem { rules, board: &Board::BLANK, clues_to_come: true },
-        1,
-        node_limit,
-    );
-    search.random = Some(random);
-    let outcome = search.run();
-    *nodes += search.nodes;
-    match outcome {
-        ControlFlow::Break(Halt::Enough) => Planted::Entities(search.first),
-        ControlFlow::Continue(()) => Planted::Impossible,
-        ControlFlow::Break(_) => Planted::NodeLimit,
-    }
 }

@@ -13,8 +13,14 @@ use crate::rules::{Bound, Rules, entities_of};
 pub(super) struct Problem<'a> {
     pub rules: &'a Rules,
     pub board: &'a Board,
-    /// The clues are still to be chosen, so any cell may yet get one that a piece needs.
-    pub clues_to_come: bool,
+    /// While clues are being planted: by piece, the cells where one may yet go. Otherwise empty.
+    pub room_for_clues: &'a [Cells],
+}
+
+impl<'a> Problem<'a> {
+    pub fn of(rules: &'a Rules, board: &'a Board) -> Self {
+        Self { rules, board, room_for_clues: &[] }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -84,6 +90,11 @@ impl<const N: usize> State<N> {
         for ban in &rules.entity_bans[piece] {
             self.possible[ban.piece] -= ban.reach.seen_from(cells);
         }
+    }
+
+    pub fn draw_clue(&mut self, rules: &Rules, clue: Piece, cells: Cells) {
+        self.possible.iter_mut().for_each(|possible| *possible -= cells);
+        self.apply_bans(rules, clue, cells);
     }
 
     /// Two settled cells that clash remove each other, which leaves a unit without any.
@@ -166,9 +177,9 @@ impl<const N: usize> State<N> {
         let (holders, seen) = self.holders_and_seen(problem, need);
         let mut available =
             seen | need.entities.iter().map(|entity| self.possible[entity]).collect();
-        let waits_for_clues = problem.clues_to_come && !need.clues.is_empty();
+        let waits_for_clues = !problem.room_for_clues.is_empty() && !need.clues.is_empty();
         if waits_for_clues {
-            available |= rules.grid.all - self.settled.into_iter().collect();
+            available |= need.clues.iter().map(|clue| problem.room_for_clues[clue]).collect();
         }
         let supported = need.reach.seeing_at_least(need.count, available);
         if (holders - supported).any() {

@@ -11,7 +11,13 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
             position.candidates[need.each] - need.reach.seeing_at_least(need.count, available);
         sink.eliminate_each(need.each, lonely, 1, |cell| {
             let around = need.reach.around(cell);
-            Reason::new(if need.count == 1 { "no_partner" } else { "no_partner.many" }, around)
+            let key = match (need.entities.is_empty(), need.count) {
+                (true, 1) => "no_partner.clue",
+                (true, _) => "no_partner.clues",
+                (false, 1) => "no_partner",
+                (false, _) => "no_partner.many",
+            };
+            Reason::new(key, around)
                 .with("entity", Arg::Piece(need.each))
                 .with("count", Arg::Count(need.count))
                 .limiting_partners(position, need, around)
