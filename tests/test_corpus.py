@@ -101,7 +101,7 @@ def test_a_second_writer_is_refused_and_a_killed_one_resumes(cli, tmp_path):
             {},
             "techniques",
         ),
-        ("pets", {"tier": "easy"}, "tier None, not easy"),
+        ("pets", {"tier": "easy"}, "tier unset, not easy"),
         ("pets", {"seed": 2}, "seed 1, not 2"),
     ],
 )
@@ -172,3 +172,16 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_same_rows(cli, tmp_path):
         assert pl.concat([*rows, *batches]).equals(generate("pets", 8000, seed=1))
         cli("generate", "pets", "-n", 900, "--seed", 1, "--scheduler", address, "-o", "corpus")
     assert scan_corpus(tmp_path / "corpus").collect().equals(generate("pets", 900, seed=1))
+
+
+def test_a_run_that_finds_nothing_leaves_the_folder_free(tmp_path):
+    with pytest.raises(pawdoku.GenerationError):
+        generate_corpus("pets", 5, tmp_path, clues="..1", seed=1, patience=100)
+    assert generate_corpus("pets", 5, tmp_path, clues="..6", seed=1)["rows"] == 5
+
+
+def test_a_parquet_file_that_is_no_part_is_named(tmp_path):
+    generate_corpus(SMALL, 5, tmp_path, seed=1)
+    generate(SMALL, 5, seed=1).write_parquet(tmp_path / "graded.parquet")
+    with pytest.raises(InputError, match=r"graded\.parquet: not a part"):
+        generate_corpus(SMALL, 9, tmp_path)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -63,7 +64,9 @@ def puzzle_column(rules: Rules, puzzles: Boards) -> pl.DataFrame:
     if isinstance(puzzles, pl.Series) and puzzles.dtype == pl.String:
         # Handing over several chunks would use polars' threads, which a forked child lacks.
         return puzzles.rechunk().to_frame()
-    if hasattr(puzzles, "columns"):
+    if isinstance(puzzles, os.PathLike):
+        raise InputError(f"{puzzles}: pass puzzles, not a path; `grade_file` reads files")
+    if hasattr(puzzles, "columns") or isinstance(puzzles, Mapping):
         # Iterating over another library's frame would give its column names.
         raise InputError("pass a polars frame, or the `puzzle` column of this one")
     one = isinstance(puzzles, str | bytes) or not isinstance(puzzles, Iterable)

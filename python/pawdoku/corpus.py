@@ -58,7 +58,7 @@ def generate_corpus(
             _extend(run, manifest, folder, n)
     found = max(manifest.rows + manifest.duplicates, 1)
     log.info(
-        "%s holds %d puzzles; %d duplicates were dropped (%.3f%% of those found)",
+        "%s holds %d puzzles; duplicates dropped: %d (%.3f%% of those found)",
         *(folder, manifest.rows, manifest.duplicates, 100 * manifest.duplicates / found),
     )
     return manifest.to_dict()
@@ -101,7 +101,12 @@ def _resume(run: Run, folder: Path) -> Manifest:
             f"{folder}: this corpus was made with {'; '.join(differences)}. Name another folder"
         )
     parts = manifest.checked_parts(folder)
-    for leftover in [*folder.glob(f".*{TEMPORARY_SUFFIX}"), folder / part_name(len(parts))]:
+    unlisted = folder / part_name(len(parts))
+    for stranger in sorted(set(folder.glob("*.parquet")) - {*parts, unlisted}):
+        raise InputError(
+            f"{stranger}: not a part of this corpus, but it would be read as one; move it"
+        )
+    for leftover in [*folder.glob(f".*{TEMPORARY_SUFFIX}"), unlisted]:
         if leftover.is_file():
             leftover.unlink()
     if manifest is asked:
@@ -128,7 +133,21 @@ def _differences(stored: Manifest, asked: Manifest) -> Iterator[str]:
     pairs["seed"] = stored.seed, asked.seed
     pairs["generator version"] = stored.generator.get("version"), asked.generator["version"]
     pairs["grader version"] = stored.grader.get("version"), asked.grader["version"]
-    yield from (f"{name} {old}, not {new}" for name, (old, new) in pairs.items() if old != new)
+    for name, (old, new) in pairs.items():
+        if old != new:
+            yield f"{name} {_as_typed(old)}, not {_as_typed(new)}"
+
+
+def _as_typed(option: object) -> str:
+    if isinstance(option, bool):
+        return "on" if option else "off"
+    return (
+        "..".join(map(str, option))
+        if isinstance(option, list)
+        else "unset"
+        if option is None
+        else str(option)
+    )
 
 
 def _extend(run: Run, manifest: Manifest, folder: Path, n: int) -> None:
@@ -161,6 +180,10 @@ def _extend(run: Run, manifest: Manifest, folder: Path, n: int) -> None:
                 write_part()
                 due = time.monotonic() + PART_SECONDS
     except GenerationError as error:
+        if not (manifest.rows or waiting):
+            # An empty corpus would only stand in the way of the corrected command.
+            (folder / MANIFEST).unlink()
+            raise
         raise GenerationError(f"{error}. Those found are in {folder}") from None
     finally:
         if waiting:

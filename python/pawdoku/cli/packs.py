@@ -10,6 +10,7 @@ import typer
 import pawdoku
 from pawdoku.cli.common import OutputFolder, RulesArgument, Seed, Threads, app, print_lines, tell
 from pawdoku.packs.candidates import MAX_CASES, MAX_NOTES
+from pawdoku.wording import counted
 
 
 @app.command()
@@ -70,5 +71,10 @@ def verify(pack: Annotated[Path, typer.Argument(help="A pack.json, or its folder
     result = pawdoku.verify(pack)
     for warning in result.warnings:
         tell(f"warning: {warning}")
-    print_lines([*result.faults, f"{result.levels} levels, {len(result.faults)} faults"])
+    print_lines(
+        [
+            *result.faults,
+            f"{counted(result.levels, 'level')}, {counted(len(result.faults), 'fault')}",
+        ]
+    )
     raise typer.Exit(0 if result else 1)

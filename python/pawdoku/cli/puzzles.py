@@ -33,7 +33,7 @@ def generate(
         int | None, typer.Option(metavar="N", help="The most deductions to hold in the head.")
     ] = None,
     max_cases: Annotated[
-        int | None, typer.Option(metavar="N", help="The widest step to force on a player.")
+        int | None, typer.Option(metavar="N", help="The most cases in any round's narrowest step.")
     ] = None,
     seed: Seed = None,
     threads: Threads = None,

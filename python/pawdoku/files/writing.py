@@ -27,6 +27,8 @@ def check_extension(path: PathLike) -> str:
 
 
 def names_a_folder(path: str) -> bool:
+    if path == "-":
+        raise InputError("-o needs a file or a folder; leave it out to print the rows")
     return path.endswith(("/", "\\")) or not Path(path).suffix or Path(path).is_dir()
 
 
