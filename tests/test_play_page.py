@@ -168,7 +168,32 @@ def test_a_pack_on_a_phone_with_broken_rules_undo_and_hints(tmp_path, open_page)
     expect(page.locator(".cell.broken")).to_have_count(0)
     for _ in missing(level["puzzle"]):
         page.tap("#hint")
+        while page.inner_text("#hint") == "More":
+            expect(page.locator(".target").first).to_be_visible()
+            page.tap("#hint")
         index = int(page.locator(".target").first.get_attribute("data-cell"))
         assert f"r{index // 9 + 1}c{index % 9 + 1}" in page.inner_text("#message")
         place(page, [(index, level["solution"][index])], "tap")
     expect(page.locator("#message")).to_contain_text("Solved in")
+    pawdoku.pack(rules, tmp_path, update=tmp_path, easy=2, seed=2)
+    page.reload()
+    expect(page.locator("option").last).to_have_text("4 · hard ✓")
+
+
+def test_a_phone_on_its_side_and_a_drag_that_one_undo_takes_back(tmp_path, open_page):
+    puzzle = pawdoku.pack("pets", tmp_path, easy=1, medium=0, hard=0, seed=1)["levels"][0]["puzzle"]
+    page = open_page(tmp_path / "play.html", viewport={"width": 740, "height": 360})
+    page.click("#start")
+    for control in ("#board", "#tools", "#undo"):
+        expect(page.locator(control)).to_be_in_viewport(ratio=1)
+    page.click('.tool[data-symbol="x"]')
+    crosses = page.locator('.cell[data-symbol="x"]')
+    cell(page, 80 if puzzle[80] == "." else 79).click()
+    cell(page, puzzle.index(".")).hover()
+    page.mouse.down()
+    for index in range(9):
+        cell(page, index).hover()
+    page.mouse.up()
+    expect(crosses).to_have_count(1 + puzzle[:9].count("."))
+    page.click("#undo")
+    expect(crosses).to_have_count(1)

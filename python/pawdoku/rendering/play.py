@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pawdoku.rendering.pages import render, rule_values
-from pawdoku.rules import Rules
+from pawdoku.rules import Rules, pieces_of
 from pawdoku.steps import step_data
 
 RESULTS_FORMAT = 1
@@ -21,10 +21,9 @@ def play_page(rules: Rules, levels: Sequence[Mapping[str, Any]], player: str | N
     """A `player` gets a batch to play in order, without tiers; otherwise any level can be picked."""
     values, fingerprint = rule_values(rules), rules._engine.fingerprint()
     shown = ("id", "puzzle", "solution", "warm_up" if player else "tier")
-    # Names the batch in results and in the browser's storage.
-    batch = hashlib.sha256(
-        json.dumps([fingerprint, player, [level["puzzle"] for level in levels]]).encode()
-    )
+    # Names the batch in results and in the browser's storage. A pack keeps it through updates.
+    contents = [level["puzzle"] for level in levels] if player else sorted(pieces_of(rules).items())
+    batch = hashlib.sha256(json.dumps([fingerprint, player, contents]).encode())
     game = {
         "results": {
             "format": RESULTS_FORMAT,
@@ -46,7 +45,7 @@ def play_page(rules: Rules, levels: Sequence[Mapping[str, Any]], player: str | N
             {key: level.get(key) for key in shown}
             | {
                 "steps": [
-                    {key: step[key] for key in _STEP_KEYS}
+                    {key: step[key] for key in _STEP_KEYS} | {"targets": step["args"]["targets"]}
                     for step in step_data(rules._engine.steps(level["puzzle"], True), rules.side)
                 ]
             }

@@ -48,11 +48,12 @@ function faultsOf(board) {
 const isSolved = (level, board) => board.join("").replaceAll("x", ".") === level.solution;
 
 // The method of docs/packs.md: a wrong mark first, else the first stored placement still missing.
+// Returns the steps to show in turn.
 function hintFor(level, board) {
   const wrong = allCells.find(
     (cell) => board[cell] !== "." && board[cell].replace("x", ".") !== level.solution[cell],
   );
-  if (wrong !== undefined) return { text: "The framed cell is wrong.", sources: [], targets: [wrong] };
+  if (wrong !== undefined) return [{ text: "The framed cell is wrong.", sources: [], targets: [wrong] }];
   const missing = (step) => step.placements.map(([cell]) => cell).filter((cell) => board[cell] === ".");
   const isWritten = (step) =>
     step.placements.length > 0 || (step.empty.length > 0 && step.empty.every((cell) => board[cell] === "x"));
@@ -62,6 +63,5 @@ function hintFor(level, board) {
     for (const need of level.steps[index].needs) if (!isWritten(level.steps[need])) shown.add(need);
   }
   const steps = [...shown].sort((a, b) => a - b).map((index) => level.steps[index]);
-  const last = level.steps[goal];
-  return { text: steps.map((step) => step.text).join(" "), sources: last.sources, targets: missing(last) };
+  return [...steps.slice(0, -1), { ...level.steps[goal], targets: missing(level.steps[goal]) }];
 }

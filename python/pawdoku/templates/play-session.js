@@ -17,6 +17,7 @@ const session = {
     }
     const id = Math.random().toString(36).slice(2, 12);
     this.state = stored?.plays ? stored : { session: id, name: "", revision: 0, current: 0, plays: {} };
+    this.state.current = Math.min(this.state.current, game.levels.length - 1);
     this.runningSince = null;
   },
 
@@ -30,14 +31,16 @@ const session = {
   },
 
   get level() { return game.levels[this.state.current]; },
-  get play() { return this.state.plays[this.state.current]; },
+  // By puzzle, so that progress outlasts an update of the pack.
+  get play() { return this.state.plays[this.level.puzzle]; },
   get isRunning() { return this.runningSince !== null; },
   get isOver() { return Boolean(this.play) && this.play.outcome !== "unfinished"; },
 
   start() {
-    this.state.plays[this.state.current] ??= {
-      started: Date.now(), seconds: 0, outcome: "unfinished", felt: null,
-      board: [...this.level.puzzle], moves: [], events: [], undo: [],
+    const { id, puzzle, warm_up } = this.level;
+    this.state.plays[puzzle] ??= {
+      id, puzzle, warm_up: Boolean(warm_up), started: Date.now(), seconds: 0, outcome: "unfinished", felt: null,
+      board: [...puzzle], moves: [], events: [], undo: [],
     };
     this.runningSince = performance.now();
   },
@@ -71,26 +74,31 @@ const session = {
     this.play.outcome = outcome;
   },
 
-  write(cell, symbol, isUndo = false) {
-    const { board, moves, undo } = this.play;
-    if (!this.isRunning || this.level.puzzle[cell] !== "." || board[cell] === symbol) return;
-    if (!isUndo) undo.push([cell, board[cell]]);
+  // The cells of one drag are undone together. Returns whether the board changed.
+  write(cell, symbol, continuesDrag = false) {
+    const { board, undo } = this.play;
+    if (!this.isRunning || this.level.puzzle[cell] !== "." || board[cell] === symbol) return false;
+    if (!continuesDrag || !undo.length) undo.push([]);
+    undo.at(-1).push([cell, board[cell]]);
+    this.move(cell, symbol);
+    return true;
+  },
+
+  move(cell, symbol) {
+    const { board, moves } = this.play;
     board[cell] = symbol;
     moves.push([this.tick(), cell, symbol]);
     if (isSolved(this.level, board)) this.finish("solved");
   },
 
   undo() {
-    if (this.isRunning && this.play.undo.length) this.write(...this.play.undo.pop(), true);
+    if (this.isRunning) for (const before of this.play.undo.pop() ?? []) this.move(...before);
   },
 
   results() {
     this.tick();
     const { session, name, revision } = this.state;
-    const plays = Object.entries(this.state.plays).map(([index, { board, undo, ...play }]) => {
-      const { id, puzzle, warm_up } = game.levels[index];
-      return { id, puzzle, warm_up: Boolean(warm_up), ...play };
-    });
+    const plays = Object.values(this.state.plays).map(({ board, undo, ...play }) => play);
     return { ...game.results, session, name, revision, plays: plays.sort((a, b) => a.started - b.started) };
   },
 };

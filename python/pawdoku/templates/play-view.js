@@ -2,7 +2,7 @@
 const byId = (id) => document.getElementById(id);
 const isPack = game.results.player === null;
 const cellViews = [];
-const view = { tool: entitySymbols[0], hint: null, focus: 0, painting: null };
+const view = { tool: entitySymbols[0], hint: null, hintStep: 0, focus: 0, drag: null, pressWrote: false };
 const clockText = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 const wordFor = (symbol) => nameOf.get(symbol) ?? (symbol === "x" ? "marked empty" : "open");
 
@@ -21,6 +21,7 @@ function build() {
     element.className = "cell";
     element.setAttribute("role", "gridcell");
     element.dataset.cell = cell;
+    if (!rowOf(cell) || !columnOf(cell)) element.dataset.line = rowOf(cell) + columnOf(cell) + 1;
     element.style.setProperty("--wave", `${(rowOf(cell) + columnOf(cell)) * 40}ms`);
     element.classList.toggle("box-right", endsBox(columnOf(cell), boxColumns));
     element.classList.toggle("box-bottom", endsBox(rowOf(cell), boxRows));
@@ -41,6 +42,9 @@ function build() {
 
 function drawBoard(board, faults) {
   const broken = new Set(faults.flatMap((fault) => fault.cells));
+  const step = view.hint?.[view.hintStep];
+  byId("board").classList.toggle("hinting", Boolean(step));
+  byId("board").classList.toggle("crossing", session.isRunning && view.tool === "x");
   for (const [cell, element] of cellViews.entries()) {
     const [symbol, isFixed] = [board[cell], session.level.puzzle[cell] !== "."];
     if (element.dataset.symbol !== symbol) element.innerHTML = picture(symbol);
@@ -48,8 +52,8 @@ function drawBoard(board, faults) {
     element.tabIndex = cell === view.focus ? 0 : -1;
     element.classList.toggle("fixed", isFixed);
     element.classList.toggle("broken", broken.has(cell));
-    element.classList.toggle("source", Boolean(view.hint?.sources.includes(cell)));
-    element.classList.toggle("target", Boolean(view.hint?.targets.includes(cell)));
+    element.classList.toggle("source", Boolean(step?.sources.includes(cell)));
+    element.classList.toggle("target", Boolean(step?.targets.includes(cell)));
     const remarks = `${isFixed ? ", fixed" : ""}${broken.has(cell) ? ", breaks a rule" : ""}`;
     element.setAttribute("aria-label", `Row ${rowOf(cell) + 1}, column ${columnOf(cell) + 1}: ${wordFor(symbol)}${remarks}`);
   }
@@ -62,9 +66,14 @@ function drawProgress() {
   byId("progress").textContent = isPack ? "" : session.level.warm_up ? "Warm-up" : count;
   byId("levels").hidden = !isPack;
   for (const [index, option] of [...byId("levels").options].entries()) {
-    option.text = `${index + 1} · ${game.levels[index].tier}${plays[index]?.outcome === "solved" ? " ✓" : ""}`;
+    option.text = `${index + 1} · ${game.levels[index].tier}${plays[game.levels[index].puzzle]?.outcome === "solved" ? " ✓" : ""}`;
     option.selected = index === current;
   }
+}
+
+function hintText() {
+  const { text } = view.hint[view.hintStep];
+  return view.hint.length > 1 ? `${view.hintStep + 1} of ${view.hint.length}: ${text}` : text;
 }
 
 function draw() {
@@ -80,6 +89,10 @@ function draw() {
   byId("cover").hidden = isRunning || isOver;
   byId("cover-text").textContent = play ? "Paused. The clock is stopped." : "Read the rules first. The clock runs while the board shows.";
   byId("start").textContent = play ? "Resume" : "Start";
+  byId("hint").textContent = view.hintStep + 1 < view.hint?.length ? "More" : "Hint";
+  // A name links a tester's rounds, so it is asked for before the first puzzle.
+  const namePlace = byId(isPack || Object.keys(session.state.plays).length ? "name-later" : "name-first");
+  if (!namePlace.contains(byId("name"))) namePlace.append(byId("name").parentElement);
   byId("playing").hidden = isOver;
   byId("feelings").hidden = !solved;
   byId("next").hidden = !isOver || awaitsFeeling;
@@ -90,7 +103,7 @@ function draw() {
   for (const button of byId("tools").children) button.setAttribute("aria-pressed", button.dataset.symbol === view.tool);
   for (const button of byId("feelings").children) button.setAttribute("aria-pressed", button.dataset.felt === play?.felt);
   const ending = solved ? `Solved in ${clockText(play.seconds)}! How did it feel?` : "Here is the solution.";
-  const message = isOver ? ending : isRunning ? (view.hint?.text ?? faults[0]?.text ?? "") : "";
+  const message = isOver ? ending : isRunning ? (view.hint ? hintText() : (faults[0]?.text ?? "")) : "";
   if (byId("message").textContent !== message) byId("message").textContent = message;
   byId("message").classList.toggle("broken", faults.length > 0 && !view.hint);
   if (!session.canSave) byId("storage").textContent = "This browser does not save your progress: download your results before you close the page.";
@@ -105,9 +118,10 @@ function action(change) {
   };
 }
 
-function write(cell, symbol) {
-  view.hint = null;
-  session.write(cell, symbol);
+function write(cell, symbol, continuesDrag = false) {
+  // Crossing out while reading a long hint must not lose the place in it.
+  if (symbol !== "x" || !(view.hintStep + 1 < view.hint?.length)) view.hint = null;
+  return session.write(cell, symbol, continuesDrag);
 }
 
 const toggled = (cell, symbol) => (session.play.board[cell] === symbol ? "." : symbol);
@@ -131,6 +145,7 @@ function pressKey(event) {
   const typed = [...entitySymbols, "x"].find((symbol) => symbol.toLowerCase() === event.key.toLowerCase());
   if (event.ctrlKey || event.metaKey) {
     if (event.key.toLowerCase() !== "z") return;
+    view.hint = null;
     session.undo();
   } else if (steps[event.key]) {
     view.focus = reachOf(view.focus, [steps[event.key]])[0] ?? view.focus;
@@ -144,20 +159,25 @@ function pressKey(event) {
 }
 
 function listen() {
+  // Crosses are drawn from the press on. A piece waits for the click, so that a swipe can scroll.
   byId("board").onpointerdown = action((event) => {
     const cell = cellUnder(event);
-    if (!session.isRunning || Number.isNaN(cell)) return;
-    const tool = event.button === 2 ? "x" : view.tool;
-    view.focus = cell;
-    view.painting = tool === "x" ? toggled(cell, tool) : null;
-    write(cell, toggled(cell, tool));
+    view.pressWrote = session.isRunning && !Number.isNaN(cell) && (event.button === 2 || view.tool === "x");
+    if (!view.pressWrote) return;
+    const symbol = toggled(cell, "x");
+    view.drag = { symbol, hasWritten: write(cell, symbol) };
   });
   byId("board").onpointermove = (event) => {
-    const cell = cellUnder(event);
-    const paintable = view.painting === "x" ? "." : "x";
-    if (view.painting && event.buttons && session.play.board[cell] === paintable) action(() => write(cell, view.painting))();
+    const [cell, { drag }] = [cellUnder(event), view];
+    if (!drag || !event.buttons || session.play.board[cell] !== (drag.symbol === "x" ? "." : "x")) return;
+    action(() => (drag.hasWritten = write(cell, drag.symbol, drag.hasWritten) || drag.hasWritten))();
   };
-  document.onpointerup = document.onpointercancel = () => (view.painting = null);
+  byId("board").onclick = action((event) => {
+    const cell = Number(event.target.dataset.cell);
+    if (session.isRunning && !view.pressWrote && !Number.isNaN(cell)) write(cell, toggled(cell, view.tool));
+    view.pressWrote = false;
+  });
+  document.onpointerup = document.onpointercancel = () => (view.drag = null);
   byId("board").oncontextmenu = (event) => event.preventDefault();
   byId("board").addEventListener("focusin", (event) => (view.focus = Number(event.target.dataset.cell)));
   document.onkeydown = (event) => {
@@ -171,8 +191,9 @@ function listen() {
       session.undo();
     },
     hint: () => {
+      view.hintStep = view.hint ? (view.hintStep + 1) % view.hint.length : 0;
       if (!view.hint) session.record("hint");
-      view.hint = hintFor(session.level, session.play.board);
+      view.hint ??= hintFor(session.level, session.play.board);
     },
     // Writing a note is not solving, so the clock stops for it.
     stuck: () => {
