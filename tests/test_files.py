@@ -58,8 +58,21 @@ def test_json_arrays_of_rows_or_of_puzzles(tmp_path):
     assert graded(path)["status"].to_list() == ["fair", "invalid", "fair"]
 
 
-def test_a_row_without_a_time_is_named(tmp_path, caplog):
-    (path := tmp_path / "times.csv").write_text(f"puzzle,seconds\n{A},200\n{B},\n")
+def test_minutes_typed_as_decimals_and_unread_sheets_are_named(tmp_path, caplog):
+    with xlsxwriter.Workbook(path := tmp_path / "times.xlsx") as book:
+        for name in ("Ann", "Bob"):
+            sheet = book.add_worksheet(name)
+            sheet.write_row(0, 0, ["puzzle", "seconds"])
+            sheet.write_row(1, 0, [A, 3.2])
+    assert times(path) == [(A, 3.2)]
+    assert "only the sheet Ann is read, not Bob" in caplog.text and "as 3:20" in caplog.text
+
+
+@pytest.mark.parametrize("rest", [",", "30,no"])
+def test_a_row_without_a_solves_time_is_named(tmp_path, caplog, rest):
+    (path := tmp_path / "times.csv").write_text(
+        f"puzzle,seconds,finished\n{A},200,yes\n{B},{rest}\n"
+    )
     assert times(path) == [(A, 200)]
     assert "the first is line 3" in caplog.text
 

@@ -258,3 +258,23 @@ def test_a_pack_verifies_after_a_tool_reorders_its_keys_and_respells_its_numbers
         json.dumps(json.loads(json.dumps(document), parse_int=float))
     )
     assert verify(tmp_path / "pack.json").faults == []
+
+
+@pytest.mark.parametrize("name", ["needs", "sources"])
+def test_verify_names_a_step_that_would_give_a_poor_hint(tmp_path, name):
+    document = pack("pets", **SMALL)
+    next(step for step in document["levels"][-1]["steps"] if step["needs"] and step["sources"])[
+        name
+    ].pop()
+    (tmp_path / "pack.json").write_text(json.dumps(document))
+    assert f"lacks some of its {name}" in verify(tmp_path / "pack.json").faults[0]
+
+
+def test_a_pack_that_is_written_over_is_kept(tmp_path, caplog):
+    pack("pets", tmp_path, **SMALL)
+    shipped = (tmp_path / "pack.json").read_text()
+    pack("pets", tmp_path, **SMALL)
+    assert not (tmp_path / "pack.replaced.json").exists()
+    pack("pets", tmp_path, **SMALL | {"seed": 2})
+    assert (tmp_path / "pack.replaced.json").read_text() == shipped
+    assert "see --update" in caplog.text

@@ -39,6 +39,27 @@ def test_a_deal_is_spread_linked_and_balanced(tmp_path, players):
     assert '"tier"' not in (tmp_path / "player-01.html").read_text()
 
 
+def test_another_round_has_other_puzzles(tmp_path, caplog):
+    corpus = pawdoku.generate("pets", 300, seed=1)
+
+    def dealt(**options):
+        batches = pawdoku.playtest("pets", corpus, tmp_path, **options)["players"].values()
+        return {row["id"] for batch in batches for row in batch[1:]}
+
+    first = dealt(players=6, seed=1)
+    assert len(first & dealt(players=6, seed=2)) < 12
+    assert not first & dealt(players=5, seed=1, exclude=pl.DataFrame({"id": list(first)}))
+    assert "earlier deal: player-06.html" in caplog.text and "only from 20 puzzles" in caplog.text
+
+
+def test_a_blank_beside_ticks_is_not_taken_for_a_solve():
+    table = pawdoku.generate("pets", 2, seed=1).with_columns(seconds=90)
+    marked = calibrate("pets", table.with_columns(finished=pl.Series(["no", None])))
+    assert sorted(row["solves"] for row in marked["times"]) == [0, 1]
+    with pytest.raises(InputError, match="line 2: finished must be yes or no, not empty"):
+        calibrate("pets", table.with_columns(finished=pl.Series(["x", None])))
+
+
 @pytest.mark.parametrize("design", DESIGNS.values(), ids=DESIGNS)
 def test_corrected_times_beat_raw_means_and_their_intervals_cover(design):
     raw, corrected, covered = np.mean([trial(design, seed) for seed in range(6)], axis=0)
@@ -63,7 +84,11 @@ def test_a_running_timer_counts_for_little_and_a_give_up_is_a_lower_bound():
         )
         return calibrate("pets", changed)
 
-    assert seconds_of(given_up_after(5), puzzle) > usual / 2
+    early = given_up_after(5)
+    assert seconds_of(early, puzzle) > usual / 2
+    assert [row["reason"] for row in early["rejects"]] == [
+        "none of its 3 players solved it without help"
+    ]
     late = given_up_after(5 * usual)
     assert seconds_of(late, puzzle) > 3 * usual
     assert [

@@ -21,10 +21,23 @@ def playtest(
     output: OutputFolder,
     batch: Annotated[int, typer.Option(help="Puzzles for each player, after a warm-up.")] = 10,
     plays: Annotated[int, typer.Option(help="Players for each puzzle.")] = 3,
+    exclude: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Puzzles already played, such as times.csv."),
+    ] = None,
     seed: Seed = None,
 ) -> None:
     """Deal puzzles into batches, one page for each player."""
-    pawdoku.playtest(rules, file, output, players=players, batch=batch, plays=plays, seed=seed)
+    pawdoku.playtest(
+        rules,
+        file,
+        output,
+        players=players,
+        batch=batch,
+        plays=plays,
+        exclude=exclude or (),
+        seed=seed,
+    )
 
 
 @app.command()

@@ -1,4 +1,4 @@
-"""Numbers and times as people and spreadsheets write them."""
+"""Numbers, times and ticks as people and spreadsheets write them."""
 
 from __future__ import annotations
 
@@ -6,8 +6,12 @@ import polars as pl
 
 from pawdoku.errors import InputError
 from pawdoku.files.reading import LINE
+from pawdoku.options import log
 
 _MISSING = ["", "na", "n/a", "nan", "null", "none", "-", "#n/a"]
+_YES = ["1", "1.0", "true", "yes", "y", "x", "✓", "✔", "solved"]
+_NO = ["0", "0.0", "false", "no", "n", "gave up", "gave_up", "dnf"]
+_TOO_FAST_SECONDS = 10
 _CLOCK = r"^(?:(?<h>[0-9]+):)?(?<m>[0-9]+):(?<s>[0-5][0-9](?:[.,][0-9]+)?)$"
 _GROUPED_BY_COMMA = r"^[+-]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?$"
 _GROUPED_BY_POINT = r"^[+-]?[1-9][0-9]{0,2}(\.[0-9]{3})+(,[0-9]*)?$"
@@ -91,3 +95,23 @@ def numbers(batch: pl.DataFrame, name: str, source: object, *, strict: bool = Tr
         cause = "is not a number, or a time such as 200, 3:20 or 0:03:20"
         _refuse(batch, name, present & values.is_null(), cause, source, InputError)
     return values.alias(name)
+
+
+def finished(table: pl.DataFrame) -> pl.Series:
+    """Whether each row is a solve; null where that is unclear.
+
+    A blank means yes where only give-ups are marked. Beside ticks it may as well mean no.
+    """
+    if "finished" not in table.columns:
+        return pl.repeat(True, table.height, eager=True)
+    text = table["finished"].cast(pl.String, strict=False).str.to_lowercase().fill_null("")
+    yes = _YES if text.is_in(_YES).any() else [""]
+    meanings = dict.fromkeys(yes, True) | dict.fromkeys(_NO, False)
+    return text.replace_strict(meanings, default=None, return_dtype=pl.Boolean)
+
+
+def warn_if_minutes(seconds: pl.Series, source: object) -> None:
+    if 0 < (median := float(seconds.quantile(0.5) or 0)) < _TOO_FAST_SECONDS:
+        log.warning(
+            "%s: the median time is %g seconds; write minutes as 3:20, not 3.20", source, median
+        )

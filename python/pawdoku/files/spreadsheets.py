@@ -9,6 +9,7 @@ from pathlib import Path
 from pawdoku import extras
 from pawdoku.errors import InputError
 from pawdoku.files.delimited import HEAD_LINES, Row, header_index
+from pawdoku.options import log
 
 MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 MAX_BYTES = 200 << 20
@@ -32,16 +33,19 @@ def sheet_rows(path: Path, wanted: Collection[str]) -> tuple[list[Row], int | No
 
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path}: a workbook may be at most 200 MiB; save it as CSV")
-    first: list[Row] = []
+    sheets = {}
     try:
         book = fastexcel.read_excel(path.read_bytes())
         for name in book.sheet_names:
             sheet = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
             cells = sheet.to_polars().iter_rows() if sheet.width else ()
-            rows = [(number, [*map(_as_shown, row)]) for number, row in enumerate(cells, 1)]
-            if (index := header_index(rows[:HEAD_LINES], wanted)) is not None:
-                return rows, index
-            first = first or rows
+            sheets[name] = [(number, [*map(_as_shown, row)]) for number, row in enumerate(cells, 1)]
     except fastexcel.FastExcelError as error:
         raise InputError(f"{path}: not a readable workbook: {str(error).splitlines()[0]}") from None
-    return first, None
+    headers = {name: header_index(rows[:HEAD_LINES], wanted) for name, rows in sheets.items()}
+    usable = [name for name in sheets if headers[name] is not None] or [
+        name for name in sheets if sheets[name]
+    ]
+    if usable[1:]:
+        log.warning("%s: only the sheet %s is read, not %s", path, usable[0], ", ".join(usable[1:]))
+    return (sheets[usable[0]], headers[usable[0]]) if usable else ([], None)

@@ -17,6 +17,7 @@ from pawdoku.rules import Rules
 Source: TypeAlias = PathLike | pl.DataFrame | pl.LazyFrame
 
 _ID = re.compile(r"p[0-9a-f]{32}")
+_MISTYPED_ID = re.compile(r"p[0-9a-z]{24,40}")
 
 
 def one_or_many(sources: Source | Iterable[Source]) -> Iterable[Source]:
@@ -52,6 +53,8 @@ def identify(rules: Rules, row: dict[str, Any]) -> tuple[str, str | None]:
     text, id = (str(row.get(name) or "").strip() for name in ("puzzle", "id"))
     if _ID.fullmatch(text.lower()):
         text, id = "", text
+    if _MISTYPED_ID.fullmatch(text.lower()) and len(text) != rules.side**2:
+        raise PuzzleError(f"{text!r} is not a puzzle's id, which is p and 32 hex digits")
     id = id.lower()
     if not text:
         if not _ID.fullmatch(id):

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import shutil
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
 from pawdoku import extras
 from pawdoku.decoding import PathLike
-from pawdoku.files.atomic import write_texts
-from pawdoku.files.pack_file import FORMAT, PACK, pack_text
+from pawdoku.errors import InputError
+from pawdoku.files.atomic import replacing, write_texts
+from pawdoku.files.pack_file import FORMAT, PACK, pack_text, read_pack
 from pawdoku.options import log
 from pawdoku.packs.candidates import Row
 from pawdoku.rendering.pages import render, rule_values
@@ -17,7 +19,9 @@ from pawdoku.rendering.play import play_page
 from pawdoku.rendering.svg import board_svg
 from pawdoku.rules import TIERS, Rules, grader_of
 from pawdoku.steps import step_data
+from pawdoku.wording import counted
 
+_REPLACED = "pack.replaced.json"
 _LEVEL_KEYS = ("id", "position", "basis", "why", "seconds", "puzzle", "solution")
 _NOT_GRADE = {*_LEVEL_KEYS, "ships_in", "shipped", "status", "error", "trial_depth"}
 
@@ -61,6 +65,21 @@ def _booklet(rules: Rules, levels: Sequence[Row]) -> str:
     return render("booklet.html", title=rules.title, levels=drawn, tiers=tiers, **values)
 
 
+def _keep_replaced(path: Path, document: dict[str, Any]) -> None:
+    """A forgotten --update must not cost a shipped pack."""
+    try:
+        before = {level["id"] for level in read_pack(path)["levels"]}
+    except InputError:
+        return
+    if lost := before - {level["id"] for level in document["levels"]} - set(document["retired"]):
+        with replacing(copy := path.with_name(_REPLACED)) as temporary:
+            shutil.copyfile(path, temporary)
+        message = (
+            "the new pack lacks %s of the one that it replaces, which is kept as %s; see --update"
+        )
+        log.warning(message, counted(len(lost), "level"), copy)
+
+
 def write_pack(rules: Rules, document: dict[str, Any], folder: PathLike) -> None:
     texts = {PACK: pack_text(document)}
     if message := extras.missing("pages", "Writing the pack's pages"):
@@ -68,6 +87,7 @@ def write_pack(rules: Rules, document: dict[str, Any], folder: PathLike) -> None
     else:
         texts["booklet.html"] = _booklet(rules, document["levels"])
         texts["play.html"] = play_page(rules, document["levels"], None)
+    _keep_replaced(Path(folder, PACK), document)
     write_texts({Path(folder, name): text for name, text in texts.items()})
     log.info(
         "wrote %d levels to %s",

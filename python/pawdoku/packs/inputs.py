@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from pawdoku.errors import InputError
-from pawdoku.files.numbers import numbers
+from pawdoku.files.numbers import finished, numbers, warn_if_minutes
 from pawdoku.files.reading import LINE
 from pawdoku.files.tables import Source, label_of, read_named
 from pawdoku.options import log, tier_or_none
 from pawdoku.rules import Rules
+from pawdoku.wording import counted
 
 
 @dataclass
@@ -35,11 +36,17 @@ def read_times(source: Source, rules: Rules) -> dict[str, Named]:
     table, label, timed = read_named(source, rules), label_of(source), dict[str, Named]()
     if "seconds" not in table.columns:
         raise InputError(f"{label}: there is no `seconds` column")
-    table = table.select(LINE, "id", "puzzle", numbers(table, "seconds", label))
-    if (untimed := table.filter(table["seconds"].is_null())).height:
-        message = "%s: %d rows have no time and are left out; the first is line %d"
-        log.warning(message, label, untimed.height, untimed[LINE][0])
-    for line, id, puzzle, seconds in table.drop_nulls("seconds").rows():
+    times, solved = numbers(table, "seconds", label), finished(table)
+    for line in table[LINE].filter(times.is_not_null() & solved.is_null()).head(1):
+        raise InputError(f"{label}, line {line}: finished must be yes or no")
+    warn_if_minutes(times, label)
+    counts = times.is_not_null() & solved
+    if (lines := table[LINE].filter(~counts)).len():
+        message = "%s: left out %s without a finished solve's time; the first is line %d"
+        log.warning(message, label, counted(lines.len(), "row"), lines[0])
+    for line, id, puzzle, seconds in (
+        table.select(LINE, "id", "puzzle", times).filter(counts).rows()
+    ):
         if seconds <= 0:
             raise InputError(
                 f"{label}, line {line}: seconds must be more than zero, not {seconds:g}"
@@ -54,6 +61,9 @@ def read_picks(source: Source, rules: Rules) -> dict[str, Named]:
     table, label, picks = read_named(source, rules), label_of(source), dict[str, Named]()
     if "position" in table.columns:
         table = table.with_columns(numbers(table, "position", label))
+    unread = [name for name in table.columns if name not in (LINE, "id", "puzzle")]
+    if unread and not {"tier", "position"} & set(unread):
+        log.warning("%s: no `tier` or `position` column; ignored: %s", label, ", ".join(unread))
     for row in table.iter_rows(named=True):
         place, position = f"{label}, line {row[LINE]}", row.get("position")
         if position is not None and (position < 1 or position % 1):

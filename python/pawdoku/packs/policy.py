@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping, Sequence
 
+from pawdoku.options import log
 from pawdoku.packs.candidates import Row
 from pawdoku.rules import Rules
 from pawdoku.wording import spoken
@@ -36,6 +37,10 @@ def assign_timed(
     assigned = [by_technique(row) for row in rows if row["tier"] == "easy"]
     others = sorted((row for row in rows if row["tier"] != "easy"), key=lambda row: row["seconds"])
     faster = math.ceil(len(others) * room["medium"] / max(room["medium"] + room["hard"], 1))
+    if bands is None and len(others) == 1 and room["medium"] and room["hard"]:
+        log.warning(
+            "one time has no other to be sorted against, so its puzzle ships as medium; see --bands"
+        )
     for rank, row in enumerate(others):
         minutes = row["seconds"] / 60
         if bands is None:

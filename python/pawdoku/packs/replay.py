@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from pawdoku.packs.candidates import Row
 from pawdoku.rules import Rules
+from pawdoku.steps import step_data
 
 _CONCLUSIONS = ("placements", "eliminations")
 _NAME_LISTS = ("entities", "partners")
@@ -61,6 +62,21 @@ def _supports(instance: Row, step: Row) -> bool:
     return same_reason and all(
         _pairs(step, name) <= _pairs(instance, name) for name in _CONCLUSIONS
     )
+
+
+def incomplete_step(rules: Rules, puzzle: str, steps: Sequence[Row]) -> str | None:
+    """Where the steps are the solver's own: the first that lacks some of its sources or needs."""
+    own = step_data(rules._engine.steps(puzzle, True), rules.side)
+
+    def route(steps: Sequence[Row]) -> list[object]:
+        return [(step["key"], *(_pairs(step, name) for name in _CONCLUSIONS)) for step in steps]
+
+    if route(own) == route(steps):
+        for number, (step, whole) in enumerate(zip(steps, own, strict=True), 1):
+            for name in ("sources", "needs"):
+                if not set(whole[name]) <= set(step[name]):
+                    return f"step {number} lacks some of its {name}"
+    return None
 
 
 def underived_step(rules: Rules, puzzle: str, steps: Sequence[Row]) -> str | None:

@@ -23,6 +23,8 @@ class Shipped:
         self.levels: dict[str, Row] = {level["id"]: level for level in document["levels"]}
         self.kept = {id: level for id, level in self.levels.items() if id not in excluded}
         self.retired: set[str] = {*document.get("retired", ()), *self.levels.keys() & excluded}
+        if self.levels and excluded and len(self.kept) == len(self.levels):
+            log.warning("%s: none of its levels is among the excluded puzzles", path)
         self.sizes = Counter(level["tier"] for level in self.levels.values())
 
     def keep_in(self, selection: Selection, rows: Mapping[str, Row]) -> None:

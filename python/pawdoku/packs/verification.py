@@ -13,7 +13,7 @@ from pawdoku.files.pack_file import pack_path, read_pack, schema_fault
 from pawdoku.grading import count_solutions, grade
 from pawdoku.packs.candidates import Row
 from pawdoku.packs.exports import grade_of
-from pawdoku.packs.replay import underived_step, unsound_step
+from pawdoku.packs.replay import incomplete_step, underived_step, unsound_step
 from pawdoku.rules import TIERS, Rules
 
 
@@ -76,7 +76,8 @@ def _regraded(rules: Rules, level: Row, row: Row) -> Iterator[str]:
     ]
     if changed:
         yield f"the grade has changed: {', '.join(changed)}"
-    if fault := underived_step(rules, row["puzzle"], level["steps"]):
+    replayed = rules, row["puzzle"], level["steps"]
+    if fault := underived_step(*replayed) or incomplete_step(*replayed):
         yield fault
 
 
@@ -90,6 +91,8 @@ def verify(path: PathLike) -> Verification:
             result.faults.append(f"level {number}: {fault}")
         else:
             levels[number] = level
+    if not document["levels"]:
+        result.faults.append("the pack has no levels")
     version = document["grader"]["version"]
     disagreements = result.faults if version == _engine.GRADER_VERSION else result.warnings
     if disagreements is result.warnings:

@@ -18,6 +18,7 @@ from pawdoku.files.writing import csv_text
 from pawdoku.options import log
 from pawdoku.playtests.logs import Log
 from pawdoku.rules import Rules, RulesLike
+from pawdoku.wording import counted
 
 FORMAT = 1
 FEWEST_PUZZLES = 20
@@ -31,9 +32,12 @@ def _sources(logs: Source | Iterable[Source], output: PathLike | None) -> Iterat
     outputs = {Path(output, name).resolve() for name in _OUTPUTS} if output is not None else set()
     for source in one_or_many(logs):
         if isinstance(source, str | os.PathLike) and Path(source).is_dir():
-            yield from (
+            paths = [
                 path for path in sorted(Path(source).glob("*.json")) if path.name != "playtest.json"
-            )
+            ]
+            if not paths:
+                raise InputError(f"{source}: this folder holds no results files (*.json)")
+            yield from paths
         elif isinstance(source, str | os.PathLike) and Path(source).resolve() in outputs:
             raise InputError(f"{source}: the output would overwrite this log; name another folder")
         else:
@@ -77,7 +81,7 @@ def calibrate(
     fit = weights.WeightFit(None, None, {}, None)
     if solved.height < FEWEST_PUZZLES:
         warnings.append(
-            f"too little data: {solved.height} puzzles were solved, and a "
+            f"too little data: {counted(solved.height, 'puzzle')} solved, and a "
             f"fit needs {FEWEST_PUZZLES}; the defaults are kept"
         )
     elif not found.confounded:

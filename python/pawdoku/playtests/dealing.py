@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -14,13 +14,15 @@ from pawdoku import extras
 from pawdoku.decoding import PathLike
 from pawdoku.errors import GenerationError, InputError
 from pawdoku.files.atomic import write_texts
-from pawdoku.files.tables import Source, label_of
+from pawdoku.files.tables import Source, label_of, one_or_many
 from pawdoku.generation import generate
 from pawdoku.options import log, seed_or_drawn, whole_number
 from pawdoku.packs.candidates import Limits, Pool, Row
-from pawdoku.packs.policy import spread
+from pawdoku.packs.inputs import read_excluded
+from pawdoku.playtests.calibration import FEWEST_PUZZLES
 from pawdoku.rendering.play import play_page
 from pawdoku.rules import TIERS, Rules, RulesLike
+from pawdoku.wording import counted
 
 FORMAT = 1
 MAX_PLAYERS = 500
@@ -30,7 +32,7 @@ _SAMPLE_PER_TIER = 500
 _NO_LIMITS = Limits(2**31, 2**31)
 
 
-def _choose(rules: Rules, rows: Sequence[Row], count: int) -> list[Row]:
+def _choose(rules: Rules, rows: Sequence[Row], count: int, rng: np.random.Generator) -> list[Row]:
     """As evenly over the hardest techniques as their numbers allow, and over effort within each."""
     order = [None, *rules.techniques]
     ranked = sorted(rows, key=lambda row: (order.index(row["hardest"]), row["effort"]))
@@ -38,7 +40,8 @@ def _choose(rules: Rules, rows: Sequence[Row], count: int) -> list[Row]:
     chosen: list[Row] = []
     for done, group in enumerate(groups):
         share = min(len(group), (count - len(chosen)) // (len(groups) - done))
-        chosen += spread(group, share, lambda _: True)
+        bands = np.array_split(np.arange(len(group)), share) if share else []
+        chosen += [group[rng.choice(band)] for band in bands]
     return sorted(chosen, key=lambda row: row["effort"])
 
 
@@ -92,28 +95,33 @@ def playtest(
     players: int,
     batch: int = 10,
     plays: int = 3,
+    exclude: Source | Iterable[Source] = (),
     seed: int | None = None,
 ) -> dict[str, Any]:
     """Write a page for each player, and `playtest.json` with the deal, which is also returned.
 
-    Each puzzle goes to about `plays` players.
+    Each puzzle goes to `plays` players or a few more, if there are that many.
     """
     extras.require("pages", "A playtest")
     rules, players = Rules.load(rules), whole_number("players", players, 1, MAX_PLAYERS)
     batch, plays = whole_number("batch", batch, 2, MAX_BATCH), whole_number("plays", plays, 2)
     seed, wanted = seed_or_drawn(seed), batch * max(players // plays, 1)
+    rng, excluded = np.random.default_rng(seed), read_excluded(one_or_many(exclude), rules)
     drawn = Pool(rules, puzzles, _NO_LIMITS, seed, None).draw(
-        dict.fromkeys(TIERS, max(wanted, _SAMPLE_PER_TIER))
+        dict.fromkeys(TIERS, max(wanted, _SAMPLE_PER_TIER) + len(excluded))
     )
-    rows = [row for tier in TIERS for row in drawn[tier] if row["rounds"]]
+    rows = [
+        row for tier in TIERS for row in drawn[tier] if row["rounds"] and row["id"] not in excluded
+    ]
     if len(rows) < batch:
         raise InputError(
-            f"{label_of(puzzles)} has {len(rows)} fair puzzles, but a batch needs {batch} (--batch)"
+            f"{label_of(puzzles)} has {counted(len(rows), 'fair puzzle')} to deal, "
+            f"but a batch needs {batch} (--batch)"
         )
-    chosen = _choose(rules, rows, min(wanted, len(rows)))
+    chosen = _choose(rules, rows, min(wanted, len(rows)), rng)
     dealt = {row["id"] for row in chosen}
     warm_up = _warm_up(rules, [row for row in rows if row["id"] not in dealt], dealt, seed)
-    hands = _balanced(_hands(len(chosen), players, batch), len(chosen), np.random.default_rng(seed))
+    hands = _balanced(_hands(len(chosen), players, batch), len(chosen), rng)
     batches = {
         f"player-{number:02}": [*warm_up, *(chosen[index] for index in hand)]
         for number, hand in enumerate(hands, 1)
@@ -139,6 +147,18 @@ def playtest(
     }
     write_texts(pages | {Path(output, "playtest.json"): json.dumps(deal, indent=1)})
     log.info(
-        "dealt %d puzzles to %d players; send each their page from %s", len(chosen), players, output
+        "dealt %d puzzles to %s; send each their page from %s",
+        len(chosen),
+        counted(players, "player"),
+        output,
     )
+    if stale := sorted(
+        path.name for path in Path(output).glob("player-*.html") if path not in pages
+    ):
+        log.warning("%s also holds pages of an earlier deal: %s", output, ", ".join(stale))
+    if len(chosen) < FEWEST_PUZZLES:
+        log.warning(
+            "calibrate fits weights only from %d puzzles: raise --batch, lower --plays, or play more rounds",
+            FEWEST_PUZZLES,
+        )
     return deal

@@ -129,6 +129,8 @@ def rejects(puzzles: pl.DataFrame) -> pl.DataFrame:
     def reasons(row: dict[str, Any]) -> Iterator[str]:
         if row["guesses"] and 2 * row["guesses"] >= row["ratings"]:
             yield f"felt like guessing to {row['guesses']} of {row['ratings']} players"
+        if row["plays"] > 1 and not row["solves"]:
+            yield f"none of its {row['plays']} players solved it without help"
         if (factor := row["typical"] / row["predicted"]) > _FAR_LONGER:
             yield (
                 f"took {factor:.1f} times as long as its grade "

@@ -14,7 +14,7 @@ import polars as pl
 
 from pawdoku.decoding import open_bytes
 from pawdoku.errors import InputError
-from pawdoku.files.numbers import numbers
+from pawdoku.files.numbers import finished, numbers, warn_if_minutes
 from pawdoku.files.reading import LINE
 from pawdoku.files.tables import Source, batches_of, identify, label_of
 from pawdoku.grading import count_solutions
@@ -23,8 +23,10 @@ from pawdoku.playtests.results_files import Export, is_results_file, read_export
 from pawdoku.rules import Rules
 
 MAX_PLAYS = 200_000
-_YES = ("", "1", "1.0", "true", "yes", "y", "x", "solved")
-_NO = ("0", "0.0", "false", "no", "n", "gave up", "gave_up", "dnf")
+_SAME_NAME = (
+    "if those replays are by different people, tell them apart: by a `player` column in a table, "
+    "or by `name` in a results file"
+)
 _NUMBER_COLUMNS = ("seconds", "order", "players")
 
 
@@ -114,17 +116,26 @@ class Log:
         }
         if "order" in read and read["order"].min() == 0:
             read["order"] += 1
-        for row, values in zip(
-            table.iter_rows(named=True), pl.DataFrame(read).iter_rows(named=True), strict=True
+        warn_if_minutes(read["seconds"], label)
+        for row, values, solved in zip(
+            table.iter_rows(named=True),
+            pl.DataFrame(read).iter_rows(named=True),
+            finished(table),
+            strict=True,
         ):
             name = row.get("player", "player")
             player = self._player("" if name is None else str(name))
             self._played[player] += 1
             with self._noting_faults(place := f"{label}, line {row[LINE]}"):
-                self.plays.append(self._table_play(place, player, row, values))
+                self.plays.append(self._table_play(place, player, row, values, solved))
 
     def _table_play(
-        self, place: str, player: str, row: dict[str, Any], values: dict[str, Any]
+        self,
+        place: str,
+        player: str,
+        row: dict[str, Any],
+        values: dict[str, Any],
+        solved: bool | None,
     ) -> Play:
         id, puzzle = identify(self._rules, row)
         if puzzle is None or not player:
@@ -135,11 +146,9 @@ class Log:
                 raise ValueError(
                     f"{name} must be {kind}, not {'empty' if row[name] is None else row[name]}"
                 )
-        finished, felt = (
-            "" if row.get(name) is None else str(row[name]).lower() for name in ("finished", "felt")
-        )
-        if finished not in _YES + _NO:
-            raise ValueError(f"finished must be yes or no, not {finished!r}")
+        if solved is None:
+            raise ValueError(f"finished must be yes or no, not {row['finished'] or 'empty'}")
+        felt = str(row.get("felt") or "").lower().strip()
         if felt and felt.split()[-1] not in FEELINGS:
             raise ValueError(f"felt must be one of {', '.join(FEELINGS)}, not {felt!r}")
         return Play(
@@ -148,7 +157,7 @@ class Log:
             id,
             puzzle,
             check_seconds(values["seconds"]),
-            solved=finished in _YES,
+            solved=solved,
             order=values.get("order", self._played[player]),
             players=values.get("players", 1),
             felt=felt.split()[-1] if felt else None,
@@ -158,6 +167,7 @@ class Log:
     def _keep_first_attempts(self) -> None:
         plays = sorted(self.plays, key=lambda play: (play.player, play.order))
         first: dict[tuple[str, str], Play] = {}
+        replays = []
         for play, solutions in zip(
             plays, count_solutions(self._rules, [play.puzzle for play in plays]), strict=True
         ):
@@ -166,7 +176,9 @@ class Log:
                     f"{play.place}: the puzzle does not have one solution under these rules"
                 )
             elif (earlier := first.setdefault((play.player, play.id), play)) is not play:
-                self.remarks.append(
+                replays.append(
                     f"{play.place}: a replay of {earlier.place}; it counts as practice only"
                 )
+        if replays:
+            self.remarks += [*replays, _SAME_NAME]
         self.plays = [play for play in first.values() if not play.warm_up]

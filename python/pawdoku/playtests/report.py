@@ -118,7 +118,12 @@ def report_html(
 ) -> str:
     puzzles, present = found.puzzles, present_weights(rules)
     needs, stuck = _stalls(rules, plays)
-    least_known = puzzles.sort(pl.col("high") / pl.col("low"), descending=True).head(_ROWS_SHOWN)
+    rejected = [row["id"] for row in summary["rejects"]]
+    least_known = (
+        puzzles.filter(~pl.col("id").is_in(rejected))
+        .sort(pl.col("high") / pl.col("low"), descending=True)
+        .head(_ROWS_SHOWN)
+    )
     return render(
         "calibration.html",
         title=f"{rules.title}: calibration",

@@ -63,7 +63,9 @@ def histogram(name: str, frame: pl.DataFrame) -> str:
     frame = frame.drop_nulls("value")
     low, high = (float(frame["value"].quantile(q) or 0) for q in (0, 0.999))
     width = (high - low) / 30 or 1.0
+    ticks: Any = alt.Undefined
     if (frame["value"] % 1 == 0).all():
+        ticks = list(range(int(low), int(high) + 1)) if high - low < 6 else ticks
         width, low = max(round(width), 1), low - 0.5
     start = ((pl.col("value").clip(upper_bound=high) - low) / width).floor() * width + low
     counts = frame.group_by(start.alias("start"), pl.exclude("value")).len().sort(pl.all())
@@ -72,7 +74,7 @@ def histogram(name: str, frame: pl.DataFrame) -> str:
         "start:Q",
         bin="binned",
         title=None,
-        axis=alt.Axis(tickCount=6, format=",.6~r", tickMinStep=width),
+        axis=alt.Axis(tickCount=6, format=",.6~r", tickMinStep=width, values=ticks),
     )
     y = alt.Y("share:Q", title=None, axis=alt.Axis(format="%", tickCount=4))
     return _svg(
