@@ -1,10 +1,11 @@
 """Random rule sets, held against the oracle."""
 
+import json
 import random
 
 import pawdoku
 from helpers import TIERS, generate_what_exists, rule_file, up_to_tier, with_cell
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from oracle import REACHES, Oracle
 
@@ -102,6 +103,7 @@ def test_rules_are_called_impossible_only_if_they_are(seed):
 
 @settings(max_examples=150)
 @given(seeds, st.sampled_from([None, *TIERS]))
+@example(1001313, "medium")  # A naked pair beside a cell that may stay empty.
 def test_generated_puzzles_hold_their_tier_from_both_sides_and_are_irreducible(seed, tier):
     rules, oracle, rows = playable(seed, tier=tier)
     allowed = up_to_tier(rules, tier or "hard")
@@ -118,6 +120,20 @@ def test_generated_puzzles_hold_their_tier_from_both_sides_and_are_irreducible(s
         for cell, status, other in zip(shown, smaller["status"], smaller["solution"], strict=True):
             same = with_cell(solution, cell, ".") if puzzle[cell] in oracle.clues else solution
             assert (status, other) != ("fair", same)
+
+
+@settings(max_examples=100)
+@given(seeds, st.sampled_from(TIERS))
+def test_knowing_more_never_stalls_the_default_techniques(seed, tier):
+    rules = pawdoku.Rules(random_rule_file(seed).split("[techniques")[0])
+    rows, allowed = generate_what_exists(rules, 8, seed=1, tier=tier), up_to_tier(rules, tier)
+    assume(rows.height)
+    for puzzle, solution in rows.select("puzzle", "solution").rows():
+        more = [
+            with_cell(puzzle, cell, symbol.replace(".", "x"))
+            for cell, symbol in enumerate(solution)
+        ]
+        assert set(pawdoku.grade(allowed, more)["status"]) == {"fair"}
 
 
 @settings(max_examples=100)
@@ -166,3 +182,17 @@ def test_the_trace_tells_the_same_story_as_the_grade(seed):
             for cell, entity in step.placements:
                 played[cell] = entity
         assert "".join(played) == row["solution"]
+
+
+@settings(max_examples=40)
+@given(seeds)
+@example(1000108)
+@example(1002114)
+def test_every_pack_verifies(tmp_path_factory, seed):
+    rules = pawdoku.Rules(random_rule_file(seed))
+    rows = generate_what_exists(rules, 3, seed=1)
+    assume(rows.height)
+    quotas = {tier: rows.filter(tier=tier).height for tier in TIERS}
+    document = pawdoku.pack(rules, picks=rows.select("puzzle", "tier"), seed=1, **quotas)
+    (path := tmp_path_factory.mktemp("pack") / "pack.json").write_text(json.dumps(document))
+    assert pawdoku.verify(path).faults == []

@@ -72,6 +72,16 @@ FIRING = [
     # The human is at r3c4 or r4c3: r4c4 shares a column with one and a row with the other.
     ("partner_line", PETS, {"D": "r3c3", "x": "r2c3 r3c2"}, [], [], only("human", "r4c4")),
     ("pair", THREE, {}, only("A B", row(1), "r1c1 r1c5"), [], only("C", "r1c1 r1c5")),
+    # Their columns need r1c1 and r1c5; r1c9 has the same two entities left, but may stay empty.
+    (
+        "pair",
+        THREE,
+        {},
+        only("A B C", column(1) + column(5), "r1c1 r4c1 r7c1 r1c5 r5c5 r8c5")
+        + only("C", "r1c1 r1c5 r1c9"),
+        [],
+        only("A B", row(1), "r1c1 r1c5"),
+    ),
     ("pair", CLASSIC, {}, only("3 4 5 6 7 8 9", "r1c1 r1c5"), [], only("1 2", row(1), "r1c1 r1c5")),
     ("shared_threat", WOLF, {}, only("goat", BOX_1, "r1c2 r2c1"), [], only("cabbage", "r1c1 r2c2")),
     (

@@ -54,13 +54,18 @@ def _reason(step: Row) -> tuple[str, Row]:
     return step["key"], args | {"targets": None}
 
 
-def _supports(instance: Row, step: Row) -> bool:
+def _supports(instances: Sequence[Row], step: Row) -> bool:
     # Several units or pieces can prove one naked single, and which is named depends on the board's turn.
-    same_reason = step["technique"] == "naked_single" or (
-        _reason(instance) == _reason(step) and set(step["sources"]) <= set(instance["sources"])
-    )
-    return same_reason and all(
-        _pairs(step, name) <= _pairs(instance, name) for name in _CONCLUSIONS
+    alike = [
+        instance
+        for instance in instances
+        if step["technique"] == "naked_single"
+        or (_reason(instance) == _reason(step) and set(step["sources"]) <= set(instance["sources"]))
+    ]
+    # So does whether instances with one reason are told as one step.
+    return all(
+        _pairs(step, name) <= {pair for instance in alike for pair in _pairs(instance, name)}
+        for name in _CONCLUSIONS
     )
 
 
@@ -98,7 +103,7 @@ def underived_step(rules: Rules, puzzle: str, steps: Sequence[Row]) -> str | Non
             )
         else:
             instances = json.loads(engine.instances(step["technique"], text, list(known)))
-            follows = not step["empty"] and any(_supports(instance, step) for instance in instances)
+            follows = not step["empty"] and _supports(instances, step)
         targets = sorted(concluded | set(step["empty"]))
         if not (follows and targets and step["args"].get("targets") == targets):
             return f"step {number} does not follow by {step['technique']} from the steps before it"

@@ -7,6 +7,10 @@ use super::must_be_taken::{self, Proof};
 use crate::board::{Cell, CellMap, Cells, IndexSet, MAX_SIDE, Unit};
 use crate::solver::{Arg, Position, Reason, Sink};
 
+/// Staying empty is one more option of a cell that need not be taken, which keeps it out of naked
+/// sets. Where cells stay empty there are eight entities at most, so this bit is free.
+const STAYS_EMPTY: usize = MAX_SIDE - 1;
+
 pub(super) fn find_pairs<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     find(position, 2..=2, ["pair.hidden", "pair.naked"], sink);
 }
@@ -34,10 +38,10 @@ fn find<const N: usize>(
     }
     for &unit in &grid.units {
         let (mut slots, mut by_cell) = ([Cell::default(); MAX_SIDE], Options::default());
-        let mut loose = 0u64;
+        let mut or_empty = Options::default();
         for (slot, cell) in (grid.cells_of(unit) & open).into_iter().enumerate() {
             (slots[slot], by_cell[slot]) = (cell, entities_at[cell]);
-            loose |= u64::from(!taken.contains(cell)) << slot;
+            or_empty[slot] = by_cell[slot] | u16::from(!taken.contains(cell)) << STAYS_EMPTY;
         }
         let cells_in = |set: IndexSet| set.iter().map(|slot| slots[slot]).collect::<Cells>();
         let others = |entities: IndexSet| {
@@ -57,8 +61,8 @@ fn find<const N: usize>(
                 },
             );
         });
-        locked_sets::for_each(&by_cell, sizes.clone(), |set, entities| {
-            if set.0 & loose != 0 {
+        locked_sets::for_each(&or_empty, sizes.clone(), |set, entities| {
+            if !position.rules.is_dense() && entities.contains(STAYS_EMPTY) {
                 return;
             }
             let cells = cells_in(set);
