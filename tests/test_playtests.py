@@ -52,6 +52,11 @@ def test_another_round_has_other_puzzles(tmp_path, caplog):
     assert "earlier deal: player-06.html" in caplog.text and "only from 20 puzzles" in caplog.text
 
 
+def test_a_report_when_every_puzzle_is_rejected(tmp_path):
+    calibrate("pets", pl.DataFrame({"puzzle": [PETS], "seconds": 90, "felt": "guess"}), tmp_path)
+    assert "all of these were rejected" in (tmp_path / "report.html").read_text()
+
+
 def test_a_blank_beside_ticks_is_not_taken_for_a_solve():
     table = pawdoku.generate("pets", 2, seed=1).with_columns(seconds=90)
     marked = calibrate("pets", table.with_columns(finished=pl.Series(["no", None])))
