@@ -57,14 +57,18 @@ class Hint:
         return self.text
 
 
-def step_data(engine_json: str, side: int) -> list[dict[str, Any]]:
-    """Steps as a pack stores them."""
+def _step_data(engine_json: str, side: int) -> list[dict[str, Any]]:
     return [data | {"text": word_step(data, side)} for data in json.loads(engine_json)]
+
+
+def stored_steps(rules: Rules, puzzle: str) -> list[dict[str, Any]]:
+    """The steps that a puzzle's placements need, as a pack stores them."""
+    return _step_data(rules._engine.steps(puzzle, True), rules.side)
 
 
 def steps_from(engine_json: str, side: int) -> list[Step]:
     steps = []
-    for data in step_data(engine_json, side):
+    for data in _step_data(engine_json, side):
         lists: dict[str, Any] = {name: tuple(data[name]) for name in ("sources", "empty", "needs")}
         pairs: dict[str, Any] = {
             name: tuple(map(tuple, data[name])) for name in ("placements", "eliminations")

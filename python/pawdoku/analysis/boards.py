@@ -6,6 +6,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pawdoku.files.tables import ID_PATTERN
+
 _BOARD_LENGTHS = [side * side for side in range(4, 10)]
 _WEIGHTS = np.random.default_rng(0).integers(2**63, size=81, dtype=np.uint64) * 2 + 1
 
@@ -60,7 +62,7 @@ class BoardCounts:
         boards = boards.select(pl.when(pl.all().str.len_bytes() == self._length).then(pl.all()))
         if "puzzle" in names:
             ids = batch["id"].cast(pl.String) if "id" in batch.columns else boards["puzzle"]
-            is_id = ids.str.contains("^p[0-9a-f]{32}$").fill_null(False)
+            is_id = ids.str.contains(f"^{ID_PATTERN}$").fill_null(False)
             self.puzzles.add(ids.zip_with(is_id, boards["puzzle"]).drop_nulls().hash().to_numpy())
         fullest = self._matrix(boards.select(pl.coalesce(names[::-1])).to_series().drop_nulls())
         self._boards += len(fullest)

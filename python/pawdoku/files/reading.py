@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, TypeVar
 
 import polars as pl
 
@@ -25,6 +25,8 @@ LINE = "__line"
 PROBLEM = "__problem"
 """The column that says why a row could not be split into its columns; null for most."""
 
+T = TypeVar("T")
+
 BATCH_ROWS = 32_768
 MAX_LINE_CHARS = 1 << 20
 
@@ -40,14 +42,18 @@ def read_batches(
     path = Path(path)
     for batch in _batches(path, wanted, rules):
         if wanted and not set(wanted) & set(batch.columns):
-            for line, problem in batch.select(LINE, PROBLEM).drop_nulls().head(1).rows():
-                raise InputError(f"{path}, line {line}: {problem}")
+            refuse_problems(batch, path)
             raise _no_column(path, wanted, ", ".join(batch.drop(LINE, PROBLEM).columns))
         if batch.schema.get("puzzle") == pl.String:
             # Spreadsheets keep digits as text behind a quote, or as ="...".
             puzzle = pl.col("puzzle").str.strip_chars().str.replace(r"""^'|^="(.*)"$""", "${1}")
             batch = batch.with_columns(puzzle)
         yield batch
+
+
+def refuse_problems(batch: pl.DataFrame, source: object) -> None:
+    for line, problem in batch.select(LINE, PROBLEM).drop_nulls().head(1).rows():
+        raise InputError(f"{source}, line {line}: {problem}")
 
 
 def stored_rules(path: PathLike) -> Rules | None:
@@ -179,6 +185,13 @@ def _frame(names: list[str], rows: list[list[Any]]) -> pl.DataFrame:
     return frame.with_columns(pl.selectors.string().str.strip_chars().replace("", None))
 
 
+def _in_batches(rows: Iterator[T]) -> Iterator[list[T]]:
+    """At least one, which may be empty."""
+    yield list(islice(rows, BATCH_ROWS))
+    while batch := list(islice(rows, BATCH_ROWS)):
+        yield batch
+
+
 def _text_batches(header: list[str], rows: Iterator[Row]) -> Iterator[pl.DataFrame]:
     while header and not header[-1].strip():
         header = header[:-1]
@@ -192,19 +205,18 @@ def _text_batches(header: list[str], rows: Iterator[Row]) -> Iterator[pl.DataFra
         problem = f"{len(fields)} fields, but the header has {width}" if too_long else None
         return [number, problem, *fields[:width], *[None] * (width - len(fields))]
 
-    batch = [fitted(*row) for row in islice(filled, BATCH_ROWS)]
-    yield _frame(names, batch)
-    while batch := [fitted(*row) for row in islice(filled, BATCH_ROWS)]:
+    for batch in _in_batches(fitted(*row) for row in filled):
         yield _frame(names, batch)
 
 
 def _json_batches(records: Iterator[Record]) -> Iterator[pl.DataFrame]:
-    batch = list(islice(records, BATCH_ROWS))
+    batches = _in_batches(records)
+    first = next(batches)
     # Every batch has the columns of the first.
     names = [
-        *{name: None for _, fields, _ in batch for name in fields if name not in (LINE, PROBLEM)}
+        *{name: None for _, fields, _ in first for name in fields if name not in (LINE, PROBLEM)}
     ]
-    for rows in chain([batch], iter(lambda: list(islice(records, BATCH_ROWS)), [])):
+    for rows in chain([first], batches):
         yield _frame(
             names, [[line, problem, *map(fields.get, names)] for line, fields, problem in rows]
         )

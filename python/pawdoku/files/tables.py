@@ -11,12 +11,13 @@ import polars as pl
 
 from pawdoku.decoding import PathLike
 from pawdoku.errors import InputError, PuzzleError
-from pawdoku.files.reading import LINE, PROBLEM, frame_batches, read_batches
+from pawdoku.files.reading import LINE, PROBLEM, frame_batches, read_batches, refuse_problems
 from pawdoku.rules import Rules
 
 Source: TypeAlias = PathLike | pl.DataFrame | pl.LazyFrame
 
-_ID = re.compile(r"p[0-9a-f]{32}")
+ID_PATTERN = r"p[0-9a-f]{32}"
+_ID = re.compile(ID_PATTERN)
 _MISTYPED_ID = re.compile(r"p[0-9a-z]{24,40}")
 
 
@@ -43,8 +44,7 @@ def batches_of(
     for batch in batches:
         if wanted and not set(wanted) & set(batch.columns):
             raise InputError(f"{label_of(source)} has no {' or '.join(wanted)} column")
-        for line, problem in batch.select(LINE, PROBLEM).drop_nulls().head(1).rows():
-            raise InputError(f"{label_of(source)}, line {line}: {problem}")
+        refuse_problems(batch, label_of(source))
         yield batch.drop(PROBLEM)
 
 

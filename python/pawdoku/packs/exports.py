@@ -18,7 +18,7 @@ from pawdoku.rendering.pages import render, rule_values
 from pawdoku.rendering.play import play_page
 from pawdoku.rendering.svg import board_svg
 from pawdoku.rules import TIERS, Rules, grader_of
-from pawdoku.steps import step_data
+from pawdoku.steps import stored_steps
 from pawdoku.wording import counted
 
 _REPLACED = "pack.replaced.json"
@@ -38,7 +38,7 @@ def pack_document(rules: Rules, rows: Sequence[Row], retired: Collection[str]) -
         | {name: row.get(name) for name in _LEVEL_KEYS}
         | {
             "grade": grade_of(row),
-            "steps": step_data(rules._engine.steps(row["puzzle"], True), rules.side),
+            "steps": stored_steps(rules, row["puzzle"]),
         }
         for row in rows
     ]

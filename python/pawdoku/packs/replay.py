@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from pawdoku.packs.candidates import Row
 from pawdoku.rules import Rules
-from pawdoku.steps import step_data
+from pawdoku.steps import stored_steps
 
 _CONCLUSIONS = ("placements", "eliminations")
 _NAME_LISTS = ("entities", "partners")
@@ -71,7 +71,7 @@ def _supports(instances: Sequence[Row], step: Row) -> bool:
 
 def incomplete_step(rules: Rules, puzzle: str, steps: Sequence[Row]) -> str | None:
     """Where the steps are the solver's own: the first that lacks some of its sources or needs."""
-    own = step_data(rules._engine.steps(puzzle, True), rules.side)
+    own = stored_steps(rules, puzzle)
 
     def route(steps: Sequence[Row]) -> list[object]:
         return [(step["key"], *(_pairs(step, name) for name in _CONCLUSIONS)) for step in steps]

@@ -17,7 +17,7 @@ from pawdoku.playtests.weights import present_weights
 from pawdoku.rendering import plots
 from pawdoku.rendering.pages import render
 from pawdoku.rendering.svg import board_svg
-from pawdoku.rules import Rules
+from pawdoku.rules import TIERS, Rules
 from pawdoku.wording import spoken
 
 _CURVES = 24
@@ -103,7 +103,7 @@ def _feelings(found: Findings) -> list[dict[str, Any]]:
     groups = {felt: plays.filter(felt=felt) for felt in FEELINGS}
     return [
         {"felt": felt, "plays": group.height, "median corrected seconds": group["seconds"].median()}
-        | {f"graded {tier}": (group["tier"] == tier).sum() for tier in FEELINGS[:3]}
+        | {f"graded {tier}": (group["tier"] == tier).sum() for tier in TIERS}
         for felt, group in groups.items()
         if group.height
     ]

@@ -9,7 +9,7 @@ from typing import Any
 
 from pawdoku.rendering.pages import render, rule_values
 from pawdoku.rules import Rules, pieces_of
-from pawdoku.steps import step_data
+from pawdoku.steps import stored_steps
 
 RESULTS_FORMAT = 1
 RESULTS_KIND = "pawdoku-results"
@@ -46,7 +46,7 @@ def play_page(rules: Rules, levels: Sequence[Mapping[str, Any]], player: str | N
             | {
                 "steps": [
                     {key: step[key] for key in _STEP_KEYS} | {"targets": step["args"]["targets"]}
-                    for step in step_data(rules._engine.steps(level["puzzle"], True), rules.side)
+                    for step in level.get("steps") or stored_steps(rules, level["puzzle"])
                 ]
             }
             for level in levels

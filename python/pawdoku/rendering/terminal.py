@@ -16,7 +16,7 @@ from pawdoku.errors import PawdokuError
 from pawdoku.puzzle import Puzzle
 from pawdoku.rules import Rules, pieces_of
 from pawdoku.steps import Step
-from pawdoku.wording import spoken, word_rules
+from pawdoku.wording import counted, spoken, word_rules
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _PAGE_ROWS = 1000
@@ -146,7 +146,7 @@ def _bottleneck(rules: Rules, steps: Sequence[Step]) -> tuple[int, str]:
     if not step.notes:
         why = f"nothing has to be remembered, and {spoken(step.technique)} is the hardest technique"
     else:
-        why = f"it rests on {step.notes} deduction{'s' * (step.notes > 1)} that must be held in the head"
+        why = f"it rests on {counted(step.notes, 'deduction')} that must be held in the head"
     return number, f"The bottleneck is step {number}: {why}."
 
 

@@ -139,8 +139,9 @@ impl<'a, const N: usize> Draft<'a, N> {
     pub fn grow(&mut self, random: &mut Random, work: &mut Work) -> Result<(), Rejection> {
         let (rules, plan) = (self.rules, self.plan);
         let mut known = Knowledge::nothing(rules);
+        // Planted clues always fit; those that a repair has shaken off may not fit again.
         if plan.counts_clues && !self.show_completed(self.full.clone(), random, &known) {
-            return Err(Rejection::CluesDoNotFit);
+            return Err(Rejection::Stalled);
         }
         while self.givens < *plan.givens.start() && self.add_given(Cells::NONE, random, &known) {}
         // The dearer techniques join in only when pieces run short.

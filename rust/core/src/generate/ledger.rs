@@ -19,7 +19,6 @@ const WORK_PER_ATTEMPT: u64 = 1_000;
 pub enum Rejection {
     Impossible,
     NothingPlanted,
-    CluesDoNotFit,
     Stalled,
     TooEasy,
     TooFewClues,
@@ -31,10 +30,9 @@ pub enum Rejection {
 }
 
 /// Each rejection's name and its meaning, in the order of the enum.
-const REJECTIONS: [(&str, &str); 11] = [
+const REJECTIONS: [(&str, &str); 10] = [
     ("impossible", "showed that no board obeys the rules"),
     ("nothing_planted", "found no board that obeys the rules within the search limit"),
-    ("clues_do_not_fit", "had no room for the clues that pieces need"),
     (
         "stalled",
         "could not be made solvable by the allowed techniques with the clues and givens available",
