@@ -2,6 +2,7 @@
 
 PYTHON ?= python3
 VENV := .venv
+LOWEST := target/lowest
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 ENGINE_SOURCES := Cargo.toml Cargo.lock $(shell find rust -name Cargo.toml -o -path '*/src/*.rs')
 
@@ -9,7 +10,7 @@ ENGINE_SOURCES := Cargo.toml Cargo.lock $(shell find rust -name Cargo.toml -o -p
 export PYO3_PYTHON := $(abspath $(BIN)/python)
 export VIRTUAL_ENV := $(abspath $(VENV))
 
-.PHONY: demo test lint format bench bench-rust bench-compare counters fit-effort simulate-playtests wheel clean
+.PHONY: demo test test-lowest lint format bench bench-rust bench-compare counters fit-effort simulate-playtests wheel clean
 
 demo: $(VENV)/.engine
 	$(BIN)/pawdoku pack pets --easy 30 --medium 50 --hard 70 --seed 1 -o demo
@@ -20,6 +21,14 @@ demo: $(VENV)/.engine
 test: $(VENV)/.engine $(VENV)/.dev
 	cargo test --locked -p pawdoku-core
 	$(BIN)/pytest
+
+# The tests again, in an environment of its own, with each dependency at its declared lower bound.
+test-lowest: $(VENV)/.engine
+	mkdir -p target
+	grep -oE '"[a-z][][a-z0-9-]*>=[0-9.]+"' pyproject.toml | tr -d '"' | sed 's/>=/==/' > target/lowest.txt
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(BIN)/python -m pip --python $(LOWEST) install --quiet --group checks -r target/lowest.txt
+	PYTHONPATH=$(abspath python) $(LOWEST)/$(notdir $(BIN))/python -m pytest
 
 lint: $(VENV)/.engine $(VENV)/.dev
 	cargo fmt --all --check

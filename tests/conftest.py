@@ -32,9 +32,11 @@ def shared_data():
 def cli(tmp_path):
     """Runs the command line in a scratch folder and checks its exit status."""
 
-    def run(*arguments, status=0):
+    def run(*arguments, status=0, **options):
         command = [sys.executable, "-m", "pawdoku", *map(str, arguments)]
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+        done = subprocess.run(
+            command, cwd=tmp_path, capture_output=True, encoding="utf-8", **options
+        )
         assert done.returncode == status, done.stderr
         assert "Traceback" not in done.stderr
         assert "internal error" not in done.stderr

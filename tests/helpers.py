@@ -5,6 +5,7 @@ from pathlib import Path
 import pawdoku
 
 CASES = Path(__file__).parent / "cases"
+FAULTS = Path(__file__).parent / "faults"
 SAMPLES = Path(__file__).parent / "samples"
 TIERS = ["easy", "medium", "hard"]
 PETS = "........C..............C.............C...................C...........C..H........"

@@ -72,6 +72,8 @@ class Oracle:
         return {(p, i): pool.id((p, i)) for p in self.symbols.values() for i in self.cells}
 
     def assumptions(self, at, puzzle):
+        if len(self.entities) == self.side and "." not in puzzle:
+            puzzle = puzzle.replace("x", ".")
         return [
             variable if puzzle[i] == piece else -variable
             for (piece, i), variable in at.items()

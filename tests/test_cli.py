@@ -30,7 +30,7 @@ def test_without_a_seed_or_a_file_a_person_gets_both(cli):
 
 def test_grade_reports_bad_rows_and_exits_zero(cli, tmp_path):
     (tmp_path / "in.txt").write_text(
-        f"{PETS}\n\n=SUM(A1)\x1b[2J\n{PETS.replace('H', 'Z')}\n{PETS}\n"
+        f"{PETS}\n\n=SUM{PETS[5:]}\x1b[2J\n{PETS.replace('H', 'Z')}\n{PETS}\n"
     )
     done = cli("grade", "pets", "in.txt", "-o", "out.csv")
     rows = pl.read_csv(tmp_path / "out.csv")

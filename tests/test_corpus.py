@@ -1,4 +1,5 @@
 import errno
+import inspect
 import json
 import multiprocessing
 import os
@@ -10,6 +11,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pawdoku
+import pawdoku.corpus
 import polars as pl
 import pytest
 from helpers import SAMPLES, make_rules
@@ -185,3 +187,46 @@ def test_a_parquet_file_that_is_no_part_is_named(tmp_path):
     generate(SMALL, 5, seed=1).write_parquet(tmp_path / "graded.parquet")
     with pytest.raises(InputError, match=r"graded\.parquet: not a part"):
         generate_corpus(SMALL, 9, tmp_path)
+
+
+SCHEDULER = """
+import asyncio, os, sys
+from distributed import Scheduler, Worker
+
+class Faulty(Scheduler):
+    if sys.argv[1] == "old":
+        def identity(self):
+            return {}
+    else:
+        async def update_graph(self, *_, **__):
+            os._exit(1)
+
+async def main():
+    local = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    async with Faulty(port=0, **local) as scheduler, Worker(scheduler.address, **local):
+        print(scheduler.address, flush=True)
+        await asyncio.sleep(120)
+
+asyncio.run(main())
+"""
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"), [("old", "same version of Dask"), ("stops", "has stopped")]
+)
+def test_a_faulty_scheduler_is_one_line(cli, fault, message):
+    from distributed import Scheduler
+
+    if fault == "old" and "n_workers" not in inspect.signature(Scheduler.identity).parameters:
+        pytest.skip("this Dask is itself the old one")
+    command = [sys.executable, "-c", SCHEDULER, fault]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as cluster:
+        try:
+            address = cluster.stdout.readline().strip()
+            done = cli("generate", "pets", "--seed", 1, "--scheduler", address, status=1)
+        finally:
+            cluster.kill()
+    (line,) = done.stderr.splitlines()
+    assert message in line

@@ -7,8 +7,9 @@ import pawdoku
 import polars as pl
 import pytest
 import xlsxwriter
-from helpers import PETS
+from helpers import FAULTS, PETS
 from pawdoku import InputError
+from pawdoku.files.request import Reading
 from pawdoku.packs.inputs import read_times
 
 CLASSIC = pawdoku.Rules.load("classic")
@@ -17,10 +18,10 @@ CLEAN = f"puzzle,seconds\n{A},200\n{B},90.5\n"
 GRID = "\n".join(A[start : start + 9] for start in range(0, 81, 9))
 
 
-def times(path):
+def times(path, clock=None):
     return [
         (named.puzzle.replace(".", "0"), named.seconds)
-        for named in read_times(path, CLASSIC).values()
+        for named in read_times(path, CLASSIC, Reading(CLASSIC, clock=clock)).values()
     ]
 
 
@@ -113,7 +114,13 @@ def test_a_puzzle_that_a_spreadsheet_made_a_number_is_named(tmp_path):
         ("1.234", "90.5", 1.234),
         ("1 234,5", "90", 1234.5),
         ("1,234.5", "90", 1234.5),
-        ("1:00:00", "0:03:20", 3600),
+        ("1:00:01", "0:03:20", 3601),
+        ("0:45:00", "0:03:20", 2700),
+        ("0:03:00", "0:05:00", 180),
+        ("3:20:00", "0:03:20", "took for hours"),
+        ("3:20:00", "200", "took for hours"),
+        ("3:20:00 AM", "200", "took for hours"),
+        ("0:45:00", "0:50:00", "took for hours"),
         ("1,234", "200", "decimal or a thousands"),
         ("1.234", "200", "decimal or a thousands"),
         ("3:20:00", "1:30:00", "took for hours"),
@@ -148,7 +155,7 @@ def test_a_bad_row_spoils_itself_only(tmp_path, bad):
     ("name", "content", "message"),
     [
         ("a.csv", b"", "no puzzles"),
-        ("a.csv", b"board,seconds\n1,2\n", "no header names `puzzle`"),
+        ("a.csv", b"board,seconds\n1,2\n", "no puzzles of classic"),
         ("a.json", b'[{"puzzle": ', "line 1: cut off"),
         ("a.jsonl", b"\n{puzzle: 1}", "line 2: not valid JSON"),
         ("a.parquet", b"PAR1 cut off", "not a whole Parquet file"),
@@ -162,3 +169,103 @@ def test_unreadable_files(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(InputError, match=message):
         graded(tmp_path / name)
+
+
+def test_typed_times_wait_for_the_flag(cli, tmp_path):
+    command = [
+        "pack",
+        "pets",
+        "--times",
+        FAULTS / "typed_times.xlsx",
+        "--bands",
+        "3,7",
+        "-o",
+        "out",
+    ]
+    assert "line 2: seconds '3:20:00'" in (error := cli(*command, status=2).stderr)
+    assert "--clock minutes" in error and not list(tmp_path.iterdir())
+    cli(*command, "--clock", "minutes", "--max-notes", 99, "--max-cases", 99)
+    levels = json.loads((tmp_path / "out" / "pack.json").read_text())["levels"]
+    assert sorted(level["seconds"] for level in levels) == [45, 200, 725]
+
+
+@pytest.mark.parametrize(("clock", "expected"), [("minutes", [1530, 45]), ("hours", [91800, 2700])])
+def test_the_flag_says_what_a_clock_time_counts(tmp_path, clock, expected):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet, style = book.add_worksheet(), book.add_format({"num_format": "[h]:mm:ss"})
+        sheet.write_column(0, 0, ["puzzle", A, B])
+        sheet.write_column(0, 1, ["seconds", 25.5 / 24, 0.75 / 24], style)
+    (tmp_path / "a.csv").write_text(f"puzzle,seconds\n{A},25:30:00\n{B},12:45:00 AM\n")
+    for name in ("a.xlsx", "a.csv"):
+        assert [seconds for _, seconds in times(tmp_path / name, clock)] == expected
+
+
+def test_a_stored_number_is_never_ambiguous(tmp_path):
+    timed = read_times(
+        FAULTS / "typed_numbers.jsonl", pets := pawdoku.Rules.load("pets"), Reading(pets)
+    )
+    assert [named.seconds for named in timed.values()] == [200, 95.417, 61.002, 300, 125.125, 754]
+
+    def workbook(*seconds):
+        with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+            (sheet := book.add_worksheet()).write_column(0, 0, ["puzzle", A, B])
+            sheet.write_column(0, 1, ["seconds", *seconds])
+        return tmp_path / "a.xlsx"
+
+    assert times(workbook(95.417, "90,5")) == [(A, 95.417), (B, 90.5)]
+    with pytest.raises(InputError, match="decimal or a thousands"):
+        times(workbook("1,234", 90.5))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        (FAULTS / "pandas_index.csv").read_text(),
+        "Week 1,,\n\n,score,seconds\n" + "".join(f"p{n},{n},{n}\n" for n in range(8)),
+        "score,,seconds,\n" + "".join(f"{n},a,{n},b\n" for n in range(8)),
+        "Tester,Ann\n\nname,tier,score,seconds\n" + "".join(f"a,easy,{n},{n}\n" for n in range(8)),
+    ],
+    ids=range(4),
+)
+def test_a_blank_header_cell_does_not_move_the_header(tmp_path, content):
+    (tmp_path / "a.csv").write_text(content)
+    summary = pawdoku.analyze(tmp_path / "a.csv")
+    assert summary["rows"] == 8 and {"score", "seconds"} <= summary["distributions"].keys()
+
+
+def test_other_names_for_a_logs_columns_are_read():
+    summary = pawdoku.calibrate("pets", FAULTS / "other_columns.csv")
+    assert (summary["players"], sum(row["solves"] for row in summary["times"])) == (2, 5)
+    assert "`tester` as `player`" in summary["warnings"][0]
+
+
+COMMANDS = {
+    "times": lambda table, _: pawdoku.pack("pets", times=table, easy=1, medium=1, hard=1, seed=1),
+    "calibrate": lambda table, _: pawdoku.calibrate("pets", table),
+    "analyze": lambda table, _: pawdoku.analyze(table, against="seconds"),
+    "from": lambda table, _: pawdoku.pack("pets", corpus=table, easy=0, medium=0, hard=1, seed=1),
+    "picks": lambda table, _: pawdoku.pack("pets", picks=table, easy=0, medium=0, hard=3, seed=1),
+    "exclude": lambda table, _: pawdoku.pack(
+        "pets", exclude=table, easy=1, medium=0, hard=0, seed=1
+    ),
+    "playtest": lambda table, folder: pawdoku.playtest("pets", table, folder, players=1, batch=2),
+}
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_names_ignored_columns_and_takes_dnf_alike(tmp_path, caplog, command):
+    puzzles = pawdoku.generate("pets", 3, tier="hard", seed=1, max_notes=4)["puzzle"]
+    table = pl.DataFrame({"puzzle": puzzles, "seconds": ["200", "DNF", "3:20"], "mood": "calm"})
+    table.write_csv(tmp_path / "a.csv")
+    COMMANDS[command](tmp_path / "a.csv", tmp_path)
+    assert (
+        len([line for line in caplog.messages if "ignored columns" in line and "mood" in line]) == 1
+    )
+    reads_times = command in ("times", "calibrate", "analyze")
+    assert ("line 3: seconds is 'DNF'; such rows have no time" in caplog.text) == reads_times
+
+
+def test_a_play_that_is_too_fast_is_called_that():
+    warnings = pawdoku.calibrate("classic", FAULTS / "too_fast.csv")["warnings"]
+    (warning,) = [text for text in warnings if ": 4 seconds" in text]
+    assert "too fast" in warning and "timer" not in warning

@@ -20,6 +20,7 @@ jobs:
         with:
           components: clippy, rustfmt
       - run: bash .ci/run
+      - run: make test-lowest
 
   wheels:
     strategy:

@@ -12,4 +12,5 @@ steps = puzzle.steps(only_needed=True)
 step = next(index for index, step in enumerate(steps) if step.technique == "intersection")
 (here / "board.svg").write_text(puzzle.to_svg(step), encoding="utf-8")
 plot = plots.histogram("Effort of 5,000 Pets puzzles", rows.select("tier", value="effort"))
-(here / "effort.svg").write_text(plot, encoding="utf-8")
+with plots.Plotter() as plotter:
+    (here / "effort.svg").write_text(plotter.draw(plot), encoding="utf-8")

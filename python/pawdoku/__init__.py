@@ -1,23 +1,48 @@
 """Generate, solve, grade and pack sparse sudoku variants. Only the names here are public."""
 
-from pawdoku._engine import GENERATOR_VERSION, GRADER_VERSION
-from pawdoku._engine import VERSION as __version__
-from pawdoku.analysis.rule_check import check_rules
-from pawdoku.analysis.summary import analyze
-from pawdoku.corpus import generate_corpus, scan_corpus
-from pawdoku.errors import GenerationError, InputError, PawdokuError, PuzzleError, RuleError
-from pawdoku.files.grading import grade_file
-from pawdoku.files.pack_file import pack_schema
-from pawdoku.files.writing import write_table
-from pawdoku.generation import generate, generate_batches
-from pawdoku.grading import count_solutions, grade
-from pawdoku.packs.assembly import pack
-from pawdoku.packs.verification import Verification, verify
-from pawdoku.playtests.calibration import calibrate
-from pawdoku.playtests.dealing import playtest
-from pawdoku.puzzle import Puzzle
-from pawdoku.rules import Rules
-from pawdoku.steps import Hint, Step
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pawdoku._engine import GENERATOR_VERSION, GRADER_VERSION
+    from pawdoku._engine import VERSION as __version__
+    from pawdoku.analysis.rule_check import check_rules
+    from pawdoku.analysis.summary import analyze
+    from pawdoku.corpus import generate_corpus, scan_corpus
+    from pawdoku.errors import GenerationError, InputError, PawdokuError, PuzzleError, RuleError
+    from pawdoku.files.grading import grade_file
+    from pawdoku.files.pack_file import pack_schema
+    from pawdoku.files.writing import write_table
+    from pawdoku.generation import generate, generate_batches
+    from pawdoku.grading import count_solutions, grade
+    from pawdoku.packs.assembly import pack
+    from pawdoku.packs.verification import Verification, verify
+    from pawdoku.playtests.calibration import calibrate
+    from pawdoku.playtests.dealing import playtest
+    from pawdoku.puzzle import Puzzle
+    from pawdoku.rules import Rules
+    from pawdoku.steps import Hint, Step
+
+# Each name is imported on first use, so that a program pays only for the libraries that it needs.
+_HOMES = {
+    "_engine": "GENERATOR_VERSION GRADER_VERSION __version__",
+    "analysis.rule_check": "check_rules",
+    "analysis.summary": "analyze",
+    "corpus": "generate_corpus scan_corpus",
+    "errors": "GenerationError InputError PawdokuError PuzzleError RuleError",
+    "files.grading": "grade_file",
+    "files.pack_file": "pack_schema",
+    "files.writing": "write_table",
+    "generation": "generate generate_batches",
+    "grading": "count_solutions grade",
+    "packs.assembly": "pack",
+    "packs.verification": "Verification verify",
+    "playtests.calibration": "calibrate",
+    "playtests.dealing": "playtest",
+    "puzzle": "Puzzle",
+    "rules": "Rules",
+    "steps": "Hint Step",
+}
 
 __all__ = [
     "GENERATOR_VERSION",
@@ -49,3 +74,19 @@ __all__ = [
     "verify",
     "write_table",
 ]
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names.split():
+                module = import_module(f"{__name__}.{home}")
+                return globals().setdefault(
+                    name, getattr(module, {"__version__": "VERSION"}.get(name, name))
+                )
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

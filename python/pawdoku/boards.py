@@ -12,9 +12,12 @@ from numpy.typing import NDArray
 
 from pawdoku.decoding import clean_text
 from pawdoku.errors import InputError
+from pawdoku.files.columns import puzzle_column_of, with_puzzles_from
+from pawdoku.files.frames import Frame, is_frame, polars_frame
+from pawdoku.files.request import Reading
 from pawdoku.rules import Rules, pieces_of
 
-Boards: TypeAlias = str | Iterable[Any] | pl.Series | pl.DataFrame | pl.LazyFrame | NDArray[Any]
+Boards: TypeAlias = str | Iterable[Any] | pl.Series | Frame | NDArray[Any]
 
 MARKED = -1
 
@@ -49,14 +52,25 @@ def board_text(rules: Rules, board: Any) -> str:
     return _as_text(rules, board) or ""
 
 
-def puzzle_column(rules: Rules, puzzles: Boards) -> pl.DataFrame:
+def table_of(rules: Rules, puzzles: Any, column: str | None) -> pl.DataFrame | None:
+    """If `puzzles` is a table: as a polars frame, with the boards in `puzzle`."""
+    if not is_frame(puzzles):
+        return None
+    table = polars_frame(puzzles)
+    if column is not None or "puzzle" not in table.columns:
+        chosen = puzzle_column_of(table, (), Reading(rules, column), "the table")
+        if chosen is None:
+            raise InputError(f"the frame has no `puzzle` column, only {table.columns}")
+        table = with_puzzles_from(table, chosen)
+    return table
+
+
+def puzzle_column(rules: Rules, puzzles: Boards, column: str | None = None) -> pl.DataFrame:
     """A frame whose one column holds a string or null for each board."""
-    if isinstance(puzzles, pl.LazyFrame):
-        puzzles = puzzles.collect()
-    if isinstance(puzzles, pl.DataFrame):
-        if "puzzle" not in puzzles.columns:
-            raise InputError(f"the frame has no `puzzle` column, only {puzzles.columns}")
-        puzzles = puzzles["puzzle"]
+    if (table := table_of(rules, puzzles, column)) is not None:
+        puzzles = table["puzzle"]
+    elif hasattr(puzzles, "to_pylist"):
+        puzzles = puzzles.to_pylist()
     if isinstance(puzzles, np.ndarray):
         puzzles = (
             _from_codes(rules, puzzles) if puzzles.dtype.kind in "iuf" else puzzles.ravel().tolist()
@@ -68,9 +82,12 @@ def puzzle_column(rules: Rules, puzzles: Boards) -> pl.DataFrame:
         raise InputError(f"{puzzles}: pass puzzles, not a path; `grade_file` reads files")
     if hasattr(puzzles, "columns") or isinstance(puzzles, Mapping):
         # Iterating over another library's frame would give its column names.
-        raise InputError("pass a polars frame, or the `puzzle` column of this one")
+        raise InputError(
+            "pass a polars, pandas or pyarrow table, or the `puzzle` column of this one"
+        )
     one = isinstance(puzzles, str | bytes) or not isinstance(puzzles, Iterable)
-    rows = [puzzles] if one else list(puzzles)
+    many: Any = puzzles
+    rows = [puzzles] if one else list(many)
     if set(map(type, rows)) == {str}:
         try:
             return pl.Series(rows, dtype=pl.String).to_frame()

@@ -19,9 +19,9 @@ import filelock
 import polars as pl
 
 from pawdoku import _engine
-from pawdoku.decoding import PathLike
+from pawdoku.decoding import PathLike, as_path, is_litter
 from pawdoku.errors import GenerationError, InputError
-from pawdoku.files.atomic import TEMPORARY_SUFFIX, make_folder, replacing
+from pawdoku.files.atomic import TEMPORARY_SUFFIX, clear_stale, make_folder, write_files
 from pawdoku.files.manifest import MANIFEST, Manifest, Part, part_name
 from pawdoku.files.writing import parquet_bytes
 from pawdoku.generation import GenerateOptions, Run, stacked
@@ -37,7 +37,7 @@ _LOCK = ".lock"
 
 def scan_corpus(folder: PathLike) -> pl.LazyFrame:
     """A corpus's rows, lazily and in order. Raises InputError naming a damaged part."""
-    parts = Manifest.read(Path(folder)).checked_parts(Path(folder))
+    parts = Manifest.read(as_path(folder)).checked_parts(as_path(folder))
     if not parts:
         raise InputError(f"{folder}: the corpus has no rows yet")
     return pl.scan_parquet(parts, glob=False)
@@ -47,7 +47,7 @@ def generate_corpus(
     rules: RulesLike, n: int, folder: PathLike, **options: Unpack[GenerateOptions]
 ) -> dict[str, Any]:
     """Start, resume or extend a corpus until it has `n` rows. Returns its manifest."""
-    n, folder = whole_number("n", n), Path(folder)
+    n, folder = whole_number("n", n), as_path(folder)
     stored = _stored_manifest(folder)
     if stored and options.get("seed") is None:
         options["seed"] = stored.seed
@@ -68,7 +68,7 @@ def _stored_manifest(folder: Path) -> Manifest | None:
     if (folder / MANIFEST).exists():
         return Manifest.read(folder)
     for entry in folder.iterdir() if folder.is_dir() else ():
-        if entry.name != _LOCK and entry.suffix != TEMPORARY_SUFFIX:
+        if entry.name != _LOCK and entry.suffix != TEMPORARY_SUFFIX and not is_litter(entry):
             raise InputError(
                 f"{folder}: not a corpus, and not empty ({entry.name}); name another folder"
             )
@@ -102,13 +102,13 @@ def _resume(run: Run, folder: Path) -> Manifest:
         )
     parts = manifest.checked_parts(folder)
     unlisted = folder / part_name(len(parts))
-    for stranger in sorted(set(folder.glob("*.parquet")) - {*parts, unlisted}):
+    present = {path for path in folder.glob("*.parquet") if not is_litter(path)}
+    for stranger in sorted(present - {*parts, unlisted}):
         raise InputError(
             f"{stranger}: not a part of this corpus, but it would be read as one; move it"
         )
-    for leftover in [*folder.glob(f".*{TEMPORARY_SUFFIX}"), unlisted]:
-        if leftover.is_file():
-            leftover.unlink()
+    clear_stale(folder)
+    unlisted.unlink(missing_ok=True)
     if manifest is asked:
         manifest.write(folder)
     for part in parts:
@@ -159,8 +159,7 @@ def _extend(run: Run, manifest: Manifest, folder: Path, n: int) -> None:
         rows, counters = stacked([batch for batch, _ in waiting]), waiting[-1][1]
         waiting.clear()
         data = parquet_bytes(rows.rechunk())
-        with replacing(folder / part_name(len(manifest.parts))) as temporary:
-            temporary.write_bytes(data)
+        write_files(folder, {part_name(len(manifest.parts)): data}, keep=False)
         updated = replace(
             manifest,
             parts=[*manifest.parts, Part(rows.height, hashlib.sha256(data).hexdigest())],

@@ -40,9 +40,23 @@ def _encoding_of(head: bytes) -> str:
     return "utf-8-sig"
 
 
+def as_path(path: PathLike) -> Path:
+    """With `~` expanded, as a shell would have done."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's own raises for a name like ~$a.xlsx
+
+
+def is_litter(path: Path) -> bool:
+    """What macOS and Windows leave in folders."""
+    return path.name.startswith("._") or path.name.lower() in (
+        ".ds_store",
+        "thumbs.db",
+        "desktop.ini",
+    )
+
+
 def open_bytes(path: PathLike) -> io.BufferedReader:
     try:
-        return Path(path).open("rb")
+        return as_path(path).open("rb")
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"{path}: cannot be read: {cause}") from None

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import asyncio
+import warnings
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Executor, Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from pawdoku import _engine, extras
 from pawdoku.errors import PawdokuError
+from pawdoku.options import log
 from pawdoku.rules import Rules
 
 _ATTEMPTS_PER_TASK = 2048
@@ -31,18 +34,48 @@ def _connected(executor: Executor | str, cores: int) -> Iterator[tuple[Executor,
         yield executor, cores
         return
     extras.require("dask", "--scheduler")
-    from distributed import Client
+    import distributed
 
+    class Client(distributed.Client):
+        def __del__(self) -> None:
+            """Dask's own waits for a client that never started, and then prints a traceback."""
+
+    same_version = f"it must run the same version of Dask as here, {distributed.__version__}"
     try:
-        client = Client(executor, timeout=_CONNECT_SECONDS, set_as_default=False)
+        with warnings.catch_warnings(record=True) as mismatches:
+            warnings.simplefilter("ignore")
+            warnings.simplefilter("always", distributed.versions.VersionMismatchWarning)
+            client = Client(executor, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise PawdokuError(f"no Dask scheduler answers at {executor}: {error}") from None
-    with client:
-        try:
-            client.wait_for_workers(1, timeout=6 * _CONNECT_SECONDS)
-        except TimeoutError:
-            raise PawdokuError(f"the Dask cluster at {executor} has no workers") from None
+        raise PawdokuError(f"no Dask scheduler answers at {executor}: {_cause(error)}") from None
+    except Exception as error:
+        raise PawdokuError(
+            f"the Dask scheduler at {executor} cannot be used; {same_version}"
+        ) from error
+    if mismatches:
+        log.warning(
+            "warning: the Dask cluster at %s has other versions of some libraries", executor
+        )
+    try:
+        client.wait_for_workers(1, timeout=6 * _CONNECT_SECONDS)
         yield client.get_executor(pure=False), sum(client.nthreads().values())
+    except Exception as error:
+        if client.status != "running":
+            raise PawdokuError(f"the Dask scheduler at {executor} has stopped") from error
+        if isinstance(error, TimeoutError):
+            raise PawdokuError(f"the Dask cluster at {executor} has no workers") from None
+        advice = f"; {same_version}" * bool(mismatches)
+        raise PawdokuError(
+            f"the Dask cluster at {executor} failed: {_cause(error)}{advice}"
+        ) from error
+    finally:
+        with suppress(Exception):
+            client.close()
+
+
+def _cause(error: BaseException) -> str:
+    name = "" if isinstance(error, PawdokuError | OSError) else f"{type(error).__name__}: "
+    return name + " ".join(str(error).split())
 
 
 def attempts_in_order(
@@ -56,15 +89,12 @@ def attempts_in_order(
                 while len(pending) < 2 * cores:
                     pending.append(pool.submit(_attempts, rules, request, start, _VERSIONS))
                     start += _ATTEMPTS_PER_TASK
-                try:
-                    block = pending.popleft().result()
-                except PawdokuError:
-                    raise
-                except Exception as error:
-                    raise PawdokuError(
-                        f"a worker failed: {type(error).__name__}: {error}"
-                    ) from error
-                yield block
+                yield pending.popleft().result()
+        except PawdokuError:
+            raise
+        except (Exception, asyncio.CancelledError) as error:
+            raise PawdokuError(f"a worker failed: {_cause(error)}") from error
         finally:
-            for future in pending:
-                future.cancel()
+            with suppress(Exception):
+                for future in pending:
+                    future.cancel()

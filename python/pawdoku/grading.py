@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pawdoku.boards import Boards, puzzle_column
+from pawdoku.boards import Boards, puzzle_column, table_of
 from pawdoku.options import thread_count, whole_number
 from pawdoku.progress import Bar
 from pawdoku.rules import Rules, RulesLike
@@ -18,17 +18,18 @@ def grade(
     rules: RulesLike,
     puzzles: Boards,
     *,
+    column: str | None = None,
     effort: bool = False,
     threads: int | None = None,
     progress: bool | None = None,
 ) -> pl.DataFrame:
     """One row of results for each puzzle, in order. A frame's other columns follow the results."""
     rules = Rules.load(rules)
-    puzzles = puzzles.collect() if isinstance(puzzles, pl.LazyFrame) else puzzles
-    column = puzzle_column(rules, puzzles)
-    with Bar("grading", column.height, progress) as bar:
-        results = graded(rules, column, effort, threads, bar)
-    return with_other_columns(results, puzzles) if isinstance(puzzles, pl.DataFrame) else results
+    table = table_of(rules, puzzles, column)
+    boards = puzzle_column(rules, puzzles if table is None else table)
+    with Bar("grading", boards.height, progress) as bar:
+        results = graded(rules, boards, effort, threads, bar)
+    return results if table is None else with_other_columns(results, table)
 
 
 def graded(
@@ -58,11 +59,12 @@ def count_solutions(
     puzzles: Boards,
     limit: int = 2,
     *,
+    column: str | None = None,
     threads: int | None = None,
     progress: bool | None = None,
 ) -> NDArray[np.int64]:
     """Each puzzle's solutions up to `limit`; -1 if unreadable, -2 if the search limit was hit."""
     rules = Rules.load(rules)
-    column, limit = puzzle_column(rules, puzzles), whole_number("limit", limit, 1)
-    with Bar("counting", column.height, progress) as bar:
-        return rules._engine.count_solutions(column, limit, thread_count(threads), bar)
+    boards, limit = puzzle_column(rules, puzzles, column), whole_number("limit", limit, 1)
+    with Bar("counting", boards.height, progress) as bar:
+        return rules._engine.count_solutions(boards, limit, thread_count(threads), bar)

@@ -31,7 +31,8 @@ class Rules:
     @staticmethod
     def built_in() -> list[str]:
         """The names of the built-in rule sets."""
-        return sorted(entry.name.removesuffix(".toml") for entry in _BUILT_IN.iterdir())
+        names = (entry.name for entry in _BUILT_IN.iterdir())
+        return sorted(name.removesuffix(".toml") for name in names if not name.startswith("."))
 
     @staticmethod
     def load(rules: RulesLike) -> Rules:

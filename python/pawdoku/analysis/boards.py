@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pawdoku.files.tables import ID_PATTERN
+from pawdoku.files.columns import ID_PATTERN
 
 _BOARD_LENGTHS = [side * side for side in range(4, 10)]
 _WEIGHTS = np.random.default_rng(0).integers(2**63, size=81, dtype=np.uint64) * 2 + 1

@@ -9,7 +9,6 @@ import polars as pl
 
 from pawdoku.analysis.wording import correlation_rows, distribution_rows, headlines
 from pawdoku.rendering import plots
-from pawdoku.rendering.pages import render
 from pawdoku.rules import TIERS
 from pawdoku.wording import spoken
 
@@ -55,10 +54,10 @@ def report_html(title: str, summary: Mapping[str, Any], sample: pl.DataFrame) ->
             [plots.heat_map(spoken(name), rows) for name, rows in summary["heat_maps"].items()],
         ),
     ]
-    return render(
+    return plots.render_with_plots(
         "analysis.html",
         title=title,
         headlines=list(headlines(summary)),
         warnings=summary["warnings"],
-        sections=[{"title": name, "rows": rows, "plots": svgs} for name, rows, svgs in sections],
+        sections=[{"title": name, "rows": rows, "plots": drawn} for name, rows, drawn in sections],
     )

@@ -14,13 +14,15 @@ import polars as pl
 from pawdoku import _engine, extras
 from pawdoku.analysis.boards import BoardCounts
 from pawdoku.correlation import spearman, spearman_interval
-from pawdoku.decoding import PathLike, clean_text
+from pawdoku.decoding import PathLike, as_path, clean_text
 from pawdoku.errors import InputError
-from pawdoku.files.atomic import write_texts
+from pawdoku.files.atomic import write_files
+from pawdoku.files.batches import LINE, own_columns
 from pawdoku.files.delimited import column_name
 from pawdoku.files.numbers import AmbiguousNumberError, numbers
-from pawdoku.files.reading import LINE, stored_rules
-from pawdoku.files.tables import Source, batches_of, label_of
+from pawdoku.files.reading import stored_rules
+from pawdoku.files.request import Reading
+from pawdoku.files.tables import Source, batches_of, label_of, path_of
 from pawdoku.options import log
 from pawdoku.progress import Bar
 from pawdoku.rules import TIERS, pieces_of
@@ -30,7 +32,8 @@ SAMPLE_ROWS = 100_000
 """Quantiles, correlations and plots rest on a uniform sample of this many rows."""
 MAX_MEASURES = 60
 _IN_MATRIX = 12
-_TEXT_COLUMNS = (LINE, "id", "puzzle", "solution", "tier", "status", "error", "hardest", "why")
+_TEXT_COLUMNS = ("id", "puzzle", "solution", "tier", "status", "error", "hardest", "why")
+_READABLE = (pl.String, pl.Categorical, pl.Enum, pl.Duration, pl.Time)
 _DRAW = "__draw"
 
 
@@ -38,6 +41,7 @@ _DRAW = "__draw"
 class _Pass:
     label: str
     against: str | None
+    reading: Reading
     rows: int = 0
     measures: list[str] | None = None
     counts: dict[str, Counter[str]] = field(
@@ -46,18 +50,24 @@ class _Pass:
     totals: list[pl.DataFrame] = field(default_factory=list)
     sample: pl.DataFrame | None = None
     boards: BoardCounts = field(default_factory=BoardCounts)
+    filled: dict[str, None] = field(default_factory=dict)
+    """The columns that hold anything, in order."""
     warnings: dict[str, str] = field(default_factory=dict)
     rng: np.random.Generator = field(default_factory=lambda: np.random.default_rng(0))
 
     def _numbers(self, batch: pl.DataFrame, name: str) -> pl.Series:
         try:
-            return numbers(batch, name, self.label)
+            return numbers(batch, name, self.reading, self.label)
         except InputError as error:
             if name == self.against:
                 raise
             nothing = pl.Series(name, [None] * batch.height, pl.Float64)
             is_ambiguous = isinstance(error, AmbiguousNumberError)
-            values = nothing if is_ambiguous else numbers(batch, name, self.label, strict=False)
+            values = (
+                nothing
+                if is_ambiguous
+                else numbers(batch, name, self.reading, self.label, strict=False)
+            )
             if not is_ambiguous and values.count() < batch[name].count() / 2:
                 return nothing
             self.warnings.setdefault(name, f"{error}; left out")
@@ -66,12 +76,12 @@ class _Pass:
     def add(self, batch: pl.DataFrame) -> None:
         if self.measures is None:
             if self.against and self.against not in batch.columns:
-                hint = _engine.suggest(clean_text(self.against), batch.drop(LINE).columns)
+                hint = _engine.suggest(clean_text(self.against), own_columns(batch))
                 raise InputError(f"{self.label} has no column {self.against!r}; {hint}")
             usable = [
                 name
-                for name, kind in batch.schema.items()
-                if kind.is_numeric() or kind in (pl.String, pl.Duration)
+                for name in own_columns(batch)
+                if batch[name].dtype.is_numeric() or batch[name].dtype in _READABLE
             ]
             self.measures = [
                 name for name in usable if name not in _TEXT_COLUMNS and name != self.against
@@ -103,6 +113,7 @@ class _Pass:
         self.sample = (
             values.bottom_k(SAMPLE_ROWS, by=_DRAW) if values.height > SAMPLE_ROWS else values
         )
+        self.filled |= {name: None for name in own_columns(batch) if batch[name].count()}
         self.boards.add(batch)
         self.rows += batch.height
 
@@ -192,6 +203,8 @@ def _summarise(seen: _Pass, sample: pl.DataFrame, names: dict[str, str]) -> dict
         "heat_maps": seen.boards.heat_maps(names),
     }
     warnings = list(seen.warnings.values())
+    if ignored := [name for name in seen.filled if name not in (*_TEXT_COLUMNS, *totals["name"])]:
+        warnings.append(f"{seen.label}: ignored columns: {', '.join(ignored)}")
     if seen.against:
         comparison, inversions = _against(sample, seen.against, totals["name"].to_list())
         summary, warnings = summary | comparison, warnings + inversions
@@ -203,6 +216,7 @@ def analyze(
     *,
     against: str | None = None,
     output: PathLike | None = None,
+    clock: str | None = None,
     progress: bool | None = None,
 ) -> dict[str, Any]:
     """Summarise any table, corpus or pack; with `output`, also write an HTML report."""
@@ -210,21 +224,25 @@ def analyze(
         if Path(output).suffix.lower() not in (".html", ".htm"):
             raise InputError(f"{output}: a report is an .html file")
         extras.require("reports", "A report")
-    seen = _Pass(label_of(table), column_name(against) if against else None)
+    remarks: list[str] = []
+    reading = Reading(clock=clock, listener=remarks.append)
+    seen = _Pass(label_of(table), column_name(against) if against else None, reading)
     with Bar("analysing", None, progress) as bar:
-        for batch in batches_of(table):
+        for batch in batches_of(table, (), reading):
             seen.add(batch)
             bar.advance(batch.height)
     if seen.sample is None or not seen.rows:
         raise InputError(f"{seen.label}: there are no rows")
-    rules = None if isinstance(table, pl.DataFrame | pl.LazyFrame) else stored_rules(table)
+    rules = stored_rules(path) if (path := path_of(table)) else None
     names = {symbol: name for name, symbol in pieces_of(rules).items()} if rules else {}
     summary = _summarise(seen, seen.sample, names)
+    summary["warnings"] += remarks
     for warning in summary["warnings"]:
         log.warning("warning: %s", warning)
     if output is not None:
         from pawdoku.analysis.report import report_html
 
         title = rules.title if rules else clean_text(Path(seen.label).name)
-        write_texts({Path(output): report_html(title, summary, seen.sample)})
+        output = as_path(output)
+        write_files(output.parent, {output.name: report_html(title, summary, seen.sample)})
     return summary

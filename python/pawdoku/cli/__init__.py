@@ -2,44 +2,32 @@
 
 from __future__ import annotations
 
-import logging
 import os
+import signal
 import sys
 
-from pawdoku.cli import analysis, packs, playtests, puzzles, rules
-from pawdoku.cli.common import app, tell
-from pawdoku.errors import InputError, PawdokuError
-from pawdoku.options import log
-
-__all__ = ["analysis", "main", "packs", "playtests", "puzzles", "rules"]
+_INTERRUPTED = 130
 
 
-class _Messages(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        tell(record.getMessage())
+def _leave_at_once(*_: object) -> None:
+    os.write(2, b"interrupted\n")
+    os._exit(_INTERRUPTED)
 
 
 def main() -> None:
     """Exit status: 0 done, 1 the job failed or a check found faults, 2 bad usage or input."""
-    log.addHandler(_Messages())
-    log.setLevel(logging.INFO)
-    log.propagate = False
-    for stream in (sys.stdout, sys.stderr):
-        if reconfigure := getattr(stream, "reconfigure", None):
-            reconfigure(errors="replace")
+    # A library that is interrupted while it loads may raise anything, and nothing needs undoing yet.
+    is_ours = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if is_ours:
+        signal.signal(signal.SIGINT, _leave_at_once)
+    from pawdoku.cli.running import run
+
     try:
-        app(prog_name="pawdoku")
-    except KeyboardInterrupt:
-        sys.exit(130)
-    except PawdokuError as error:
-        tell(f"error: {error}")
-        sys.exit(2 if isinstance(error, InputError) else 1)
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        tell(f"error: {place}{error.strerror or error}")
-        sys.exit(1)
-    except Exception as error:
-        if os.environ.get("PAWDOKU_DEBUG"):
+        if is_ours:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+        run()
+    except (KeyboardInterrupt, SystemExit) as stop:
+        if getattr(stop, "code", _INTERRUPTED) != _INTERRUPTED:
             raise
-        tell(f"internal error: {type(error).__name__}: {error} (PAWDOKU_DEBUG=1 shows where)")
-        sys.exit(1)
+        print("interrupted", file=sys.stderr)
+        sys.exit(_INTERRUPTED)

@@ -10,7 +10,7 @@ import typer
 
 import pawdoku
 from pawdoku.analysis.wording import summary_lines
-from pawdoku.cli.common import AsJson, app, print_lines, tell
+from pawdoku.cli.common import AsJson, Clock, app, print_lines, tell
 
 
 @app.command()
@@ -21,11 +21,12 @@ def analyze(
     against: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="Correlate each measure with this.")
     ] = None,
+    clock: Clock = None,
     as_json: AsJson = False,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="REPORT.html")] = None,
 ) -> None:
     """Show what a table of puzzles holds."""
-    summary = pawdoku.analyze(table, against=against, output=output)
+    summary = pawdoku.analyze(table, against=against, output=output, clock=clock)
     if as_json:
         print(json.dumps(summary))
     elif not output:

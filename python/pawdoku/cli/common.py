@@ -21,6 +21,13 @@ RulesArgument = Annotated[
 Seed = Annotated[int | None, typer.Option(help="Repeats a run; drawn and reported if absent.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Threads = Annotated[int | None, typer.Option(help="Default: every core.")]
+Column = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The column that holds the puzzles, if in doubt.")
+]
+Clock = Annotated[
+    str | None,
+    typer.Option(metavar="minutes|hours", help="What the 3 counts in a time such as 3:20:00."),
+]
 OutputFolder = Annotated[
     Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")
 ]

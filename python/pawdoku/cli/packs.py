@@ -8,7 +8,17 @@ from typing import Annotated
 import typer
 
 import pawdoku
-from pawdoku.cli.common import OutputFolder, RulesArgument, Seed, Threads, app, print_lines, tell
+from pawdoku.cli.common import (
+    Clock,
+    Column,
+    OutputFolder,
+    RulesArgument,
+    Seed,
+    Threads,
+    app,
+    print_lines,
+    tell,
+)
 from pawdoku.packs.candidates import MAX_CASES, MAX_NOTES
 from pawdoku.wording import counted
 
@@ -41,6 +51,8 @@ def pack(
     allow_repeats: Annotated[
         bool, typer.Option("--allow-repeats", help="Admit repeated solutions and near-copies.")
     ] = False,
+    column: Column = None,
+    clock: Clock = None,
     seed: Seed = None,
     threads: Threads = None,
 ) -> None:
@@ -60,6 +72,8 @@ def pack(
         max_notes=max_notes,
         max_cases=max_cases,
         allow_repeats=allow_repeats,
+        column=column,
+        clock=clock,
         seed=seed,
         threads=threads,
     )

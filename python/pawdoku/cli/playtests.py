@@ -9,7 +9,16 @@ from typing import Annotated
 import typer
 
 import pawdoku
-from pawdoku.cli.common import AsJson, OutputFolder, RulesArgument, Seed, app, print_lines
+from pawdoku.cli.common import (
+    AsJson,
+    Clock,
+    Column,
+    OutputFolder,
+    RulesArgument,
+    Seed,
+    app,
+    print_lines,
+)
 from pawdoku.playtests.calibration import calibration_lines
 
 
@@ -25,6 +34,7 @@ def playtest(
         list[Path] | None,
         typer.Option(metavar="FILE", help="Puzzles already played, such as times.csv."),
     ] = None,
+    column: Column = None,
     seed: Seed = None,
 ) -> None:
     """Deal puzzles into batches, one page for each player."""
@@ -36,6 +46,7 @@ def playtest(
         batch=batch,
         plays=plays,
         exclude=exclude or (),
+        column=column,
         seed=seed,
     )
 
@@ -52,8 +63,12 @@ def calibrate(
     skip_bad: Annotated[
         bool, typer.Option("--skip-bad", help="Name bad rows and go on without them.")
     ] = False,
+    column: Column = None,
+    clock: Clock = None,
     as_json: AsJson = False,
 ) -> None:
     """Correct solve times for player and practice, and fit the grader to them."""
-    summary = pawdoku.calibrate(rules, logs, output, practice=practice, skip_bad=skip_bad)
+    summary = pawdoku.calibrate(
+        rules, logs, output, practice=practice, skip_bad=skip_bad, column=column, clock=clock
+    )
     print_lines([json.dumps(summary)] if as_json else calibration_lines(summary))

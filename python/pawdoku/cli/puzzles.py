@@ -10,7 +10,8 @@ from rich.console import Console
 
 import pawdoku
 from pawdoku._engine import PATIENCE
-from pawdoku.cli.common import RulesArgument, Seed, Threads, app, deliver
+from pawdoku.cli.common import Column, RulesArgument, Seed, Threads, app, deliver
+from pawdoku.files.grading import naming_other_columns
 from pawdoku.files.writing import names_a_folder
 from pawdoku.generation import GenerateOptions
 from pawdoku.rendering.terminal import explanation
@@ -75,18 +76,23 @@ def generate(
 @app.command()
 def grade(
     rules: RulesArgument,
-    file: Annotated[
-        Path, typer.Argument(help="Puzzles as text, or a table with a `puzzle` column.")
-    ],
+    file: Annotated[Path, typer.Argument(help="Puzzles as text, or a table that holds them.")],
+    column: Column = None,
     effort: Effort = False,
     threads: Threads = None,
     output: OutputFile = None,
 ) -> None:
     """Solve and grade the puzzles of a file."""
-    deliver(pawdoku.grade_file(rules, file, effort=effort, threads=threads), output)
+    batches = pawdoku.grade_file(rules, file, column=column, effort=effort, threads=threads)
+    is_brief = output is None or output.suffix.lower() == ".txt"
+    deliver(
+        naming_other_columns(batches, pawdoku.Rules.load(rules), file) if is_brief else batches,
+        output,
+    )
 
 
-@app.command()
+# A puzzle may start with a dash.
+@app.command(context_settings={"ignore_unknown_options": True})
 def explain(
     rules: RulesArgument, puzzle: Annotated[str, typer.Argument(help="Puzzle text.")]
 ) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 
 import polars as pl
 import typer
@@ -39,7 +40,10 @@ def show(rules: RulesArgument) -> None:
     techniques = pl.DataFrame(
         [{"technique": name, **row} for name, row in loaded.techniques.items()]
     )
-    print_lines(loaded.source.expandtabs().splitlines())
+    if sys.stdout.isatty():
+        print_lines(loaded.source.expandtabs().splitlines())
+    else:
+        print(loaded.source.removesuffix("\n"))
     print_lines(
         ["", *(f"# {line}".rstrip() for line in [*word_rules(loaded), "", *aligned(techniques)])]
     )

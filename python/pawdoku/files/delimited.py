@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import re
 from collections import Counter, deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -15,6 +15,8 @@ _MAX_LINES_IN_A_ROW = 100
 
 Line = tuple[int, str]
 Row = tuple[int, list[str]]
+HeaderFinder = Callable[[Sequence[Row]], int | None]
+"""Gives the index of the header among a file's first rows."""
 
 
 def column_name(header: str) -> str:
@@ -49,20 +51,51 @@ def rows_of(lines: Iterator[Line], delimiter: str) -> Iterator[Row]:
 
 
 def _is_name(field: str) -> bool:
-    return bool(field.strip()) and not re.fullmatch(r"[\d\s.,:+-]+", field)
+    """Not a number, a time or a board."""
+    text = field.strip()
+    is_board = len(text) >= 16 and 2 * len(re.findall(r"[\d.]", text)) > len(text)
+    return not (is_board or re.fullmatch(r"[\d\s.,:+-]*", text))
 
 
-def header_index(rows: Sequence[Row], wanted: Collection[str]) -> int | None:
-    """The row that names a wanted column; if none is wanted, the first as wide as the table."""
-    filled = [sum(bool(field.strip()) for field in fields) for _, fields in rows]
-    if wanted:
-        named = [
-            i for i, (_, fields) in enumerate(rows) if set(map(column_name, fields)) & set(wanted)
-        ]
-        return max(named[:3], key=lambda i: filled[i], default=None)
-    usual = Counter(count for count in reversed(filled) if count).most_common(1)
-    wide = (i for i, count in enumerate(filled) if count and count >= usual[0][0])
-    return next((i for i in wide if any(map(_is_name, rows[i][1]))), None)
+def _filled(row: Row) -> list[str]:
+    return [field for field in row[1] if field.strip()]
+
+
+def named_row(rows: Sequence[Row], wanted: Collection[str]) -> int | None:
+    """The row that names a wanted column; of several, the widest, as a title may name one too."""
+    named = [i for i, (_, fields) in enumerate(rows) if set(map(column_name, fields)) & set(wanted)]
+    return max(named[:3], key=lambda i: len(_filled(rows[i])), default=None)
+
+
+def names_above(rows: Sequence[Row], data: int) -> int | None:
+    """The nearest row above the row `data` that could name its columns, blank cells apart."""
+    width = len(_filled(rows[data]))
+    for index in reversed(range(data)):
+        names, fields = _filled(rows[index]), rows[index][1]
+        # A title fills the first cell only.
+        is_title = len(names) == 1 and names[0] == fields[0] and width > 1
+        is_wide = 2 * len(names) >= width and len(fields) >= width
+        if names and is_wide and not is_title and 2 * sum(map(_is_name, names)) > len(names):
+            return index
+    return None
+
+
+def first_wide_row(rows: Sequence[Row]) -> int | None:
+    """The first row that is as wide as the table, unless that is data under blank header cells."""
+    widths = [len(_filled(row)) for row in rows]
+    usual = Counter(width for width in reversed(widths) if width).most_common(1)
+    wide = [i for i, width in enumerate(widths) if width and width >= usual[0][0]]
+
+    def kinds(index: int) -> list[bool]:
+        return [*map(_is_name, rows[index][1])]
+
+    if wide and (above := names_above(rows, wide[0])) is not None:
+        is_like_the_rest = all(kinds(wide[0]) == kinds(index) for index in wide[1:2])
+        has_values = not all(map(_is_name, _filled(rows[wide[0]])))
+        starts_blank = above + 1 == wide[0] and not rows[above][1][0].strip()
+        if is_like_the_rest and (has_values or starts_blank):
+            return above
+    return next((index for index in wide if any(kinds(index))), None)
 
 
 @dataclass(frozen=True)
@@ -72,13 +105,13 @@ class Layout:
     header: list[str]
 
 
-def find_layout(head: Sequence[Line], wanted: Collection[str]) -> Layout | None:
+def find_layout(head: Sequence[Line], find_header: HeaderFinder) -> Layout | None:
     """The delimiter under which the header has most columns and the rows agree with it."""
     lines = [line for line in head if not re.fullmatch(r'"?sep=."?\s*', line[1])]
     layouts = []
     for delimiter in DELIMITERS:
         rows = list(rows_of(iter(lines), delimiter))
-        if (index := header_index(rows, wanted)) is not None:
+        if (index := find_header(rows)) is not None:
             number, header = rows[index]
             agreeing = sum(len(fields) == len(header) for _, fields in rows[index:])
             layouts.append(

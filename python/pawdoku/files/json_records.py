@@ -5,17 +5,25 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from pawdoku.decoding import clean_text
+from pawdoku.files.batches import Number, Record
 from pawdoku.files.delimited import Line, column_name
 from pawdoku.files.documents import read_json
 
-Record: TypeAlias = tuple[int, dict[str, str | None], str | None]
-"""A row's place, its fields, and why it has none."""
-
 # Puzzles of digits must keep their leading zeros and all their places.
-_NUMBERS_AS_TEXT: dict[str, Any] = {"parse_int": str, "parse_float": str, "parse_constant": str}
+_NUMBERS_AS_TEXT: dict[str, Any] = {
+    "parse_int": Number,
+    "parse_float": Number,
+    "parse_constant": str,
+}
+
+
+def _text(field: object) -> str | None:
+    if field is None or isinstance(field, Number):
+        return field
+    return clean_text(field) if isinstance(field, str) else json.dumps(field)
 
 
 def _record(number: int, value: object) -> Record:
@@ -23,12 +31,7 @@ def _record(number: int, value: object) -> Record:
         value = {"puzzle": value}
     if not isinstance(value, dict):
         return number, {}, "not a JSON object"
-    fields = {
-        column_name(clean_text(name)): field and clean_text(field)
-        if isinstance(field, str | None)
-        else json.dumps(field)
-        for name, field in value.items()
-    }
+    fields = {column_name(clean_text(name)): _text(field) for name, field in value.items()}
     return number, fields, None
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from pawdoku.errors import InputError
-from pawdoku.files.atomic import write_texts
+from pawdoku.files.atomic import write_files
 from pawdoku.files.documents import read_document
 
 FORMAT = 1
@@ -48,7 +48,7 @@ class Manifest:
         return {"format": FORMAT, "rows": self.rows, **asdict(self), "parts": parts}
 
     def write(self, folder: Path) -> None:
-        write_texts({folder / MANIFEST: json.dumps(self.to_dict(), indent=1)})
+        write_files(folder, {MANIFEST: json.dumps(self.to_dict(), indent=1)}, keep=False)
 
     @staticmethod
     def read(folder: Path) -> Manifest:

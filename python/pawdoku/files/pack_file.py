@@ -9,7 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from pawdoku.decoding import PathLike
+from pawdoku.decoding import PathLike, as_path
 from pawdoku.errors import InputError
 from pawdoku.files.documents import read_document
 
@@ -26,7 +26,8 @@ def pack_schema() -> dict[str, Any]:
 
 
 def pack_path(path: PathLike) -> Path:
-    return Path(path, PACK) if Path(path).is_dir() else Path(path)
+    path = as_path(path)
+    return path / PACK if path.is_dir() else path
 
 
 @cache
@@ -65,7 +66,8 @@ def read_pack(path: PathLike, *, check_levels: bool = True) -> dict[str, Any]:
 def level_rows(document: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """A pack as a table. `tier` is the one that a level ships in."""
     for level in document["levels"]:
-        yield level["grade"] | {
+        grade = level["grade"].items()
+        yield {name: value for name, value in grade if not isinstance(value, list | dict)} | {
             name: level.get(name) for name in ("id", "tier", "puzzle", "solution", "seconds")
         }
 

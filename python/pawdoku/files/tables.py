@@ -1,51 +1,88 @@
-"""Whole small tables that name puzzles: times, picks, rejects and playtest logs."""
+"""Tables from files or frames, as commands get them."""
 
 from __future__ import annotations
 
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
 from typing import Any, TypeAlias
 
 import polars as pl
 
-from pawdoku.decoding import PathLike
+from pawdoku.decoding import PathLike, as_path
 from pawdoku.errors import InputError, PuzzleError
-from pawdoku.files.reading import LINE, PROBLEM, frame_batches, read_batches, refuse_problems
+from pawdoku.files.batches import LINE, PROBLEM, own_columns
+from pawdoku.files.columns import (
+    ID_PATTERN,
+    MissingColumnError,
+    as_text,
+    puzzle_column_of,
+    with_puzzles_from,
+)
+from pawdoku.files.frames import Frame, frame_batches, is_frame
+from pawdoku.files.reading import file_batches
+from pawdoku.files.request import Reading
 from pawdoku.rules import Rules
 
-Source: TypeAlias = PathLike | pl.DataFrame | pl.LazyFrame
+Source: TypeAlias = PathLike | Frame
 
-ID_PATTERN = r"p[0-9a-f]{32}"
 _ID = re.compile(ID_PATTERN)
 _MISTYPED_ID = re.compile(r"p[0-9a-z]{24,40}")
 
 
-def one_or_many(sources: Source | Iterable[Source]) -> Iterable[Source]:
-    return (
-        [sources]
-        if isinstance(sources, str | os.PathLike | pl.DataFrame | pl.LazyFrame)
-        else sources
-    )
+def path_of(source: Source) -> PathLike | None:
+    return source if isinstance(source, str | os.PathLike) else None
+
+
+def one_or_many(sources: Source | Iterable[Source]) -> list[Source]:
+    many: Any = sources
+    return [many] if path_of(many) is not None or is_frame(many) else list(many)
 
 
 def label_of(source: Source) -> str:
-    return "the table" if isinstance(source, pl.DataFrame | pl.LazyFrame) else str(source)
+    return str(path_of(source) or "the table")
 
 
-def batches_of(
-    source: Source, wanted: Collection[str] = (), rules: Rules | None = None
+def refuse_problems(batch: pl.DataFrame, source: object) -> None:
+    for line, problem in batch.select(LINE, PROBLEM).drop_nulls().head(1).rows():
+        raise InputError(f"{source}, line {line}: {problem}")
+
+
+def lenient_batches(
+    source: Source, wanted: Collection[str], reading: Reading
 ) -> Iterator[pl.DataFrame]:
-    """Like `read_batches`, for frames too; a row that cannot be split is an error."""
-    if isinstance(source, pl.DataFrame | pl.LazyFrame):
-        batches = frame_batches(source.lazy())
+    """At least one batch, with the `HIDDEN` columns and one of those `wanted`."""
+    label = label_of(source)
+    if isinstance(source, str | os.PathLike):
+        batches = file_batches(as_path(source), wanted, reading)
     else:
-        batches = read_batches(source, wanted, rules)
-    for batch in batches:
+        batches = frame_batches(source)
+    first = next(batches)
+    chosen = puzzle_column_of(first, wanted, reading, label) if wanted else None
+    for batch in chain([first], batches):
+        batch = with_puzzles_from(batch, chosen)
         if wanted and not set(wanted) & set(batch.columns):
-            raise InputError(f"{label_of(source)} has no {' or '.join(wanted)} column")
+            refuse_problems(batch, label)
+            names = " or ".join(f"`{name}`" for name in wanted)
+            raise InputError(
+                f"{label}: no column is named {names} or holds puzzles; "
+                f"there are: {', '.join(own_columns(batch)) or 'none'}"
+            )
+        if "puzzle" in batch.columns and (text := as_text(batch["puzzle"])).dtype == pl.String:
+            # Spreadsheets keep digits as text behind a quote, or as ="...".
+            batch = batch.with_columns(
+                text.str.strip_chars().str.replace(r"""^'|^="(.*)"$""", "${1}")
+            )
+        yield batch
+
+
+def batches_of(source: Source, wanted: Collection[str], reading: Reading) -> Iterator[pl.DataFrame]:
+    """A row that cannot be split into its columns is an error."""
+    for batch in lenient_batches(source, wanted, reading):
         refuse_problems(batch, label_of(source))
-        yield batch.drop(PROBLEM)
+        yield batch
 
 
 def identify(rules: Rules, row: dict[str, Any]) -> tuple[str, str | None]:
@@ -68,17 +105,22 @@ def identify(rules: Rules, row: dict[str, Any]) -> tuple[str, str | None]:
     return true_id, text
 
 
-def read_named(source: Source, rules: Rules) -> pl.DataFrame:
-    """A table whose rows name puzzles by `puzzle` or `id`; the result has both, and `LINE`."""
-    table = pl.concat(batches_of(source, ["puzzle", "id"], rules))
+def read_named(source: Source, rules: Rules, reading: Reading) -> pl.DataFrame:
+    """A whole table whose rows name puzzles by `puzzle` or `id`; the result has both.
+
+    A command may read several, so one that lacks the asked column is read as if none were asked.
+    """
+    label, wanted = label_of(source), ["puzzle", "id"]
+    try:
+        table = pl.concat(batches_of(source, wanted, reading))
+    except MissingColumnError:
+        table = pl.concat(batches_of(source, wanted, replace(reading, column=None)))
     named = []
-    for row in table.select(
-        LINE, pl.selectors.by_name("puzzle", "id", require_all=False)
-    ).iter_rows(named=True):
+    for row in table.select(LINE, *set(wanted) & set(table.columns)).iter_rows(named=True):
         try:
             named.append(identify(rules, row))
         except PuzzleError as error:
-            raise InputError(f"{label_of(source)}, line {row[LINE]}: {error}") from None
+            raise InputError(f"{label}, line {row[LINE]}: {error}") from None
     return table.with_columns(
         pl.DataFrame(named, {"id": pl.String, "puzzle": pl.String}, orient="row")
     )

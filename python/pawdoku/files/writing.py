@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import io
-import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
-from pawdoku.decoding import PathLike
+from pawdoku.decoding import PathLike, as_path
 from pawdoku.errors import GenerationError, InputError
-from pawdoku.files.atomic import TEMPORARY_SUFFIX, replacing
+from pawdoku.files.atomic import put_in_place, refuse_folder, workspace
+from pawdoku.files.formulas import defused
+from pawdoku.files.frames import Frame, is_frame, polars_frame
 
 EXTENSIONS = (".csv", ".jsonl", ".parquet", ".txt")
-
-_FORMULA = r"^\s*[=+\-@]|^[\t\r]"
-_NUMBER = r"^[+-]?[0-9]+([.,][0-9]+)?([eE][+-]?[0-9]+)?$"
 
 
 def check_extension(path: PathLike) -> str:
@@ -29,50 +28,52 @@ def check_extension(path: PathLike) -> str:
 def names_a_folder(path: str) -> bool:
     if path == "-":
         raise InputError("-o needs a file or a folder; leave it out to print the rows")
-    return path.endswith(("/", "\\")) or not Path(path).suffix or Path(path).is_dir()
+    return path.endswith(("/", "\\")) or not Path(path).suffix or as_path(path).is_dir()
 
 
-def _as_text_in_spreadsheets(text: pl.Expr) -> pl.Expr:
-    is_formula = text.str.contains(_FORMULA) & ~text.str.contains(_NUMBER)
-    return pl.when(is_formula).then("'" + text).otherwise(text).name.keep()
+def _spelled(column: pl.Series) -> pl.Series:
+    def text(value: Any) -> str | None:
+        if isinstance(value, bytes):
+            return value.decode(errors="backslashreplace")
+        return None if value is None else str(value)
+
+    return pl.Series(column.name, map(text, column.to_list()), pl.String)
 
 
-def _for_csv(frame: pl.DataFrame) -> pl.DataFrame:
-    nested = [
-        pl.Series(
-            column.name,
-            [value and str(value) for value in column.to_list()],
-            pl.String,
-            strict=False,
-        )
-        for column in frame
-        if column.dtype.is_nested()
-    ]
-    texts = [name for name, dtype in frame.schema.items() if dtype == pl.String]
-    safe = frame.with_columns(*nested, _as_text_in_spreadsheets(pl.col(pl.String)) if texts else [])
-    names = pl.DataFrame({"name": frame.columns}).select(_as_text_in_spreadsheets(pl.col("name")))
-    return safe.rename(dict(zip(frame.columns, names["name"], strict=True)))
+def _has_no_json(kind: Any) -> bool:
+    if isinstance(kind, pl.Struct):
+        return any(_has_no_json(field.dtype) for field in kind.fields)
+    return _has_no_json(kind.inner) if kind.is_nested() else kind in (pl.Binary, pl.Object)
+
+
+def _for_csv(column: pl.Series) -> pl.Series:
+    if column.dtype == pl.Duration:
+        return column.dt.total_seconds(fractional=True)
+    if column.dtype.is_nested() or _has_no_json(column.dtype):
+        return defused(_spelled(column))
+    is_text = column.dtype in (pl.String, pl.Categorical, pl.Enum)
+    return defused(column.cast(pl.String)) if is_text else column
 
 
 def csv_text(frame: pl.DataFrame, include_header: bool = True) -> str:
     """CSV in which no cell runs as a spreadsheet formula."""
-    return _for_csv(frame).write_csv(include_header=include_header)
+    names = defused(pl.Series(frame.columns, dtype=pl.String))
+    safe = pl.DataFrame(dict(zip(names, map(_for_csv, frame), strict=True)))
+    return safe.write_csv(include_header=include_header)
 
 
 def _lines(frame: pl.DataFrame, extension: str, is_first: bool) -> str:
     if extension == ".csv":
         return csv_text(frame, is_first)
     if extension == ".jsonl":
-        return frame.write_ndjson()
+        spelled = (_spelled(column) for column in frame if _has_no_json(column.dtype))
+        return frame.with_columns(spelled).write_ndjson()
+    if "puzzle" not in frame.columns:
+        raise InputError("a .txt file holds the `puzzle` column, and this table has none")
     # One line for each row, also for text that is not a board.
-    line = (
-        pl.col("puzzle")
-        .str.replace_all(r"\s+", " ")
-        .str.strip_chars()
-        .replace("", None)
-        .fill_null("?")
-    )
-    return frame.select(line).write_csv(include_header=False, quote_style="never")
+    line = pl.col("puzzle").cast(pl.String).str.replace_all(r"\s+", " ").str.strip_chars()
+    lines = frame.select(line.replace("", None).fill_null("?"))
+    return lines.write_csv(include_header=False, quote_style="never")
 
 
 def _write(batches: Iterable[pl.DataFrame], target: Path, extension: str) -> None:
@@ -81,36 +82,37 @@ def _write(batches: Iterable[pl.DataFrame], target: Path, extension: str) -> Non
             for number, batch in enumerate(batches):
                 stream.write(_lines(batch, extension, number == 0))
         return
-    with tempfile.TemporaryDirectory(TEMPORARY_SUFFIX, ".", target.parent) as folder:
-        parts = []
-        for number, batch in enumerate(batches):
-            parts.append(Path(folder, f"{number}.parquet"))
-            parts[-1].write_bytes(parquet_bytes(batch))
-        try:
-            pl.scan_parquet(parts, glob=False).sink_parquet(target)
-        except pl.exceptions.ComputeError as error:
-            raise OSError(str(error)) from None
+    parts = []
+    for number, batch in enumerate(batches):
+        parts.append(target.with_name(str(number)))
+        parts[-1].write_bytes(parquet_bytes(batch))
+    try:
+        pl.scan_parquet(parts, glob=False).sink_parquet(target)
+    except pl.exceptions.ComputeError as error:
+        raise OSError(str(error)) from None
 
 
 def parquet_bytes(frame: pl.DataFrame) -> bytes:
     """Written by Python, a full disk is a plain OSError."""
-    frame.write_parquet(buffer := io.BytesIO())
+    objects = (_spelled(column) for column in frame if column.dtype == pl.Object)
+    frame.with_columns(objects).write_parquet(buffer := io.BytesIO())
     return buffer.getvalue()
 
 
-def write_table(table: pl.DataFrame | Iterable[pl.DataFrame], path: PathLike) -> None:
+def write_table(table: Frame | Iterable[Frame], path: PathLike) -> None:
     """Write a frame, or batches of one, as CSV, JSON Lines, Parquet or text; whole or not at all.
 
     If the batches end in a GenerationError, those before it are kept in `NAME.partial.EXT`.
     """
-    path, extension = Path(path), check_extension(path)
+    path, extension = as_path(path), check_extension(path)
     failure: GenerationError | None = None
+    frames: Any = [table] if is_frame(table) else table
 
     def until_failure() -> Iterator[pl.DataFrame]:
         nonlocal failure
         rows = 0
         try:
-            for batch in [table] if isinstance(table, pl.DataFrame) else table:
+            for batch in map(polars_frame, frames):
                 rows += batch.height
                 yield batch
         except GenerationError as error:
@@ -118,8 +120,10 @@ def write_table(table: pl.DataFrame | Iterable[pl.DataFrame], path: PathLike) ->
                 raise
             failure = error
 
-    with replacing(path) as temporary:
-        _write(until_failure(), temporary, extension)
+    refuse_folder(path)
+    with workspace(path.parent, path) as scratch:
+        _write(until_failure(), scratch / "table", extension)
         if failure:
-            partial = temporary.replace(path.with_suffix(f".partial{path.suffix}"))
+            put_in_place(scratch / "table", partial := path.with_stem(f"{path.stem}.partial"))
             raise GenerationError(f"{failure}. Those found are in {partial}")
+        put_in_place(scratch / "table", path)

@@ -9,6 +9,7 @@ from typing import Any
 
 from pawdoku.decoding import PathLike
 from pawdoku.errors import InputError
+from pawdoku.files.request import Reading
 from pawdoku.files.tables import Source, one_or_many
 from pawdoku.grading import grade
 from pawdoku.options import log, seed_or_drawn, whole_number
@@ -41,6 +42,8 @@ def pack(
     max_notes: int = MAX_NOTES,
     max_cases: int = MAX_CASES,
     allow_repeats: bool = False,
+    column: str | None = None,
+    clock: str | None = None,
     seed: int | None = None,
     threads: int | None = None,
 ) -> dict[str, Any]:
@@ -52,13 +55,14 @@ def pack(
         if n is not None
     }
     limits = Limits(whole_number("max_notes", max_notes), whole_number("max_cases", max_cases, 1))
-    excluded = read_excluded(one_or_many(exclude), rules)
-    timed = {} if times is None else read_times(times, rules)
-    picked = {} if picks is None else read_picks(picks, rules)
+    reading = Reading(rules, column, clock)
+    excluded = read_excluded(one_or_many(exclude), rules, reading)
+    timed = {} if times is None else read_times(times, rules, reading)
+    picked = {} if picks is None else read_picks(picks, rules, reading)
     shipped = Shipped(rules, update, excluded)
     kept, retired = shipped.kept, shipped.retired - picked.keys()
 
-    pool = Pool(rules, corpus, limits, seed_or_drawn(seed), threads)
+    pool = Pool(rules, corpus, reading, limits, seed_or_drawn(seed), threads)
     rows = _graded(rules, pool, shipped.levels, [*timed.values(), *picked.values()], threads)
     rows |= {id: rows[id] | {"seconds": named.seconds} for id, named in timed.items()}
     _check_picks(picked, rows, kept, excluded)

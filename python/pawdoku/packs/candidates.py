@@ -10,11 +10,15 @@ from typing import Any, TypeAlias
 import polars as pl
 
 from pawdoku.errors import GenerationError, InputError
-from pawdoku.files.reading import LINE, stored_rules
-from pawdoku.files.tables import Source, batches_of, label_of
+from pawdoku.files.batches import LINE
+from pawdoku.files.columns import tell_ignored
+from pawdoku.files.frames import is_frame, polars_frame
+from pawdoku.files.grading import refuse_if_unreadable
+from pawdoku.files.reading import stored_rules
+from pawdoku.files.request import Reading
+from pawdoku.files.tables import Source, batches_of, label_of, path_of
 from pawdoku.generation import generate
 from pawdoku.grading import grade
-from pawdoku.options import log
 from pawdoku.progress import Bar
 from pawdoku.rules import Rules, pieces_of
 
@@ -52,14 +56,23 @@ class Pool:
     """Untimed puzzles for each technique tier."""
 
     def __init__(
-        self, rules: Rules, corpus: Source | None, limits: Limits, seed: int, threads: int | None
+        self,
+        rules: Rules,
+        corpus: Source | None,
+        reading: Reading,
+        limits: Limits,
+        seed: int,
+        threads: int | None,
     ) -> None:
         self._rules, self._corpus, self._limits = rules, corpus, limits
-        self._seed, self._threads = seed, threads
+        self._reading, self._seed, self._threads = reading, seed, threads
         self.exhausted: dict[str, str] = {}
         """For each tier that has no more puzzles, why."""
-        if corpus is not None and not isinstance(corpus, pl.DataFrame | pl.LazyFrame):
-            check_same_game(rules, stored_rules(corpus), corpus)
+        if corpus is not None and (path := path_of(corpus)):
+            check_same_game(rules, stored_rules(path), path)
+        elif corpus is not None and is_frame(corpus) and not isinstance(corpus, pl.LazyFrame):
+            # It is read several times, and a stream of batches can be read only once.
+            self._corpus = polars_frame(corpus)  # type: ignore[arg-type]
 
     def find(self, ids: Collection[str]) -> dict[str, str]:
         """The puzzle text of those `ids` that the corpus has."""
@@ -103,11 +116,21 @@ class Pool:
 
     def _regraded(self, corpus: Source) -> Iterator[pl.DataFrame]:
         """Every row is graded again: that is cheap, and no stored grade has to be trusted."""
+        label, readable, first_error = label_of(corpus), 0, None
         with Bar("grading", None, None) as bar:
-            for batch in batches_of(corpus, ["puzzle"], self._rules):
+            for batch in batches_of(corpus, ["puzzle"], self._reading):
+                tell_ignored(batch, ["puzzle"], self._reading, label)
                 rows = grade(self._rules, batch["puzzle"], threads=self._threads, progress=False)
+                if (bad := rows.with_columns(batch[LINE]).filter(status="invalid")).height:
+                    error = f"line {bad[LINE][0]}: {bad['error'][0]}"
+                    self._reading.tell(
+                        f"{label}: {bad.height} unreadable rows are left out; {error}"
+                    )
+                    first_error = first_error or error
+                readable += rows.height - bad.height
                 bar.advance(batch.height)
-                yield rows.with_columns(batch[LINE])
+                yield rows
+        refuse_if_unreadable(self._rules, label, readable, first_error)
 
     def _sample(self, corpus: Source, counts: Mapping[str, int]) -> pl.DataFrame:
         # An id is a hash, so ordering by it samples uniformly, whatever the corpus's order.
@@ -117,9 +140,6 @@ class Pool:
         wanted = pl.col("tier").replace_strict(counts, default=0, return_dtype=pl.Int64)
         sample = pl.DataFrame()
         for rows in self._regraded(corpus):
-            if (bad := rows.filter(status="invalid")).height:
-                message = "%s: %d unreadable rows are left out; line %d: %s"
-                log.warning(message, label_of(corpus), bad.height, bad[LINE][0], bad["error"][0])
             sample = pl.concat(
                 [sample, rows.filter(status="fair").select("id", "puzzle", "tier", lot=lot)]
             )

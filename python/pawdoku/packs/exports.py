@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import shutil
 from collections.abc import Collection, Sequence
-from pathlib import Path
 from typing import Any
 
 from pawdoku import extras
-from pawdoku.decoding import PathLike
-from pawdoku.errors import InputError
-from pawdoku.files.atomic import replacing, write_texts
-from pawdoku.files.pack_file import FORMAT, PACK, pack_text, read_pack
+from pawdoku.decoding import PathLike, as_path
+from pawdoku.files.atomic import write_files
+from pawdoku.files.pack_file import FORMAT, PACK, pack_text
 from pawdoku.options import log
 from pawdoku.packs.candidates import Row
 from pawdoku.rendering.pages import render, rule_values
@@ -19,9 +16,7 @@ from pawdoku.rendering.play import play_page
 from pawdoku.rendering.svg import board_svg
 from pawdoku.rules import TIERS, Rules, grader_of
 from pawdoku.steps import stored_steps
-from pawdoku.wording import counted
 
-_REPLACED = "pack.replaced.json"
 _LEVEL_KEYS = ("id", "position", "basis", "why", "seconds", "puzzle", "solution")
 _NOT_GRADE = {*_LEVEL_KEYS, "ships_in", "shipped", "status", "error", "trial_depth"}
 
@@ -65,32 +60,17 @@ def _booklet(rules: Rules, levels: Sequence[Row]) -> str:
     return render("booklet.html", title=rules.title, levels=drawn, tiers=tiers, **values)
 
 
-def _keep_replaced(path: Path, document: dict[str, Any]) -> None:
-    """A forgotten --update must not cost a shipped pack."""
-    try:
-        before = {level["id"] for level in read_pack(path)["levels"]}
-    except InputError:
-        return
-    if lost := before - {level["id"] for level in document["levels"]} - set(document["retired"]):
-        with replacing(copy := path.with_name(_REPLACED)) as temporary:
-            shutil.copyfile(path, temporary)
-        message = (
-            "the new pack lacks %s of the one that it replaces, which is kept as %s; see --update"
-        )
-        log.warning(message, counted(len(lost), "level"), copy)
-
-
 def write_pack(rules: Rules, document: dict[str, Any], folder: PathLike) -> None:
-    texts = {PACK: pack_text(document)}
+    """The pack first, so that nothing that goes wrong with a page can cost it."""
+    folder, levels, pages = as_path(folder), document["levels"], {}
+    write_files(folder, {PACK: pack_text(document)})
     if message := extras.missing("pages", "Writing the pack's pages"):
         log.warning("%s", message)
     else:
-        texts["booklet.html"] = _booklet(rules, document["levels"])
-        texts["play.html"] = play_page(rules, document["levels"], None)
-    _keep_replaced(Path(folder, PACK), document)
-    write_texts({Path(folder, name): text for name, text in texts.items()})
-    log.info(
-        "wrote %d levels to %s",
-        len(document["levels"]),
-        ", ".join(str(Path(folder, name)) for name in texts),
-    )
+        pages = {
+            "booklet.html": _booklet(rules, levels),
+            "play.html": play_page(rules, levels, None),
+        }
+        write_files(folder, pages)
+    written = ", ".join(str(folder / name) for name in (PACK, *pages))
+    log.info("wrote %d levels to %s", len(levels), written)

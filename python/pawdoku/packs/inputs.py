@@ -7,8 +7,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from pawdoku.errors import InputError
-from pawdoku.files.numbers import finished, numbers, warn_if_minutes
-from pawdoku.files.reading import LINE
+from pawdoku.files.batches import LINE
+from pawdoku.files.columns import tell_ignored
+from pawdoku.files.numbers import finished, numbers, warn_if_minutes, with_usual_names
+from pawdoku.files.request import Reading
 from pawdoku.files.tables import Source, label_of, read_named
 from pawdoku.options import log, tier_or_none
 from pawdoku.rules import Rules
@@ -31,12 +33,14 @@ class Named:
         return statistics.median(self.times)
 
 
-def read_times(source: Source, rules: Rules) -> dict[str, Named]:
+def read_times(source: Source, rules: Rules, reading: Reading) -> dict[str, Named]:
     """A puzzle with several rows gets their median."""
-    table, label, timed = read_named(source, rules), label_of(source), dict[str, Named]()
+    table, label, timed = read_named(source, rules, reading), label_of(source), dict[str, Named]()
+    table = with_usual_names(table, ["finished"], reading, label)
+    tell_ignored(table, ["puzzle", "id", "seconds", "finished"], reading, label)
     if "seconds" not in table.columns:
         raise InputError(f"{label}: there is no `seconds` column")
-    times, solved = numbers(table, "seconds", label), finished(table)
+    times, solved = numbers(table, "seconds", reading, label), finished(table)
     for line in table[LINE].filter(times.is_not_null() & solved.is_null()).head(1):
         raise InputError(f"{label}, line {line}: finished must be yes or no")
     warn_if_minutes(times, label)
@@ -57,13 +61,11 @@ def read_times(source: Source, rules: Rules) -> dict[str, Named]:
     return timed
 
 
-def read_picks(source: Source, rules: Rules) -> dict[str, Named]:
-    table, label, picks = read_named(source, rules), label_of(source), dict[str, Named]()
+def read_picks(source: Source, rules: Rules, reading: Reading) -> dict[str, Named]:
+    table, label, picks = read_named(source, rules, reading), label_of(source), dict[str, Named]()
     if "position" in table.columns:
-        table = table.with_columns(numbers(table, "position", label))
-    unread = [name for name in table.columns if name not in (LINE, "id", "puzzle")]
-    if unread and not {"tier", "position"} & set(unread):
-        log.warning("%s: no `tier` or `position` column; ignored: %s", label, ", ".join(unread))
+        table = table.with_columns(numbers(table, "position", reading, label))
+    tell_ignored(table, ["puzzle", "id", "tier", "position"], reading, label)
     for row in table.iter_rows(named=True):
         place, position = f"{label}, line {row[LINE]}", row.get("position")
         if position is not None and (position < 1 or position % 1):
@@ -80,5 +82,10 @@ def read_picks(source: Source, rules: Rules) -> dict[str, Named]:
     return picks
 
 
-def read_excluded(sources: Iterable[Source], rules: Rules) -> set[str]:
-    return {id for source in sources for id in read_named(source, rules)["id"]}
+def read_excluded(sources: Iterable[Source], rules: Rules, reading: Reading) -> set[str]:
+    excluded: set[str] = set()
+    for source in sources:
+        table = read_named(source, rules, reading)
+        tell_ignored(table, ["puzzle", "id"], reading, label_of(source))
+        excluded.update(table["id"])
+    return excluded

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -10,10 +9,10 @@ from typing import Any
 import polars as pl
 
 from pawdoku import extras
-from pawdoku.decoding import PathLike
-from pawdoku.errors import InputError
-from pawdoku.files.atomic import write_texts
-from pawdoku.files.tables import Source, one_or_many
+from pawdoku.decoding import PathLike, as_path, is_litter
+from pawdoku.errors import InputError, PawdokuError
+from pawdoku.files.atomic import write_files
+from pawdoku.files.tables import Source, one_or_many, path_of
 from pawdoku.files.writing import csv_text
 from pawdoku.options import log
 from pawdoku.playtests.logs import Log
@@ -28,19 +27,22 @@ _OUTPUTS = ("times.csv", "rejects.csv", "rules.toml", "report.html")
 _FAULTS_SHOWN = 20
 
 
-def _sources(logs: Source | Iterable[Source], output: PathLike | None) -> Iterator[Source]:
-    outputs = {Path(output, name).resolve() for name in _OUTPUTS} if output is not None else set()
+def _sources(logs: Source | Iterable[Source], output: Path | None) -> Iterator[Source]:
+    outputs = {(output / name).resolve() for name in _OUTPUTS} if output else set()
     for source in one_or_many(logs):
-        if isinstance(source, str | os.PathLike) and Path(source).is_dir():
+        path = None if (named := path_of(source)) is None else as_path(named)
+        if path and path.is_dir():
             paths = [
-                path for path in sorted(Path(source).glob("*.json")) if path.name != "playtest.json"
+                found
+                for found in sorted(path.glob("*.json"))
+                if not found.name.startswith("playtest.") and not is_litter(found)
             ]
             if not paths:
                 raise InputError(f"{source}: this folder holds no results files (*.json)")
             yield from paths
-        elif isinstance(source, str | os.PathLike) and Path(source).resolve() in outputs:
+        elif path and path.resolve() in outputs:
             raise InputError(f"{source}: the output would overwrite this log; name another folder")
-        else:
+        elif not (path and is_litter(path)):
             yield source
 
 
@@ -51,13 +53,15 @@ def calibrate(
     *,
     practice: bool = True,
     skip_bad: bool = False,
+    column: str | None = None,
+    clock: str | None = None,
 ) -> dict[str, Any]:
     """Correct solve times for player and practice, and fit the grader to them; see `docs/playtests.md`."""
     extras.require("calibrate", "Calibration")
     from pawdoku.playtests import findings, report, weights
 
-    rules = Rules.load(rules)
-    read = Log(rules, list(_sources(logs, output)))
+    rules, output = Rules.load(rules), None if output is None else as_path(output)
+    read = Log(rules, list(_sources(logs, output)), column, clock)
     if read.faults and not skip_bad:
         more = [f"... and {len(read.faults) - _FAULTS_SHOWN} more"] * (
             len(read.faults) > _FAULTS_SHOWN
@@ -109,16 +113,16 @@ def calibrate(
     for warning in warnings:
         log.warning("warning: %s", warning)
     if output is not None:
-        page = report.report_html(
-            rules, found, read.plays, summary, list(calibration_lines(summary))
+        fitted = weights.rule_file_with(rules, fit.weights, fit.scale)
+        results = csv_text(times), csv_text(rejects), fitted
+        write_files(output, dict(zip(_OUTPUTS[:-1], results, strict=True)))
+        if Rules.load(output / "rules.toml") != weights.rules_with(rules, fit.weights, fit.scale):
+            raise PawdokuError(f"{output / 'rules.toml'} does not read back with the fitted values")
+        headlines = list(calibration_lines(summary))
+        write_files(
+            output,
+            {"report.html": report.report_html(rules, found, read.plays, summary, headlines)},
         )
-        texts = (
-            csv_text(times),
-            csv_text(rejects),
-            weights.rule_file_with(rules, fit.weights, fit.scale),
-            page,
-        )
-        write_texts({Path(output, name): text for name, text in zip(_OUTPUTS, texts, strict=True)})
         log.info("wrote %s in %s", ", ".join(_OUTPUTS), output)
     return summary
 

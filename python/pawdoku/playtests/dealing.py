@@ -5,15 +5,15 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from pawdoku import extras
-from pawdoku.decoding import PathLike
+from pawdoku.decoding import PathLike, as_path
 from pawdoku.errors import GenerationError, InputError
-from pawdoku.files.atomic import write_texts
+from pawdoku.files.atomic import write_files
+from pawdoku.files.request import Reading
 from pawdoku.files.tables import Source, label_of, one_or_many
 from pawdoku.generation import generate
 from pawdoku.options import log, seed_or_drawn, whole_number
@@ -96,6 +96,7 @@ def playtest(
     batch: int = 10,
     plays: int = 3,
     exclude: Source | Iterable[Source] = (),
+    column: str | None = None,
     seed: int | None = None,
 ) -> dict[str, Any]:
     """Write a page for each player, and `playtest.json` with the deal, which is also returned.
@@ -106,8 +107,9 @@ def playtest(
     rules, players = Rules.load(rules), whole_number("players", players, 1, MAX_PLAYERS)
     batch, plays = whole_number("batch", batch, 2, MAX_BATCH), whole_number("plays", plays, 2)
     seed, wanted = seed_or_drawn(seed), batch * max(players // plays, 1)
-    rng, excluded = np.random.default_rng(seed), read_excluded(one_or_many(exclude), rules)
-    drawn = Pool(rules, puzzles, _NO_LIMITS, seed, None).draw(
+    reading, output = Reading(rules, column), as_path(output)
+    rng, excluded = np.random.default_rng(seed), read_excluded(one_or_many(exclude), rules, reading)
+    drawn = Pool(rules, puzzles, reading, _NO_LIMITS, seed, None).draw(
         dict.fromkeys(TIERS, max(wanted, _SAMPLE_PER_TIER) + len(excluded))
     )
     rows = [
@@ -142,10 +144,9 @@ def playtest(
         },
     }
     pages = {
-        Path(output, f"{player}.html"): play_page(rules, levels, player)
-        for player, levels in batches.items()
+        f"{player}.html": play_page(rules, levels, player) for player, levels in batches.items()
     }
-    write_texts(pages | {Path(output, "playtest.json"): json.dumps(deal, indent=1)})
+    write_files(output, {"playtest.json": json.dumps(deal, indent=1)} | pages)
     log.info(
         "dealt %d puzzles to %s; send each their page from %s",
         len(chosen),
@@ -153,7 +154,7 @@ def playtest(
         output,
     )
     if stale := sorted(
-        path.name for path in Path(output).glob("player-*.html") if path not in pages
+        path.name for path in output.glob("player-*[0-9].html") if path.name not in pages
     ):
         log.warning("%s also holds pages of an earlier deal: %s", output, ", ".join(stale))
     if len(chosen) < FEWEST_PUZZLES:

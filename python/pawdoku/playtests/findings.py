@@ -22,6 +22,8 @@ from pawdoku.wording import spoken
 MAX_PLAYERS = 500
 _CONFOUNDED = 0.6
 _FAR_LONGER = 2.5
+_TOO_SLOW = "too slow: a timer left running?"
+_TOO_FAST = "too fast: a typing slip, or a puzzle seen before?"
 
 
 @dataclass(frozen=True)
@@ -100,10 +102,12 @@ def find(rules: Rules, plays: Sequence[Play], practice: bool) -> Findings:
         stray=found.stray > 0.5,
         against_puzzle=np.exp(data.log_seconds - found.puzzles[puzzle]),
     )
+    is_slow = pl.Series(found.adjusted > found.puzzles[puzzle])
+    strays = table.select("place", "seconds", is_slow.alias("is_slow")).filter(table["stray"])
     warnings += [
         f"{place}: {seconds:g} seconds is far from what the rest suggests "
-        "(a timer left running?); it counts for little"
-        for place, seconds in table.filter("stray").select("place", "seconds").rows()
+        f"({_TOO_SLOW if is_slow else _TOO_FAST}); it counts for little"
+        for place, seconds, is_slow in strays.rows()
     ]
     per_puzzle = table.group_by("id").agg(
         plays=pl.len(),

@@ -12,11 +12,13 @@ from typing import Any
 
 import polars as pl
 
-from pawdoku.decoding import open_bytes
+from pawdoku.decoding import as_path, open_bytes
 from pawdoku.errors import InputError
-from pawdoku.files.numbers import finished, numbers, warn_if_minutes
-from pawdoku.files.reading import LINE
-from pawdoku.files.tables import Source, batches_of, identify, label_of
+from pawdoku.files.batches import LINE
+from pawdoku.files.columns import tell_ignored
+from pawdoku.files.numbers import finished, gave_up, numbers, warn_if_minutes, with_usual_names
+from pawdoku.files.request import Reading
+from pawdoku.files.tables import Source, batches_of, identify, label_of, path_of
 from pawdoku.grading import count_solutions
 from pawdoku.playtests.plays import FEELINGS, Play, Stall, check_seconds
 from pawdoku.playtests.results_files import Export, is_results_file, read_export, read_play
@@ -28,16 +30,24 @@ _SAME_NAME = (
     "or by `name` in a results file"
 )
 _NUMBER_COLUMNS = ("seconds", "order", "players")
+_COLUMNS = ("puzzle", "id", "player", "finished", "felt", "note", *_NUMBER_COLUMNS)
 
 
 class Log:
     """`plays` are first attempts; `faults` name what is wrong, and `remarks` what is set aside."""
 
-    def __init__(self, rules: Rules, sources: Iterable[Source]) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        sources: Iterable[Source],
+        column: str | None = None,
+        clock: str | None = None,
+    ) -> None:
         self._rules = rules
         self.plays: list[Play] = []
         self.faults: list[str] = []
         self.remarks: list[str] = []
+        self._reading = Reading(rules, column, clock, self.remarks.append)
         self._played: Counter[str] = Counter()
         self._spellings: dict[str, list[str]] = {}
         self._exports: dict[tuple[str, str], Export] = {}
@@ -66,9 +76,9 @@ class Log:
             self.faults.append(f"{place}: {cause}" if place else cause)
 
     def _add(self, source: Source) -> None:
-        if isinstance(source, pl.DataFrame | pl.LazyFrame):
+        if (named := path_of(source)) is None:
             return self._add_table(source)
-        path = Path(source)
+        path = as_path(named)
         with open_bytes(path) as stream:
             digest = hashlib.file_digest(stream, "sha256").digest()
         if digest in self._digests:
@@ -106,26 +116,32 @@ class Log:
             self.plays.append(play)
 
     def _add_table(self, source: Source) -> None:
-        label, table = label_of(source), pl.concat(batches_of(source, ["puzzle"]))
+        label, reading = label_of(source), self._reading
+        table = pl.concat(batches_of(source, ["puzzle"], reading))
+        table = with_usual_names(table, _COLUMNS, reading, label)
         if "seconds" not in table.columns:
             raise InputError(f"{label}: there is no `seconds` column")
+        tell_ignored(table, _COLUMNS, reading, label)
         read = {
-            name: numbers(table, name, label, strict=False)
+            name: numbers(table, name, reading, label, strict=False)
             for name in _NUMBER_COLUMNS
             if name in table.columns
         }
         if "order" in read and read["order"].min() == 0:
             read["order"] += 1
         warn_if_minutes(read["seconds"], label)
-        for row, values, solved in zip(
+        for row, values, solved, has_no_time in zip(
             table.iter_rows(named=True),
             pl.DataFrame(read).iter_rows(named=True),
             finished(table),
+            gave_up(table["seconds"]),
             strict=True,
         ):
             name = row.get("player", "player")
             player = self._player("" if name is None else str(name))
             self._played[player] += 1
+            if has_no_time:
+                continue
             with self._noting_faults(place := f"{label}, line {row[LINE]}"):
                 self.plays.append(self._table_play(place, player, row, values, solved))
 

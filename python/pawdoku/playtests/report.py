@@ -15,7 +15,6 @@ from pawdoku.playtests.model import REFERENCE_ORDER
 from pawdoku.playtests.plays import FEELINGS, Play
 from pawdoku.playtests.weights import present_weights
 from pawdoku.rendering import plots
-from pawdoku.rendering.pages import render
 from pawdoku.rendering.svg import board_svg
 from pawdoku.rules import TIERS, Rules
 from pawdoku.wording import spoken
@@ -27,10 +26,10 @@ _ROWS_SHOWN = 10
 _FEW_PUZZLES = 5
 
 
-def _against_grades(puzzles: pl.DataFrame) -> list[str]:
+def _against_grades(puzzles: pl.DataFrame) -> list[plots.Plot]:
     shown = puzzles.with_columns(clues=pl.col("clues") + pl.col("givens")).drop_nulls("observed")
     tier = ["tier"] if not shown["tier"].null_count() else []
-    svgs = []
+    drawn = []
     for name, label in {
         "clues": "clues and givens",
         "rounds": "rounds",
@@ -39,7 +38,7 @@ def _against_grades(puzzles: pl.DataFrame) -> list[str]:
     }.items():
         rho = spearman(shown[name].cast(pl.Float64).to_numpy(), shown["observed"].to_numpy())
         if rho is not None:
-            svgs.append(
+            drawn.append(
                 plots.scatter(
                     f"{label}: Spearman {rho:.2f}",
                     shown.select(*tier, x=name, y="observed"),
@@ -48,10 +47,10 @@ def _against_grades(puzzles: pl.DataFrame) -> list[str]:
                     True,
                 )
             )
-    return svgs
+    return drawn
 
 
-def _learning_curves(found: Findings) -> list[str]:
+def _learning_curves(found: Findings) -> list[plots.Plot]:
     players = found.plays.sort("player").partition_by("player")[:_CURVES]
     curves = []
     for plays, effect in zip(players, found.estimates.players, strict=False):
@@ -124,7 +123,7 @@ def report_html(
         .sort(pl.col("high") / pl.col("low"), descending=True)
         .head(_ROWS_SHOWN)
     )
-    return render(
+    return plots.render_with_plots(
         "calibration.html",
         title=f"{rules.title}: calibration",
         headlines=headlines,

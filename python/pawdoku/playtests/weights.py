@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,9 +12,11 @@ import numpy as np
 import polars as pl
 import tomlkit
 from scipy import optimize
+from tomlkit.exceptions import TOMLKitError
 
 from pawdoku.correlation import Floats, spearman
 from pawdoku.grading import grade
+from pawdoku.options import log
 from pawdoku.rules import TIERS, Rules
 
 EMPTY_MARK = "empty_mark"
@@ -25,6 +29,8 @@ _FARTHEST = 2.0
 _TIER_GAP = 0.05
 _LEAST = 0.005
 _LEAST_EXPONENT = 0.05
+
+_Key = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -47,22 +53,46 @@ def present_weights(rules: Rules) -> dict[str, float]:
     return weights | {EMPTY_MARK: data["effort"][EMPTY_MARK]}
 
 
-def rule_file_with(rules: Rules, weights: dict[str, float], scale: dict[str, float] | None) -> str:
-    """The rule file with these values set, and its comments and layout kept."""
-    document: Any = tomlkit.parse(rules.source)
-    values = {
+def _settings(weights: dict[str, float], scale: dict[str, float] | None) -> dict[_Key, float]:
+    values: dict[_Key, float] = {
         ("effort", name) if name == EMPTY_MARK else ("techniques", name, "weight"): value
         for name, value in weights.items()
     }
-    values |= {("calibration", name): value for name, value in (scale or {}).items()}
+    return values | {("calibration", name): value for name, value in (scale or {}).items()}
+
+
+def _set(table: Any, key: _Key, value: Any, new_table: Callable[[], Any] = dict) -> None:
+    """New tables go in filled: tomlkit loses what is added to one that stands in several pieces."""
+    depth = 0
+    while depth < len(key) - 1 and key[depth] in table:
+        table, depth = table[key[depth]], depth + 1
+    for inner in reversed(range(depth + 1, len(key))):
+        filled = new_table() if inner > 1 else {}
+        filled[key[inner]], value = value, filled
+    table[key[depth]] = value
+
+
+def rules_with(rules: Rules, weights: dict[str, float], scale: dict[str, float] | None) -> Rules:
+    data = rules.to_dict()
+    for key, value in _settings(weights, scale).items():
+        _set(data, key, value)
+    return Rules.from_dict(data)
+
+
+def rule_file_with(rules: Rules, weights: dict[str, float], scale: dict[str, float] | None) -> str:
+    """The rule file with these values set, and its comments and layout kept if that can be done."""
+    meant, source = rules_with(rules, weights, scale), rules.source
     # Beside top-level dotted keys, tomlkit would put a new [header] above keys that are not its own.
-    is_dotted = re.search(r"""^\s*["']?techniques["']?\s*\.""", rules.source, re.MULTILINE)
-    for (*tables, key), value in values.items():
-        table = document
-        for depth, name in enumerate(tables):
-            table = table.setdefault(name, tomlkit.inline_table() if depth and is_dotted else {})
-        table[key] = value
-    return tomlkit.dumps(document)
+    is_dotted = re.search(r"""^\s*["']?techniques["']?\s*\.""", source, re.MULTILINE)
+    with suppress(TOMLKitError, ValueError):
+        for key, value in _settings(weights, scale).items():
+            document = tomlkit.parse(source)
+            _set(document, key, value, tomlkit.inline_table if is_dotted else dict)
+            source = tomlkit.dumps(document)
+        if Rules(source) == meant:
+            return source
+    log.warning("the rule file's layout could not be kept, so the fitted one has no comments")
+    return meant.source
 
 
 def _rounded(value: float) -> float:
@@ -105,7 +135,7 @@ class _Fitter:
         )
 
     def log_effort(self, weights: dict[str, float]) -> Floats:
-        rules = Rules(rule_file_with(self._rules, weights, None))
+        rules = rules_with(self._rules, weights, None)
         efforts = grade(rules, self._puzzles, effort=True)["effort"]
         return efforts.clip(lower_bound=_LEAST).log().to_numpy()
 

@@ -10,13 +10,17 @@ from importlib.resources import files
 
 from pawdoku.rules import Rules, pieces_of
 
-_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _DEGREES = {(-1, 0): 0, (0, 1): 90, (1, 0): 180, (0, -1): 270}
 _ARROW = '<path d="M50 1l20 24H30z" fill="#222" transform="rotate({} 50 50)"/>'
 
 
+def xml_safe(text: str) -> str:
+    return _NOT_XML.sub("\ufffd", text)
+
+
 def xml_text(text: object) -> str:
-    return escape(_NOT_XML.sub("\ufffd", str(text)))
+    return escape(xml_safe(str(text)))
 
 
 @cache

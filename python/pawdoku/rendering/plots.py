@@ -3,27 +3,75 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import altair as alt
 import polars as pl
-import vl_convert
 
+from pawdoku.isolation import Isolated, IsolatedError
+from pawdoku.options import log
+from pawdoku.rendering.pages import render
+from pawdoku.rendering.pieces import xml_safe, xml_text
 from pawdoku.rules import TIERS
 
 _BLUE = "#3b6fb6"
 _TIER_COLOURS = ("#2a9d6f", "#e0a020", "#c8453b")
 _POINTS = 1500
+_FAILURES_BORNE = 3
 
 
-def _svg(chart: Any, title: str, width: int = 225, height: int = 170) -> str:
-    chart = chart.properties(
-        title=alt.Title(title, anchor="start", fontSize=13), width=width, height=height
-    )
-    chart = chart.configure_view(stroke=None).configure_axis(
-        gridColor="#eee", titleFontWeight="normal"
-    )
-    return str(vl_convert.vegalite_to_svg(chart.to_dict(), allowed_base_urls=[]))
+@dataclass(frozen=True)
+class Plot:
+    chart: Any
+    title: str
+    width: int = 225
+    height: int = 170
+
+    def specification(self) -> Any:
+        title = alt.Title(self.title, anchor="start", fontSize=13)
+        chart = self.chart.properties(title=title, width=self.width, height=self.height)
+        chart = chart.configure_view(stroke=None)
+        chart = chart.configure_axis(gridColor="#eee", titleFontWeight="normal")
+        return _drawable(chart.to_dict(validate=False))
+
+
+def _drawable(value: Any) -> Any:
+    """The library measures text by way of XML, and aborts on what XML cannot hold."""
+    if isinstance(value, dict):
+        return {key: _drawable(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [*map(_drawable, value)]
+    return xml_safe(value) if isinstance(value, str) else value
+
+
+class Plotter(Isolated):
+    """Draws plots as SVG. One that fails becomes a message, and so do all after a few have."""
+
+    def __init__(self) -> None:
+        super().__init__("vl_convert", "vegalite_to_svg")
+        self.failures: list[str] = []
+
+    def draw(self, plot: Plot) -> str:
+        if len(self.failures) < _FAILURES_BORNE:
+            try:
+                return str(self(plot.specification(), allowed_base_urls=[]))
+            except IsolatedError as error:
+                self.failures.append(str(error))
+        else:
+            self.failures.append(self.failures[-1])
+        message = f'The plot "{plot.title}" could not be drawn: {self.failures[-1]}.'
+        return f'<p class="warning">{xml_text(message)}</p>'
+
+
+def render_with_plots(template: str, **values: Any) -> str:
+    with Plotter() as plotter:
+        page = render(template, draw=plotter.draw, **values)
+    if failures := plotter.failures:
+        log.warning(
+            "warning: %d of the report's plots could not be drawn: %s", len(failures), failures[0]
+        )
+    return page
 
 
 def _chart(frame: pl.DataFrame) -> Any:
@@ -46,7 +94,7 @@ def _tiers(frame: pl.DataFrame, *channels: Any) -> list[Any]:
     ]
 
 
-def shares(title: str, values: Mapping[str, float]) -> str:
+def shares(title: str, values: Mapping[str, float]) -> Plot:
     frame = pl.DataFrame({"name": list(values), "share": list(values.values())})
     x = alt.X(
         "share:Q",
@@ -55,10 +103,10 @@ def shares(title: str, values: Mapping[str, float]) -> str:
         scale=alt.Scale(domain=[0, 1]),
     )
     bars = _chart(frame).mark_bar(color=_BLUE).encode(x, alt.Y("name:N", sort=None, title=None))
-    return _svg(bars, title, height=22 * len(values))
+    return Plot(bars, title, height=22 * len(values))
 
 
-def histogram(name: str, frame: pl.DataFrame) -> str:
+def histogram(name: str, frame: pl.DataFrame) -> Plot:
     """`frame` has `value`, and may have `tier`."""
     frame = frame.drop_nulls("value")
     low, high = (float(frame["value"].quantile(q) or 0) for q in (0, 0.999))
@@ -77,7 +125,7 @@ def histogram(name: str, frame: pl.DataFrame) -> str:
         axis=alt.Axis(tickCount=6, format=",.6~r", tickMinStep=width, values=ticks),
     )
     y = alt.Y("share:Q", title=None, axis=alt.Axis(format="%", tickCount=4))
-    return _svg(
+    return Plot(
         _chart(counts)
         .mark_bar(color=_BLUE)
         .encode(x, alt.X2("end:Q"), y, *_tiers(counts, alt.Color)),
@@ -85,7 +133,7 @@ def histogram(name: str, frame: pl.DataFrame) -> str:
     )
 
 
-def scatter(title: str, frame: pl.DataFrame, x_name: str, y_name: str, log_y: bool = False) -> str:
+def scatter(title: str, frame: pl.DataFrame, x_name: str, y_name: str, log_y: bool = False) -> Plot:
     """`frame` has `x` and `y`, and may have `tier`."""
     frame = frame.drop_nulls(["x", "y"])
     frame = frame.sample(min(frame.height, _POINTS), seed=0)
@@ -95,10 +143,10 @@ def scatter(title: str, frame: pl.DataFrame, x_name: str, y_name: str, log_y: bo
     scale = alt.Scale(type="log", nice=False, padding=8) if log_y else alt.Scale(zero=False)
     y = alt.Y("y:Q", title=y_name, scale=scale, axis=alt.Axis(tickCount=5))
     points = _chart(frame).mark_point(filled=True, size=26, opacity=0.65, color=_BLUE)
-    return _svg(points.encode(x, y, *_tiers(frame, alt.Color, alt.Shape)), title, height=200)
+    return Plot(points.encode(x, y, *_tiers(frame, alt.Color, alt.Shape)), title, height=200)
 
 
-def correlation_grid(matrix: Mapping[str, Mapping[str, float | None]]) -> str:
+def correlation_grid(matrix: Mapping[str, Mapping[str, float | None]]) -> Plot:
     frame = pl.DataFrame(
         [{"a": a, "b": b, "r": r} for a, row in matrix.items() for b, r in row.items()]
     )
@@ -114,10 +162,10 @@ def correlation_grid(matrix: Mapping[str, Mapping[str, float | None]]) -> str:
     layers = base.mark_rect().encode(colour) + base.mark_text(fontSize=11).encode(
         alt.Text("r:Q", format=".2f")
     )
-    return _svg(layers, "Spearman correlation", 48 * len(matrix), 30 * len(matrix))
+    return Plot(layers, "Spearman correlation", 48 * len(matrix), 30 * len(matrix))
 
 
-def heat_map(name: str, rows: Sequence[Sequence[float]]) -> str:
+def heat_map(name: str, rows: Sequence[Sequence[float]]) -> Plot:
     cells = [
         {"row": r, "column": c, "share": share}
         for r, row in enumerate(rows, 1)
@@ -130,10 +178,10 @@ def heat_map(name: str, rows: Sequence[Sequence[float]]) -> str:
         scale=alt.Scale(scheme="blues", zero=True),
     )
     x, y = alt.X("column:O", title=None, axis=alt.Axis(labelAngle=0)), alt.Y("row:O", title=None)
-    return _svg(_chart(pl.DataFrame(cells)).mark_rect().encode(x, y, colour), name, 170, 170)
+    return Plot(_chart(pl.DataFrame(cells)).mark_rect().encode(x, y, colour), name, 170, 170)
 
 
-def curve(title: str, frame: pl.DataFrame, x_name: str, y_name: str) -> str:
+def curve(title: str, frame: pl.DataFrame, x_name: str, y_name: str) -> Plot:
     """Points `x` and `y` under a fitted `line`, on a log scale."""
     base = _chart(frame.sample(min(frame.height, _POINTS), seed=0)).encode(
         alt.X("x:Q", title=x_name, axis=alt.Axis(tickCount=6, tickMinStep=1))
@@ -144,6 +192,6 @@ def curve(title: str, frame: pl.DataFrame, x_name: str, y_name: str) -> str:
         "axis": alt.Axis(tickCount=5),
     }
     points = base.mark_point(filled=True, size=26, color=_BLUE).encode(alt.Y("y:Q", **style))
-    return _svg(
+    return Plot(
         points + base.mark_line(color="#222").encode(alt.Y("line:Q", **style)), title, height=140
     )

@@ -64,6 +64,16 @@ impl RuleSet {
         ))
     }
 
+    /// The puzzles among some lines of a file, as JSON.
+    fn find_puzzles(&self, lines: Vec<String>) -> String {
+        serde_json::json!(self.0.find_puzzles(lines.iter().map(String::as_str))).to_string()
+    }
+
+    fn holds(&self, texts: Vec<String>) -> String {
+        serde_json::json!(texts.iter().map(|text| self.0.holds(text)).collect::<Vec<_>>())
+            .to_string()
+    }
+
     fn images(&self, text: &str) -> PyResult<Vec<u8>> {
         Ok(self.0.images(&self.board(text)?))
     }

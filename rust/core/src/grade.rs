@@ -6,9 +6,10 @@ use crate::board::{Board, Cells};
 use crate::effort::{self, Effort};
 use crate::identity::PuzzleId;
 use crate::parallel::{Stopped, Watch};
-use crate::rules::{BoardText, Rules, Technique, Tier, sized};
+use crate::rules::{Rules, Technique, Tier, sized};
 use crate::search;
 use crate::solver::{Position, round, yields_to_single_trials};
+use crate::text::BoardText;
 
 /// Rises with any change to what a technique deduces, or to the defaults.
 pub const GRADER_VERSION: u32 = 1;

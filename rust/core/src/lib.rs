@@ -13,6 +13,7 @@ mod random;
 pub mod rules;
 pub mod search;
 pub mod solver;
+pub mod text;
 
 #[cfg(test)]
 mod tests;

@@ -8,7 +8,6 @@ mod node;
 mod normal;
 mod player;
 mod reach;
-mod text;
 
 use std::ops::Range;
 
@@ -21,10 +20,10 @@ pub(crate) use player::Curves;
 pub use player::Player;
 pub use reach::Offset;
 pub(crate) use reach::Reach;
-pub use text::{BoardText, TextError};
 
 use crate::board::{Grid, IndexSet, Piece};
 use crate::identity::Identity;
+use crate::text::Symbols;
 
 /// Where a piece forbids another.
 #[derive(Clone, Debug)]
@@ -66,7 +65,7 @@ pub struct Rules {
     /// The same game with its pieces in the order of their labels, unless they already are.
     relabelled: Option<Box<Rules>>,
     order: Vec<Technique>,
-    symbols: text::Symbols,
+    pub(crate) symbols: Symbols,
 }
 
 impl Rules {
@@ -95,7 +94,7 @@ impl Rules {
             curves: Curves::new(&file.player),
             relabelled: None,
             order: Vec::new(),
-            symbols: text::Symbols::new(&file.pieces),
+            symbols: Symbols::new(&file.pieces),
             identity,
             grid,
             file,

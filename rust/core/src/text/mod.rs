@@ -1,9 +1,14 @@
 //! Puzzle text: reading it leniently and writing it in one form.
 
+mod find;
+mod grids;
+mod lines;
+
 use serde::{Deserialize, Serialize};
 
-use super::{PieceName, Rules};
 use crate::board::{Board, Cell, Cells, MAX_CELLS, MAX_PIECES};
+use crate::rules::{PieceName, Rules};
+pub use find::{Findings, Found, Holds};
 
 const MAX_TEXT_BYTES: usize = 16 * 1024;
 const MARKED: u8 = MAX_PIECES as u8;
@@ -59,19 +64,25 @@ impl TryFrom<String> for BoardText {
 
 /// For each byte: a piece, `MARKED`, `OPEN` or `UNKNOWN`.
 #[derive(Clone, Debug)]
-pub(super) struct Symbols([u8; 256]);
+pub(crate) struct Symbols([u8; 256]);
 
 impl Symbols {
     pub fn new(pieces: &[PieceName]) -> Self {
         let mut table = [UNKNOWN; 256];
-        let fixed = [(b'.', OPEN), (b'0', OPEN), (b'_', OPEN), (b'x', MARKED)];
-        for (symbol, meaning) in
-            fixed.into_iter().chain(pieces.iter().map(|piece| piece.symbol).zip(0..))
-        {
+        let fixed = b".0_-*".map(|blank| (blank, OPEN)).into_iter().chain([(b'x', MARKED)]);
+        for (symbol, meaning) in fixed.chain(pieces.iter().map(|piece| piece.symbol).zip(0..)) {
             table[usize::from(symbol.to_ascii_lowercase())] = meaning;
             table[usize::from(symbol.to_ascii_uppercase())] = meaning;
         }
         Self(table)
+    }
+
+    fn knows(&self, character: char) -> bool {
+        u8::try_from(character).is_ok_and(|byte| self.0[usize::from(byte)] != UNKNOWN)
+    }
+
+    fn count_in(&self, text: &str) -> usize {
+        text.chars().filter(|&character| self.knows(character)).count()
     }
 }
 
@@ -80,20 +91,23 @@ fn is_layout(character: char) -> bool {
         || matches!(character, '|' | '+' | '\u{feff}' | '\u{2500}'..='\u{257f}')
 }
 
-fn is_rule_line(line: &str) -> bool {
-    line.chars().all(|character| is_layout(character) || matches!(character, '-' | '='))
-}
-
 fn is_rounded_number(text: &str) -> bool {
     text.len() < 40 && text.contains(['e', 'E']) && text.replace(',', ".").parse::<f64>().is_ok()
 }
 
 impl Rules {
+    /// The one puzzle in `text`, whatever borders, titles and other fields stand around it.
     pub fn read_board(&self, text: &str) -> Result<Board, TextError> {
         if let Some(board) = self.read_plain(text.as_bytes()) {
             return Ok(board);
         }
-        let symbols = self.strip_layout(text)?;
+        if text.len() > MAX_TEXT_BYTES {
+            return Err(TextError::TooLong);
+        }
+        let symbols = match &self.find_puzzles(text.lines()).puzzles[..] {
+            [only] if !only.has_rival => self.strip_layout(&only.text),
+            _ => self.strip_layout(text),
+        }?;
         let (found, side) = (symbols.len(), self.grid.side);
         self.read_plain(&symbols).ok_or(TextError::WrongLength { found, side })
     }
@@ -113,20 +127,22 @@ impl Rules {
                 piece => board.put(piece.into(), Cells::of(cell)),
             }
         }
+        // Where no cell stays empty, a mark means nothing, and some tools write X for a blank.
+        if self.is_dense() && board.filled() | board.marked == self.grid.all {
+            board.marked = Cells::NONE;
+        }
         Some(board)
     }
 
     fn strip_layout(&self, text: &str) -> Result<Vec<u8>, TextError> {
-        if text.len() > MAX_TEXT_BYTES {
-            return Err(TextError::TooLong);
-        }
         if is_rounded_number(text.trim()) {
             return Err(TextError::Rounded(text.trim().to_owned()));
         }
         let side = self.grid.side;
         let (mut symbols, mut rows) = (Vec::new(), Vec::new());
-        let lines = text.lines().zip(1..).filter(|(content, _)| !is_rule_line(content));
-        for (content, line) in lines {
+        let is_rule =
+            |line: &str| line.chars().all(|drawn| is_layout(drawn) || "-=".contains(drawn));
+        for (content, line) in text.lines().zip(1..).filter(|(content, _)| !is_rule(content)) {
             let before = symbols.len();
             for found in content.chars().filter(|&character| !is_layout(character)) {
                 let byte = u8::try_from(found).unwrap_or(0);

@@ -1,0 +1,74 @@
+"""Calls into libraries that abort when they fail, made in a process of their own."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import subprocess
+import sys
+from contextlib import suppress
+from importlib import import_module
+from typing import Any, Self
+
+
+class IsolatedError(Exception):
+    """The call raised, or took its process down."""
+
+
+class Isolated:
+    """One function of one module. The process starts with the first call, and again after a crash.
+
+    `multiprocessing` would run the caller's script a second time.
+    """
+
+    def __init__(self, module: str, function: str) -> None:
+        self._command = [sys.executable, "-P", "-m", __name__, module, function]
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def __call__(self, *arguments: object, **keywords: object) -> Any:
+        try:
+            process = self._process = self._process or subprocess.Popen(
+                self._command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+            )
+            assert process.stdin and process.stdout
+            pickle.dump((arguments, keywords), process.stdin)
+            process.stdin.flush()
+            result, error = pickle.load(process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            self.__exit__()
+            raise IsolatedError("the library crashed, perhaps for want of memory") from None
+        if error:
+            raise IsolatedError(error)
+        return result
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if process := self._process:
+            self._process = None
+            with suppress(BrokenPipeError), process:
+                process.kill()
+
+
+def _serve(module: str, function: str) -> None:
+    # What the library prints must not mix with the replies.
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
+        arguments, keywords = pickle.load(sys.stdin.buffer)
+        reply: tuple[object, str | None]
+        try:
+            reply = getattr(import_module(module), function)(*arguments, **keywords), None
+        except BaseException as error:  # A Rust library's panic is no Exception.
+            reply = None, (str(error).strip() or type(error).__name__).splitlines()[0]
+        pickle.dump(reply, replies)
+        replies.flush()
+
+
+if __name__ == "__main__":
+    _serve(*sys.argv[1:])
