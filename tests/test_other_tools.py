@@ -174,7 +174,7 @@ def test_the_column_of_unsolved_boards_is_taken_unless_there_are_two(read, caplo
         (f"{A} {B}", "column_2"),
         (f'{{"a":"{A}","b":"{B}"}}', "b"),
     ]:
-        with pytest.raises(InputError, match="choose one .*--column"):
+        with pytest.raises(InputError, match=r"choose one .*--column"):
             read(content)
         assert read(content, column=column)["puzzle"].to_list() == [B]
     with pytest.raises(InputError, match='did you mean "quiz"'):

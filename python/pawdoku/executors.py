@@ -8,6 +8,8 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager, suppress
+from importlib.metadata import version
+from typing import Any
 
 from pawdoku import _engine, extras
 from pawdoku.errors import PawdokuError
@@ -36,16 +38,14 @@ def _connected(executor: Executor | str, cores: int) -> Iterator[tuple[Executor,
     extras.require("dask", "--scheduler")
     import distributed
 
-    class Client(distributed.Client):
-        def __del__(self) -> None:
-            """Dask's own waits for a client that never started, and then prints a traceback."""
-
-    same_version = f"it must run the same version of Dask as here, {distributed.__version__}"
+    # Dask's own finaliser waits for a client that never started, and then prints a traceback.
+    connect: Any = type("Client", (distributed.Client,), {"__del__": lambda _: None})
+    same_version = f"it must run the same version of Dask as here, {version('distributed')}"
     try:
         with warnings.catch_warnings(record=True) as mismatches:
             warnings.simplefilter("ignore")
             warnings.simplefilter("always", distributed.versions.VersionMismatchWarning)
-            client = Client(executor, timeout=_CONNECT_SECONDS, set_as_default=False)
+            client = connect(executor, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise PawdokuError(f"no Dask scheduler answers at {executor}: {_cause(error)}") from None
     except Exception as error:
