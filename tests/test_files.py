@@ -221,11 +221,12 @@ def test_a_stored_number_is_never_ambiguous(tmp_path):
     "content",
     [
         (FAULTS / "pandas_index.csv").read_text(),
+        (FAULTS / "pandas_index.csv").read_text().replace("47.0", "n/a"),
         "Week 1,,\n\n,score,seconds\n" + "".join(f"p{n},{n},{n}\n" for n in range(8)),
         "score,,seconds,\n" + "".join(f"{n},a,{n},b\n" for n in range(8)),
         "Tester,Ann\n\nname,tier,score,seconds\n" + "".join(f"a,easy,{n},{n}\n" for n in range(8)),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_blank_header_cell_does_not_move_the_header(tmp_path, content):
     (tmp_path / "a.csv").write_text(content)

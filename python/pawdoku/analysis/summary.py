@@ -225,7 +225,7 @@ def analyze(
             raise InputError(f"{output}: a report is an .html file")
         extras.require("reports", "A report")
     remarks: list[str] = []
-    reading = Reading(clock=clock, listener=remarks.append)
+    reading = Reading(column=against, clock=clock, listener=remarks.append)
     seen = _Pass(label_of(table), column_name(against) if against else None, reading)
     with Bar("analysing", None, progress) as bar:
         for batch in batches_of(table, (), reading):

@@ -93,7 +93,7 @@ def first_wide_row(rows: Sequence[Row]) -> int | None:
         is_like_the_rest = all(kinds(wide[0]) == kinds(index) for index in wide[1:2])
         has_values = not all(map(_is_name, _filled(rows[wide[0]])))
         starts_blank = above + 1 == wide[0] and not rows[above][1][0].strip()
-        if is_like_the_rest and (has_values or starts_blank):
+        if has_values or (starts_blank and is_like_the_rest):
             return above
     return next((index for index in wide if any(kinds(index))), None)
 

@@ -91,8 +91,6 @@ def file_batches(path: Path, wanted: Collection[str], reading: Reading) -> Itera
 
 def _header_finders(wanted: Collection[str], reading: Reading) -> list[HeaderFinder]:
     """The ways to know a header, surest first."""
-    if not wanted:
-        return [first_wide_row]
     names = [*wanted, *([] if reading.column is None else [column_name(str(reading.column))])]
 
     def above_boards(rows: Sequence[Row]) -> int | None:
@@ -101,7 +99,7 @@ def _header_finders(wanted: Collection[str], reading: Reading) -> list[HeaderFin
                 return names_above(rows, index)
         return None
 
-    return [lambda rows: named_row(rows, names), above_boards]
+    return [lambda rows: named_row(rows, names), above_boards if wanted else first_wide_row]
 
 
 def _sheet_batches(path: Path, wanted: Collection[str], reading: Reading) -> Iterator[pl.DataFrame]:

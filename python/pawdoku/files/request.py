@@ -17,7 +17,7 @@ class Reading:
     rules: Rules | None = None
     """With rules, puzzles are found wherever they stand."""
     column: str | None = None
-    """The column that holds the puzzles."""
+    """The column that the user named: the puzzles', or what `analyze` compares with."""
     clock: str | None = None
     """What the 3 of 3:20:00 counts."""
     listener: Callable[[str], None] = log.warning
