@@ -36,7 +36,9 @@ def up_to_tier(rules, tier):
 
 
 def cells(names, side=9):
-    return [(int(r) - 1) * side + int(c) - 1 for r, c in re.findall(r"r(\d)c(\d)", names)]
+    places = [(int(r), int(c)) for r, c in re.findall(r"r(\d+)c(\d+)", names)]
+    assert all(1 <= line <= side for place in places for line in place), names
+    return [(r - 1) * side + c - 1 for r, c in places]
 
 
 def board(side=9, **pieces):
@@ -49,6 +51,18 @@ def board(side=9, **pieces):
 
 def with_cell(text, cell, symbol):
     return text[:cell] + symbol + text[cell + 1 :]
+
+
+def half_played(puzzle, rng):
+    """Some right entities and empty marks in no order, and now and then a wrong one."""
+    share, solution, played = rng.random(), puzzle.solve(), list(puzzle.text)
+    free = [cell for cell, symbol in enumerate(played) if symbol == "."]
+    for cell in free:
+        if rng.random() < share**2:
+            played[cell] = solution[cell].replace(".", "x")
+    if rng.random() < 0.2:
+        played[rng.choice(free)] = rng.choice(list(puzzle.rules.entities.values()))
+    return "".join(played)
 
 
 def generate_what_exists(rules, n, **options):
