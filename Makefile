@@ -4,13 +4,19 @@ PYTHON ?= python3
 VENV := .venv
 LOWEST := target/lowest
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
-ENGINE_SOURCES := Cargo.toml Cargo.lock $(shell find rust -name Cargo.toml -o -path '*/src/*.rs')
+INSTALL := $(BIN)/python -m pip install --quiet --no-compile
+ENGINE_SOURCES := Cargo.toml Cargo.lock $(shell find rust/core rust/api rust/bindings -type f)
 
 # PyO3 builds against this interpreter, whatever `python` is on the path.
 export PYO3_PYTHON := $(abspath $(BIN)/python)
 export VIRTUAL_ENV := $(abspath $(VENV))
 
-.PHONY: demo test test-lowest lint format bench bench-rust bench-compare counters fit-effort simulate-playtests wheel clean
+# The base requirements and those of one extra, as arguments for pip.
+needs = $$($(BIN)/python -c 'import tomllib; p = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
+	print(*p["dependencies"], *p["optional-dependencies"]["$(1)"])')
+
+.PHONY: demo test test-embedded test-lowest lint format golden counters wasm library wheel release \
+	bench bench-rust bench-compare fit-effort simulate-playtests clean
 
 demo: $(VENV)/.engine
 	$(BIN)/pawdoku pack pets --easy 30 --medium 50 --hard 70 --seed 1 -o demo
@@ -18,19 +24,23 @@ demo: $(VENV)/.engine
 	$(BIN)/pawdoku analyze demo/pack.json -o demo/report.html
 	@printf '%s\n' "" "Play:    demo/play.html" "Pack:    demo/pack.json" "Booklet: demo/booklet.html" "Report:  demo/report.html"
 
-test: $(VENV)/.engine $(VENV)/.dev
-	cargo test --locked -p pawdoku-core
-	$(BIN)/pytest
+# Naming the bindings, which have no tests, lets cargo reuse the crates that were built for them.
+test: $(VENV)/.engine
+	$(MAKE) $(VENV)/.tests & cargo test --locked --tests -p pawdoku-core -p pawdoku-bindings && wait $$!
+	$(BIN)/pytest -n auto --maxprocesses 8 --dist worksteal
+
+# WebAssembly built from source, and the C library under valgrind. It needs Linux.
+test-embedded: $(VENV)/.engine $(VENV)/.tests library
+	sh rust/embed/build-wasm.sh target/pawdoku.wasm
+	PAWDOKU_WASM=target/pawdoku.wasm PAWDOKU_LIBRARY=dist/library $(BIN)/pytest tests/test_hosts.py
 
 # The tests again, in an environment of its own, with each dependency at its declared lower bound.
 test-lowest: $(VENV)/.engine
-	mkdir -p target
-	grep -oE '"[a-z][][a-z0-9-]*>=[0-9.]+"' pyproject.toml | tr -d '"' | sed 's/>=/==/' > target/lowest.txt
 	$(PYTHON) -m venv --clear $(LOWEST)
-	$(BIN)/python -m pip --python $(LOWEST) install --quiet --group checks -r target/lowest.txt
-	PYTHONPATH=$(abspath python) $(LOWEST)/$(notdir $(BIN))/python -m pytest
+	$(BIN)/python -m pip --python $(LOWEST) install --quiet --group tests $$(echo $(call needs,all) | sed 's/>=/==/g')
+	PYTHONPATH=$(abspath python) $(LOWEST)/$(notdir $(BIN))/python -m pytest -n auto --maxprocesses 8
 
-lint: $(VENV)/.engine $(VENV)/.dev
+lint: $(VENV)/.engine $(VENV)/.checks
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	$(BIN)/ruff format --check .
@@ -38,32 +48,47 @@ lint: $(VENV)/.engine $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest pawdoku._engine
 
-format: $(VENV)/.dev
+format: $(VENV)/.checks
 	cargo fmt --all
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
 
-bench: $(VENV)/.engine $(VENV)/.dev
-	cargo build --quiet --release --locked -p pawdoku-core --example batch
-	$(BIN)/pytest benches -q --benchmark-quiet
-
-bench-rust:
-	cargo bench --locked -p pawdoku-core --bench micro
-
-bench-compare: $(VENV)/.engine
-	$(BIN)/python benches/compare.py $(or $(BASE),$(error name a commit: make bench-compare BASE=main))
+golden: $(VENV)/.engine $(VENV)/.tests
+	cd tests && ../$(BIN)/python test_golden.py
 
 counters:
-	PAWDOKU_WRITE_COUNTERS=1 cargo test --locked -p pawdoku-core --lib work_matches
+	PAWDOKU_WRITE_COUNTERS=1 cargo test --locked -p pawdoku-core -p pawdoku-bindings --tests work_matches
 
-fit-effort: $(VENV)/.engine $(VENV)/.dev
-	$(BIN)/python benches/fit_effort.py $(or $(TIMES),../shared/data/cloud-sudoku/times.csv)
+wasm:
+	sh rust/embed/build-wasm.sh python/pawdoku/embedding/pawdoku.wasm
 
-simulate-playtests: $(VENV)/.engine
-	$(BIN)/python benches/simulate_playtests.py
+library:
+	cargo build --release --locked -p pawdoku-embed
+	mkdir -p dist/library
+	cp rust/embed/pawdoku.h $$(ls target/release/*pawdoku.* | grep -v '\.d$$') dist/library
 
 wheel: $(VENV)/.tools
 	$(BIN)/maturin build --release --locked --out dist
+
+# Puts the fully optimised engine in .venv, until a source file changes.
+release: $(VENV)/.engine
+	$(BIN)/maturin develop --release --locked --quiet --skip-install
+
+bench: release $(VENV)/.checks
+	cargo build --quiet --release --locked -p pawdoku-core --example batch
+	$(BIN)/pytest benches -q --benchmark-quiet $(if $(DATA),--data $(DATA))
+
+bench-rust:
+	cargo bench --locked -p pawdoku-benches
+
+bench-compare: release
+	$(BIN)/python benches/compare.py $(or $(BASE),$(error name a commit: make bench-compare BASE=main))
+
+fit-effort: release $(VENV)/.tests
+	$(BIN)/python benches/fit_effort.py $(or $(TIMES),$(error name a table of solve times: make fit-effort TIMES=times.csv))
+
+simulate-playtests: $(VENV)/.engine $(VENV)/.tests
+	$(BIN)/python benches/simulate_playtests.py
 
 clean:
 	rm -rf $(VENV) target dist demo python/pawdoku/_engine.*.so python/pawdoku/_engine.pyd
@@ -71,13 +96,15 @@ clean:
 $(VENV)/.tools:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pawdoku needs Python 3.11 or later: make PYTHON=...")'
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet 'pip>=25.1' 'maturin>=1.9.4,<2'
+	$(INSTALL) 'pip>=25.1' 'maturin>=1.9.4,<2'
 	touch $@
 
-$(VENV)/.dev: $(VENV)/.tools pyproject.toml
-	$(BIN)/python -m pip install --quiet --group checks
+$(VENV)/.tests $(VENV)/.checks: $(VENV)/.%: $(VENV)/.tools pyproject.toml
+	$(INSTALL) --group $* $(call needs,all)
 	touch $@
 
+# The libraries download while the engine compiles.
 $(VENV)/.engine: $(VENV)/.tools pyproject.toml $(ENGINE_SOURCES)
-	PIP_QUIET=1 $(BIN)/maturin develop --release --locked --quiet --extras all
+	$(INSTALL) $(call needs,reports) & $(BIN)/maturin develop --locked --quiet --skip-install && wait $$!
+	PIP_QUIET=1 $(BIN)/maturin develop --locked --quiet
 	touch $@

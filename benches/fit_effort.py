@@ -8,7 +8,7 @@ import sys
 import numpy as np
 import pawdoku
 import polars as pl
-from pawdoku.correlation import spearman_interval
+from pawdoku.support.correlation import spearman_interval
 from scipy.optimize import least_squares
 from scipy.stats import rankdata
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pawdoku
 import polars as pl
-from pawdoku.correlation import spearman
 from pawdoku.playtests.findings import find
 from pawdoku.playtests.logs import Log
+from pawdoku.support.correlation import spearman
 
 PETS = pawdoku.Rules.load("pets")
 # players, puzzles, plays of each

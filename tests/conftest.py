@@ -1,3 +1,5 @@
+import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -20,9 +22,11 @@ def shared_data():
     """Finds a public data set, which the project may not hold a copy of."""
 
     def find(name):
-        path = Path(__file__).parents[2] / "shared" / "data" / name
+        path = Path(
+            os.environ.get("PAWDOKU_DATA", Path(__file__).parents[2] / "shared" / "data"), name
+        )
         if not path.exists():
-            pytest.skip(f"{name} is not beside this checkout")
+            pytest.skip(f"{name} is not in the folder that PAWDOKU_DATA names")
         return path
 
     return find
@@ -43,3 +47,36 @@ def cli(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    programs = map(shutil.which, ["chromium", "google-chrome", "chromium-browser"])
+    if not (program := next(filter(None, programs), None)):
+        pytest.skip("the browser tests need chromium on the path")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens a file, which must raise no error and ask nothing of the network."""
+    problems = []
+
+    def open_file(path, **device):
+        page = browser.new_context(**device).new_page()
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on(
+            "request", lambda request: request.url.startswith("http") and problems.append(request)
+        )
+        if device.get("java_script_enabled", True):
+            page.clock.install()
+        page.goto(path.as_uri())
+        return page
+
+    yield open_file
+    for context in browser.contexts:
+        context.close()
+    assert not problems

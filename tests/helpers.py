@@ -6,6 +6,7 @@ import pawdoku
 
 CASES = Path(__file__).parent / "cases"
 FAULTS = Path(__file__).parent / "faults"
+GERMAN_FILE = Path(__file__).parent / "german.json"
 SAMPLES = Path(__file__).parent / "samples"
 TIERS = ["easy", "medium", "hard"]
 PETS = "........C..............C.............C...................C...........C..H........"

@@ -6,14 +6,14 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pawdoku
-import pawdoku.corpus
+import pawdoku.generation.corpus
 import pawdoku.rendering.pieces
 import polars as pl
 import pytest
 import scipy.stats
 from helpers import PETS, make_rules
 from pawdoku import Puzzle, Rules, analyze, check_rules
-from pawdoku.correlation import spearman_interval
+from pawdoku.support.correlation import spearman_interval
 
 MARKUP = '</svg></script><img src=x onerror="alert(1)">'
 
@@ -42,7 +42,7 @@ def test_spearman_matches_scipy_and_its_interval_fishers(n):
 
 
 def test_a_corpus_is_counted_exactly_however_it_is_batched_and_sampled(tmp_path, monkeypatch):
-    monkeypatch.setattr(pawdoku.corpus, "PART_ROWS", 100)
+    monkeypatch.setattr(pawdoku.generation.corpus, "PART_ROWS", 100)
     monkeypatch.setattr(pawdoku.analysis.summary, "SAMPLE_ROWS", 300)
     pawdoku.generate_corpus("monsters", 2000, tmp_path, seed=1)
     rows, summary = pawdoku.scan_corpus(tmp_path).collect(), analyze(tmp_path)

@@ -11,7 +11,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pawdoku
-import pawdoku.corpus
+import pawdoku.generation.corpus
 import polars as pl
 import pytest
 from helpers import SAMPLES, make_rules
@@ -23,7 +23,7 @@ SMALL = make_rules((2, 3), "AB", "P", [("P", "AB", "orthogonal", "at_most", 0)],
 
 @pytest.fixture(autouse=True)
 def small_parts(monkeypatch):
-    monkeypatch.setattr(pawdoku.corpus, "PART_ROWS", 100)
+    monkeypatch.setattr(pawdoku.generation.corpus, "PART_ROWS", 100)
 
 
 def contents(folder):
@@ -145,6 +145,10 @@ def test_the_stored_sample_opens_whole(tmp_path):
     rows = scan_corpus(folder).collect()
     assert rows.height == 12
     assert pl.concat(pawdoku.grade_file("pets", folder))["id"].equals(rows["id"])
+    manifest = json.loads((folder / "manifest.json").read_text())
+    options = manifest["options"] | {"seed": manifest["seed"]}
+    generate_corpus("pets", 20, folder, **options)
+    assert scan_corpus(folder).collect().equals(generate("pets", 20, **options))
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 from helpers import CASES, PETS, TIERS, up_to_tier
 from oracle import Oracle
 from pawdoku import Puzzle, Rules
-from pawdoku.correlation import spearman
+from pawdoku.support.correlation import spearman
 
 COLUMNS = ["effort", "notes", "empty_marks"]
 

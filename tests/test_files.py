@@ -196,8 +196,15 @@ def test_the_flag_says_what_a_clock_time_counts(tmp_path, clock, expected):
         sheet.write_column(0, 0, ["puzzle", A, B])
         sheet.write_column(0, 1, ["seconds", 25.5 / 24, 0.75 / 24], style)
     (tmp_path / "a.csv").write_text(f"puzzle,seconds\n{A},25:30:00\n{B},12:45:00 AM\n")
-    for name in ("a.xlsx", "a.csv"):
-        assert [seconds for _, seconds in times(tmp_path / name, clock)] == expected
+    durations = [datetime.timedelta(hours=hours) for hours in (25.5, 0.75)]
+    for source in (
+        tmp_path / "a.xlsx",
+        tmp_path / "a.csv",
+        pl.DataFrame({"puzzle": [A, B], "seconds": durations}),
+    ):
+        assert [seconds for _, seconds in times(source, clock)] == expected
+        with pytest.raises(InputError, match="--clock"):
+            times(source)
 
 
 def test_a_stored_number_is_never_ambiguous(tmp_path):
@@ -213,6 +220,8 @@ def test_a_stored_number_is_never_ambiguous(tmp_path):
         return tmp_path / "a.xlsx"
 
     assert times(workbook(95.417, "90,5")) == [(A, 95.417), (B, 90.5)]
+    pawdoku.write_table(graded(workbook(95.417, 200)), tmp_path / "graded.csv")
+    assert times(tmp_path / "graded.csv") == [(A, 95.417), (B, 200)]
     with pytest.raises(InputError, match="decimal or a thousands"):
         times(workbook("1,234", 90.5))
 

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pawdoku
 import pytest
-from helpers import TIERS, half_played
+from helpers import GERMAN_FILE, PETS, TIERS, half_played, up_to_tier, with_cell
+from positions import FIRING, instances
 
 GOLDEN = Path(__file__).parent / "golden"
 
@@ -34,6 +35,38 @@ def behaviour(name):
     return found
 
 
+def sentences(messages):
+    steps = [
+        step
+        for technique, rules, pieces, gone, *_ in FIRING
+        for step in instances(technique, pawdoku.Rules.load(rules, messages), pieces, gone)
+    ]
+    puzzle = pawdoku.Puzzle("pets", PETS, messages=messages)
+    found = {}
+    for step in steps + puzzle.steps():
+        found.setdefault(step.key, step.text)
+    boards = {
+        "wrong_piece": with_cell(PETS, 0, "D"),
+        "wrong_mark": with_cell(PETS, 5, "x"),
+        "solved": puzzle.solve(),
+    }
+    found |= {f"hint.{key}": puzzle.hint(board).text for key, board in boards.items()}
+    helpless = pawdoku.Puzzle(up_to_tier(puzzle.rules, None), PETS, messages=messages)
+    return found | {"hint.stuck": helpless.hint().text}
+
+
+def in_both_languages():
+    english, german = sentences(None), sentences(GERMAN_FILE)
+    return {key: [english[key], german[key]] for key in sorted(english)}
+
+
+def test_every_steps_and_hints_sentence_is_pinned():
+    pinned, rules = json.loads((GOLDEN / "sentences.json").read_bytes()), pawdoku.Rules.load("pets")
+    assert in_both_languages() == pinned
+    kinds = {"hint", "empty", *rules.to_dict()["techniques"]}
+    assert set(pinned) == {key for key in rules.messages["messages"] if key.split(".")[0] in kinds}
+
+
 @pytest.mark.parametrize("name", pawdoku.Rules.built_in())
 def test_rows_efforts_steps_and_hints_stay(name):
     assert behaviour(name) == json.loads((GOLDEN / f"{name}.json").read_text())
@@ -42,3 +75,5 @@ def test_rows_efforts_steps_and_hints_stay(name):
 if __name__ == "__main__":
     for name in pawdoku.Rules.built_in():
         (GOLDEN / f"{name}.json").write_text(json.dumps(behaviour(name), indent=1) + "\n")
+    text = json.dumps(in_both_languages(), indent=1, ensure_ascii=False)
+    (GOLDEN / "sentences.json").write_text(text + "\n", encoding="utf-8")

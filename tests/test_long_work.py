@@ -8,7 +8,6 @@ import threading
 
 import pawdoku
 import pytest
-from pawdoku.generation import Request
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and fork")
 
@@ -37,7 +36,7 @@ def test_endless_work_shows_a_bar_and_stops_on_ctrl_c(call, threads):
 
 
 def test_other_python_threads_run_during_a_call():
-    generator = pawdoku._engine.Generator(pawdoku.Rules.load("pets")._engine, Request(1), 1000)
+    generator = pawdoku.Rules.load("pets")._game.generator({"seed": 1}, 1000)
     working, seen = threading.Event(), []
 
     def look():

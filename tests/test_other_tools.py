@@ -86,6 +86,9 @@ GRIDS = {
         "edges": ("    1 2 3   4 5 6   7 8 9",),
     },
     "lettered": {"row": "{letter}: {} {} {}", "gap": " "},
+    "numbered bare": {"row": "{number} {} {} {}", "gap": " ", "edges": ("  1 2 3 4 5 6 7 8 9",)},
+    "quoted": {"row": "> {} {} {}", "blank": "·"},
+    "table cells": {"row": "| {} | {} | {} |", "gap": " | ", "blank": " "},
     "commas": {"row": "{},{},{}", "gap": ",", "blank": "0"},
     "lists": {"row": " [{}, {}, {}],", "gap": ", ", "blank": "0", "edges": ("[", "]")},
     "dated": {"edges": ("2024-01-15", "1.2/1.2/1.2")},
@@ -108,6 +111,7 @@ def test_grids(read, style, rules, puzzles):
         "17\t{}\tnice one",
         "a1;{};",
         "{}|7.1",
+        "#12 {}",
         ":0000:x:{}:::",
         '"{}", 2',
         "https://example.org/?p={}&x=1",
@@ -144,6 +148,8 @@ def test_other_fields_are_kept_and_other_lines_counted(read, caplog):
     [
         A[:80] + " 5",
         A + "1",
+        A.replace(".", "?"),
+        A.replace(".", " "),
         A[:30],
         f"{A[:40]}?{A[41:]} 1.2",
         f"{A[1:]},{SOLVED}",
@@ -153,10 +159,35 @@ def test_other_fields_are_kept_and_other_lines_counted(read, caplog):
         grid(A).replace("19.8", "19"),
         grid(A, rule="")[1:],
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_a_damaged_puzzle_is_one_invalid_row(read, damaged):
     assert read(f"{B}\n\n{damaged}\n\n{grid(B)}")["status"].to_list() == ["fair", "invalid", "fair"]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (f"{A}\n{SOLVED}\n{B}\n{SOLVED}", [A, B, SOLVED]),
+        (f"Puzzle:\n{grid(A)}\nSolution:\n{grid(SOLVED)}\n\n{grid(B)}", [A, B]),
+        (f"[Puzzle]\n{grid(A)}\n[State]\n{grid('3' + A[1:])}", [A]),
+        (f"[code]{grid(A)}[/code]\nPuzzle 2: {grid(B)} SE 7.2", [A, B]),
+        (f"{A.replace('...', '…')}\n**{B}**\n:01:{A.replace('4', '+4')}:", [A, B, A]),
+        (f'puzzle,by\n{A},"\n{B},"\n{A},Ann', [A, B, A]),
+        (f"| Name | Puzzle |\n|---|:---:|\n| a | {A} |", [A]),
+        (f"5.3E+80,hard\n{A},easy", [None, A]),
+        ("\n".join([grid(A), grid(B)[:-10], grid(A), grid(B)]), [A, None, A, B]),
+    ],
+    ids=range(9),
+)
+def test_no_puzzle_is_lost_or_invented(read, content, expected):
+    found = read(content).select(pl.when(pl.col("status") != "invalid").then("puzzle"))
+    assert found["puzzle"].to_list() == expected
+
+
+def test_an_empty_row_between_sparse_grids(read):
+    drawn = grid(PETS, "{},{},{}", gap=",", blank=" ").replace(" ", "")
+    assert read(f"\n{',' * 8}\n".join([drawn] * 3), "pets")["puzzle"].to_list() == [PETS] * 3
 
 
 def test_grids_that_straddle_batches(read, monkeypatch):

@@ -3,6 +3,7 @@ import logging
 
 import jsonschema
 import pawdoku
+import pawdoku.support.extras
 import polars as pl
 import pytest
 from helpers import PETS, SAMPLES, TIERS, make_rules, with_cell
@@ -40,6 +41,7 @@ def test_the_default_pack(cli, tmp_path):
     assert max(grade["notes"] for grade in grades) <= 6
     assert len({level["solution"].replace("C", ".") for level in document["levels"]}) == 150
     assert "150 levels, 0 faults" in cli("verify", "out/pack.json").stdout
+    assert (tmp_path / "out" / "play.html").stat().st_size <= 1_000_000
     assert (tmp_path / "out" / "booklet.html").read_text().count("<figure>") == 300
 
 
@@ -140,6 +142,19 @@ def test_an_unmet_quota_is_named_and_nothing_is_written(tmp_path):
         )
         == 2
     )
+
+
+def test_levels_json_has_what_a_game_needs_and_little_else(tmp_path, shipped):
+    brief = json.loads((path := tmp_path / "v1" / "levels.json").read_text())
+    keys = ("id", "tier", "puzzle", "solution")
+    assert brief["levels"] == [{key: level[key] for key in keys} for level in shipped["levels"]]
+    assert (
+        Rules.from_dict(brief["rules"]).sentences
+        == brief["sentences"]
+        == Rules.load("pets").sentences
+    )
+    for stored in (path, SAMPLES / "levels-1.json"):
+        assert set(pl.concat(pawdoku.grade_file("pets", stored))["status"]) == {"fair"}
 
 
 def test_an_earlier_pack_can_be_excluded(tmp_path, shipped):
@@ -243,9 +258,9 @@ def test_the_stored_sample_opens_whole():
 
 
 def test_without_the_extra_the_pack_is_written_and_the_extra_named(tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(pawdoku.extras, "find_spec", lambda _: None)
+    monkeypatch.setattr(pawdoku.support.extras, "find_spec", lambda _: None)
     pack("pets", tmp_path, **SMALL)
-    assert [path.name for path in tmp_path.iterdir()] == ["pack.json"]
+    assert {path.name for path in tmp_path.iterdir()} == {"pack.json", "levels.json"}
     assert "pip install 'pawdoku[pages]'" in caplog.text
 
 

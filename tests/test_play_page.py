@@ -1,39 +1,13 @@
 """The real page in headless Chromium."""
 
 import json
-import shutil
 
 import pawdoku
 import polars as pl
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from helpers import GERMAN_FILE
+from playwright.sync_api import expect
 
-BROWSER = next(
-    filter(None, map(shutil.which, ["chromium", "google-chrome", "chromium-browser"])), None
-)
 MARKUP = '</script><img src=x onerror="window.ran=1">'
-
-pytestmark = pytest.mark.skipif(not BROWSER, reason="the browser test needs chromium on the path")
-
-
-@pytest.fixture
-def open_page():
-    with sync_playwright() as playwright:
-        browser, problems = playwright.chromium.launch(executable_path=BROWSER), []
-
-        def open_file(path, **device):
-            page = browser.new_context(**device).new_page()
-            page.on("pageerror", lambda error: problems.append(error))
-            page.on(
-                "request",
-                lambda request: request.url.startswith("http") and problems.append(request),
-            )
-            page.clock.install()
-            page.goto(path.as_uri())
-            return page
-
-        yield open_file
-        assert not problems
 
 
 def cell(page, index):
@@ -142,7 +116,7 @@ def test_from_a_playtest_to_a_pack(cli, tmp_path, open_page):
         for level in json.loads((tmp_path / "pack" / "pack.json").read_text())["levels"]
         if level["seconds"]
     }
-    assert first["id"] not in timed and timed <= {second["id"]}
+    assert timed == {second["id"]}
     cli("pack", "pets", "--times", "fit/times.csv", *quotas, "-o", "pack")
     assert first["id"] in (tmp_path / "pack" / "pack.json").read_text()
 
@@ -166,14 +140,16 @@ def test_a_pack_on_a_phone_with_broken_rules_undo_and_hints(tmp_path, open_page)
     expect(page.locator(".target")).to_have_attribute("data-cell", str(beside))
     page.tap("#undo")
     expect(page.locator(".cell.broken")).to_have_count(0)
-    for _ in missing(level["puzzle"]):
+    for _ in level["puzzle"]:
+        if not page.is_visible("#hint"):
+            break
         page.tap("#hint")
         while page.inner_text("#hint") == "More":
             expect(page.locator(".target").first).to_be_visible()
             page.tap("#hint")
         index = int(page.locator(".target").first.get_attribute("data-cell"))
         assert f"r{index // 9 + 1}c{index % 9 + 1}" in page.inner_text("#message")
-        place(page, [(index, level["solution"][index])], "tap")
+        place(page, [(index, level["solution"][index].replace(".", "x"))], "tap")
     expect(page.locator("#message")).to_contain_text("Solved in")
     pawdoku.pack(rules, tmp_path, update=tmp_path, easy=2, seed=2)
     page.reload()
@@ -197,3 +173,18 @@ def test_a_phone_on_its_side_and_a_drag_that_one_undo_takes_back(tmp_path, open_
     expect(crosses).to_have_count(1 + puzzle[:9].count("."))
     page.click("#undo")
     expect(crosses).to_have_count(1)
+
+
+def test_a_page_says_so_where_scripts_cannot_run(tmp_path, open_page):
+    pawdoku.pack("pets", tmp_path, easy=1, medium=0, hard=0, seed=1, messages=GERMAN_FILE)
+    expect(
+        open_page(tmp_path / "play.html", java_script_enabled=False).locator("#no-engine")
+    ).to_be_visible()
+    page = open_page(tmp_path / "play.html")
+    page.click("#start")
+    expect(page.locator("#no-engine")).to_be_hidden()
+    page.click("#hint")
+    puzzle = json.loads((tmp_path / "levels.json").read_text())["levels"][0]["puzzle"]
+    hint = pawdoku.Puzzle("pets", puzzle, messages=GERMAN_FILE).hint()
+    expect(page.locator("#message")).to_contain_text(hint.steps[0].text)
+    expect(page.locator("aside")).to_contain_text("Neben einer Katze steht nichts.")

@@ -7,8 +7,8 @@ import polars as pl
 import pytest
 from helpers import PETS, SAMPLES, TIERS
 from pawdoku import InputError, Rules, calibrate
-from pawdoku.correlation import spearman
 from pawdoku.playtests.weights import rule_file_with
+from pawdoku.support.correlation import spearman
 from simulate_playtests import DESIGNS, simulate, trial
 
 RESULTS = SAMPLES / "results-1.json"
@@ -139,7 +139,7 @@ def test_weights_can_be_set_however_the_file_is_laid_out(techniques):
     rules = Rules(f"{techniques}\n{Rules.load('pets').source}")
     changed = Rules(rule_file_with(rules, {"fish": 20.0, "box_single": 0.5}, {"seconds": 9.0}))
     assert [changed.techniques[name]["weight"] for name in ("fish", "box_single")] == [20, 0.5]
-    assert changed._engine.fingerprint() == rules._engine.fingerprint()
+    assert changed._game.about["fingerprint"] == rules._game.about["fingerprint"]
 
 
 def test_the_defaults_stay_with_little_data_confounded_order_or_noise(tmp_path):

@@ -8,33 +8,9 @@ from helpers import TIERS, generate_what_exists, rule_file, up_to_tier, with_cel
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from oracle import REACHES, Oracle
+from random_rules import BOUNDS, TECHNIQUES, random_rule_file
 
-BOXES = [(2, 2), (2, 3), (3, 2), (2, 3), (3, 3), (2, 4), (4, 2), (1, 5), (7, 1)]
-BOUNDS = [("at_most", 0)] * 3 + [("at_least", 1)] * 2
-BOUNDS += [("at_most", 1), ("at_most", 2), ("exactly", 1), ("exactly", 2), ("at_least", 2)]
-TECHNIQUES = list(pawdoku.Rules.load("pets").to_dict()["techniques"])
 seeds = st.integers(0, 2**32)
-
-
-def random_rule_file(seed):
-    rng = random.Random(seed)
-    entities, clues = "ABCD"[: rng.choice([1, 2, 2, 2, 3, 3, 4])], "PQ"[: rng.choice([0, 1, 1, 2])]
-    offsets = [[r, c] for r in range(-2, 3) for c in range(-2, 3) if r or c]
-
-    def pieces():
-        return rng.sample(entities + clues, min(rng.choice([1, 1, 1, 2]), len(entities + clues)))
-
-    def reach():
-        return rng.choice([*REACHES, "king", rng.sample(offsets, rng.randint(1, 8))])
-
-    rules = [(pieces(), pieces(), reach(), *rng.choice(BOUNDS)) for _ in range(rng.randint(1, 3))]
-    overrides = [
-        f"[techniques.{name}]\n"
-        + rng.choice(["enabled = false", *(f'tier = "{t}"' for t in TIERS)])
-        for name in rng.sample(TECHNIQUES, rng.choice([0, 0, 1, 3]))
-    ]
-    givens = rng.choice([2, 4, 81])
-    return rule_file(rng.choice(BOXES), entities, clues, rules, givens, "\n".join(overrides))
 
 
 def playable(seed, n=3, tier=None):
@@ -182,6 +158,19 @@ def test_the_trace_tells_the_same_story_as_the_grade(seed):
             for cell, entity in step.placements:
                 played[cell] = entity
         assert "".join(played) == row["solution"]
+
+
+@settings(max_examples=60)
+@given(seeds)
+def test_a_full_board_is_checked_as_the_oracle_checks_it(seed):
+    rules, oracle, rows = playable(seed, n=1)
+    rng, (puzzle, solution) = random.Random(seed), rows.select("puzzle", "solution").row(0)
+    free = [cell for cell in oracle.cells if puzzle[cell] == "."]
+    for swaps in (0, 1, 1, 2):
+        played = list(solution)
+        for a, b in (rng.choices(free, k=2) for _ in range(swaps)):
+            played[a], played[b] = played[b], played[a]
+        assert (not pawdoku.Puzzle(rules, puzzle).check("".join(played))) == oracle.obeys(played)
 
 
 @settings(max_examples=40)

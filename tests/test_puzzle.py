@@ -4,7 +4,7 @@ import numpy as np
 import pawdoku
 import polars as pl
 import pytest
-from helpers import PETS, PETS_SOLUTION, board, make_rules, with_cell
+from helpers import PETS, PETS_SOLUTION, SAMPLES, board, cells, make_rules, with_cell
 from hypothesis import given
 from hypothesis import strategies as st
 from pawdoku import Puzzle, PuzzleError
@@ -141,3 +141,29 @@ def test_the_trace_writes_every_open_cell_once():
     steps = Puzzle("pets", PETS).steps()
     written = [cell for step in steps for cell in (*step.empty, *dict(step.placements))]
     assert sorted(written) == [cell for cell, symbol in enumerate(PETS) if symbol == "."]
+
+
+def test_objects_pickled_by_the_first_release_load():
+    rules, puzzle, hint, verification, error = pickle.loads(
+        (SAMPLES / "objects-1.pickle").read_bytes()
+    )
+    assert (rules.name, puzzle.solve(), verification.levels) == ("pets", PETS_SOLUTION, 1)
+    assert isinstance(error, PuzzleError) and hint.steps[-1].text in hint.text
+
+
+@pytest.mark.parametrize(
+    ("added", "expected"),
+    [
+        ({"D": "r5c5"}, []),
+        ({"H": "r9c9"}, [("repeated", 0, "r9c1 r9c9")]),
+        ({"H": "r1c8"}, [("too_many", 1, "r1c8 r1c9")]),
+        ({"D": "r1c1", "x": "r1c2 r2c1"}, [("too_few", 2, "r1c1")]),
+    ],
+)
+def test_check_names_each_broken_rule_with_its_cells(added, expected):
+    puzzle = Puzzle("pets", PETS)
+    position = "".join(new.strip(".") or old for new, old in zip(board(**added), PETS, strict=True))
+    assert puzzle.check(position) == [
+        pawdoku.BrokenRule(kind, rule, tuple(cells(names)), puzzle.rules.sentences[rule])
+        for kind, rule, names in expected
+    ]

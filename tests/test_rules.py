@@ -6,7 +6,6 @@ from helpers import PETS, make_rules, rule_file
 from hypothesis import given
 from hypothesis import strategies as st
 from pawdoku import RuleError, Rules
-from pawdoku.wording import word_rules
 
 SOURCE = Rules.load("pets").source
 
@@ -116,19 +115,3 @@ def test_weights_change_the_score_and_nothing_else():
     usual = pawdoku.grade("pets", PETS)
     assert heavy.drop("score").equals(usual.drop("score"))
     assert heavy["score"][0] == usual["score"][0] + 100 * usual["uses_box_single"][0]
-
-
-@pytest.mark.parametrize(
-    ("rule", "sentence"),
-    [
-        (("B", "AC", "king", "at_most", 0), "No B has an A or a C in the eight cells around it."),
-        (("B", "C", "knight", "at_least", 1), "Each B has at least 1 C a knight's move away."),
-        (("B", "C", "knight", "exactly", 2), "Each B has exactly 2 C pieces a knight's move away."),
-        (
-            ("B", "C", "up", "at_most", 0),
-            "No B has a C anywhere above it. (Sight runs to the edge, and nothing blocks it.)",
-        ),
-    ],
-)
-def test_a_rule_without_a_text_gets_a_sentence(rule, sentence):
-    assert word_rules(make_rules(entities="AB", clues="C", rules=[rule]))[1] == sentence

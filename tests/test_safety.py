@@ -20,9 +20,10 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and l
 
 
 def copies(folder):
+    """But for those of levels.json."""
     return [
         path.read_bytes()
-        for path in sorted(folder.glob("*.replaced*"), key=lambda path: len(path.name))
+        for path in sorted(folder.glob("[!l]*.replaced*"), key=lambda path: len(path.name))
     ]
 
 

@@ -4,49 +4,52 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pawdoku._engine import GENERATOR_VERSION, GRADER_VERSION
-    from pawdoku._engine import VERSION as __version__
     from pawdoku.analysis.rule_check import check_rules
     from pawdoku.analysis.summary import analyze
-    from pawdoku.corpus import generate_corpus, scan_corpus
+    from pawdoku.embedding import write_engine
+    from pawdoku.engine import GENERATOR_VERSION, GRADER_VERSION
+    from pawdoku.engine import VERSION as __version__
     from pawdoku.errors import GenerationError, InputError, PawdokuError, PuzzleError, RuleError
-    from pawdoku.files.grading import grade_file
     from pawdoku.files.pack_file import pack_schema
     from pawdoku.files.writing import write_table
-    from pawdoku.generation import generate, generate_batches
-    from pawdoku.grading import count_solutions, grade
+    from pawdoku.generation.corpus import generate_corpus, scan_corpus
+    from pawdoku.generation.run import generate, generate_batches
+    from pawdoku.grading.batches import count_solutions, grade
+    from pawdoku.grading.from_files import grade_file
     from pawdoku.packs.assembly import pack
     from pawdoku.packs.verification import Verification, verify
     from pawdoku.playtests.calibration import calibrate
     from pawdoku.playtests.dealing import playtest
     from pawdoku.puzzle import Puzzle
     from pawdoku.rules import Rules
-    from pawdoku.steps import Hint, Step
+    from pawdoku.steps import BrokenRule, Hint, Step
 
 # Each name is imported on first use, so that a program pays only for the libraries that it needs.
 _HOMES = {
-    "_engine": "GENERATOR_VERSION GRADER_VERSION __version__",
+    "engine": "GENERATOR_VERSION GRADER_VERSION __version__",
     "analysis.rule_check": "check_rules",
     "analysis.summary": "analyze",
-    "corpus": "generate_corpus scan_corpus",
+    "embedding": "write_engine",
+    "generation.corpus": "generate_corpus scan_corpus",
     "errors": "GenerationError InputError PawdokuError PuzzleError RuleError",
-    "files.grading": "grade_file",
+    "grading.from_files": "grade_file",
     "files.pack_file": "pack_schema",
     "files.writing": "write_table",
-    "generation": "generate generate_batches",
-    "grading": "count_solutions grade",
+    "generation.run": "generate generate_batches",
+    "grading.batches": "count_solutions grade",
     "packs.assembly": "pack",
     "packs.verification": "Verification verify",
     "playtests.calibration": "calibrate",
     "playtests.dealing": "playtest",
     "puzzle": "Puzzle",
     "rules": "Rules",
-    "steps": "Hint Step",
+    "steps": "BrokenRule Hint Step",
 }
 
 __all__ = [
     "GENERATOR_VERSION",
     "GRADER_VERSION",
+    "BrokenRule",
     "GenerationError",
     "Hint",
     "InputError",
@@ -72,6 +75,7 @@ __all__ = [
     "playtest",
     "scan_corpus",
     "verify",
+    "write_engine",
     "write_table",
 ]
 

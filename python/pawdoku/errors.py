@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-import polars as pl
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 class PawdokuError(Exception):
@@ -25,5 +28,23 @@ class GenerationError(PawdokuError):
     """The generator gave up. `found` holds the puzzles that it had made and not yet delivered."""
 
     def __init__(self, message: str, found: pl.DataFrame | None = None) -> None:
+        import polars as pl
+
         super().__init__(message)
         self.found = pl.DataFrame() if found is None else found
+
+
+class MessagesError(InputError):
+    """A catalogue of messages is wrong."""
+
+
+def engine_error(kind: str, message: str) -> PawdokuError:
+    kinds = {
+        "request": InputError,
+        "rules": RuleError,
+        "messages": MessagesError,
+        "puzzle": PuzzleError,
+        "generation": GenerationError,
+    }
+    error: PawdokuError = kinds.get(kind, PawdokuError)(message)
+    return error

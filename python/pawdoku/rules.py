@@ -2,75 +2,97 @@
 
 from __future__ import annotations
 
-import json
+import copy
 import os
 from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from pawdoku import _engine
-from pawdoku.decoding import PathLike, clean_text, read_text
-from pawdoku.errors import InputError, RuleError
+from pawdoku import engine
+from pawdoku.errors import InputError, MessagesError, RuleError
+from pawdoku.records import Grader, RuleKeys
+from pawdoku.support.decoding import PathLike, read_text
+from pawdoku.support.documents import read_json
+from pawdoku.support.options import log
 
-TIERS = ("easy", "medium", "hard")
-
-_BUILT_IN = files("pawdoku") / "rulesets"
+Messages: TypeAlias = PathLike | Mapping[str, Any]
+"""A catalogue of messages, or the path of one."""
 
 
 class Rules:
     """One variant's entities, clues and rules, compiled for the engine."""
 
-    def __init__(self, source: str, file: str = "<rules>") -> None:
+    def __init__(
+        self, source: str, file: str = "<rules>", messages: Messages | None = None
+    ) -> None:
         """Compile the text of a rule file; `file` names it in errors."""
-        self._source = clean_text(source).removeprefix("\ufeff")
-        self._engine = _engine.RuleSet(self._source, clean_text(file))
-        self._data = self.to_dict()
+        if isinstance(messages, str | os.PathLike):
+            label, self._translation = str(messages), read_json(messages)
+        else:
+            label, self._translation = "the messages", copy.deepcopy(messages)
+        try:
+            self._game = engine.Game(source, file, self._translation)
+        except MessagesError as error:
+            raise MessagesError(f"{label}: {error}") from None
+        self._data = self._game.about["rules"]
+        if missing := self._game.about["untranslated"]:
+            log.warning("%s: these stay in English: %s", label, ", ".join(missing))
 
     @staticmethod
     def built_in() -> list[str]:
         """The names of the built-in rule sets."""
-        names = (entry.name for entry in _BUILT_IN.iterdir())
-        return sorted(name.removesuffix(".toml") for name in names if not name.startswith("."))
+        return list(engine.BUILT_IN)
 
     @staticmethod
-    def load(rules: RulesLike) -> Rules:
-        """A built-in rule set by its name, or a rule file by its path."""
+    def load(rules: RulesLike, messages: Messages | None = None) -> Rules:
+        """A built-in rule set by its name, or a rule file by its path; worded by `messages`."""
+        if messages is not None:
+            return Rules(Rules.load(rules).source, messages=messages)
         if isinstance(rules, Rules):
             return rules
         if not isinstance(rules, str | os.PathLike):
             raise RuleError(f"rules must be a name, a path or Rules, not {type(rules).__name__}")
-        if isinstance(rules, str) and (built_in := _built_in(rules)):
-            return built_in
+        if isinstance(rules, str) and rules in engine.BUILT_IN:
+            return _built_in(rules)
         try:
-            return Rules(read_text(rules, _engine.MAX_RULE_FILE_BYTES), str(rules))
+            return Rules(read_text(rules, engine.MAX_RULE_FILE_BYTES), str(rules))
         except RuleError:
             raise
         except InputError as error:
             if Path(rules).suffix or len(Path(rules).parts) > 1:
                 raise RuleError(str(error)) from None
-            hint = _engine.suggest(clean_text(str(rules)), Rules.built_in())
+            hint = engine.suggest(str(rules), engine.BUILT_IN)
             raise RuleError(f"{rules}: no such rule file or built-in rule set; {hint}") from None
 
     @staticmethod
     def from_dict(data: Mapping[str, Any], file: str = "<rules>") -> Rules:
         """The rule set that `to_dict` or a pack's `rules` describes."""
         try:
-            source = _engine.json_to_rule_file(json.dumps(data))
-        except (RuleError, TypeError) as error:
+            return Rules(engine.Game(dict(data), file).about["source"], file)
+        except RuleError:
+            raise
+        except (ValueError, TypeError) as error:
             raise RuleError(f"{file}: not a rule set: {error}") from None
-        return Rules(source, file)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> RuleKeys:
         """The rule file's keys, with defaults filled in and reaches as offsets."""
-        data: dict[str, Any] = json.loads(self._engine.to_json())
-        return data
+        return copy.deepcopy(self._data)
+
+    @property
+    def sentences(self) -> list[str]:
+        """The rules for players: that of the units, then one for each rule of the file."""
+        return list(self._game.about["sentences"])
+
+    @property
+    def messages(self) -> dict[str, Any]:
+        """The catalogue in use, with these rules' pieces and texts: the start of a translation."""
+        return dict(self._game.call("messages"))
 
     @property
     def source(self) -> str:
         """The text of the rule file."""
-        return self._source
+        return self._game.about["source"]
 
     @property
     def name(self) -> str:
@@ -110,7 +132,7 @@ class Rules:
         table = self._data["techniques"]
         return {
             name: {"tier": table[name]["tier"], "weight": table[name]["weight"]}
-            for name in self._engine.techniques()
+            for name in self._game.about["techniques"]
         }
 
     def __eq__(self, other: object) -> bool:
@@ -119,8 +141,8 @@ class Rules:
     def __hash__(self) -> int:
         return hash(self.name)
 
-    def __reduce__(self) -> tuple[type[Rules], tuple[str]]:
-        return Rules, (self._source,)
+    def __reduce__(self) -> tuple[type[Rules], tuple[object, ...]]:
+        return Rules, (self.source, "<rules>", self._translation)
 
     def __repr__(self) -> str:
         return f"<Rules {self.name!r}>"
@@ -130,10 +152,8 @@ RulesLike: TypeAlias = Rules | PathLike
 
 
 @cache
-def _built_in(name: str) -> Rules | None:
-    if name not in Rules.built_in():
-        return None
-    return Rules((_BUILT_IN / f"{name}.toml").read_text(encoding="utf-8"), name)
+def _built_in(name: str) -> Rules:
+    return Rules(engine.Game(name, None).about["source"], name)
 
 
 def pieces_of(rules: Rules) -> dict[str, str]:
@@ -141,11 +161,8 @@ def pieces_of(rules: Rules) -> dict[str, str]:
     return rules.entities | rules.clues
 
 
-def grader_of(rules: Rules) -> dict[str, Any]:
-    """What a stored grade depends on, beside the rules."""
+def grader_of(rules: Rules) -> Grader:
     data = rules.to_dict()
-    return {
-        "version": _engine.GRADER_VERSION,
-        "techniques": data["techniques"],
-        "effort": data["effort"],
-    }
+    return Grader(
+        version=engine.GRADER_VERSION, techniques=data["techniques"], effort=data["effort"]
+    )

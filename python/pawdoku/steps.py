@@ -1,13 +1,12 @@
-"""Steps and hints as data."""
+"""Steps, hints and broken rules as data."""
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass
 from typing import Any
 
+from pawdoku.records import StoredStep
 from pawdoku.rules import Rules
-from pawdoku.wording import word_step
 
 
 @dataclass(frozen=True)
@@ -57,21 +56,21 @@ class Hint:
         return self.text
 
 
-def _step_data(engine_json: str, side: int) -> list[dict[str, Any]]:
-    return [data | {"text": word_step(data, side)} for data in json.loads(engine_json)]
+@dataclass(frozen=True)
+class BrokenRule:
+    kind: str
+    """One of "repeated", "too_many" and "too_few"."""
+    rule: int
+    """Its place in `Rules.sentences`: 0 for the units, and the rule file's from 1."""
+    cells: tuple[int, ...]
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
 
 
-def stored_steps(rules: Rules, puzzle: str) -> list[dict[str, Any]]:
-    """The steps that a puzzle's placements need, as a pack stores them."""
-    return _step_data(rules._engine.steps(puzzle, True), rules.side)
+def step_from(stored: StoredStep) -> Step:
+    def frozen(value: Any) -> Any:
+        return tuple(map(frozen, value)) if isinstance(value, list) else value
 
-
-def steps_from(engine_json: str, side: int) -> list[Step]:
-    steps = []
-    for data in _step_data(engine_json, side):
-        lists: dict[str, Any] = {name: tuple(data[name]) for name in ("sources", "empty", "needs")}
-        pairs: dict[str, Any] = {
-            name: tuple(map(tuple, data[name])) for name in ("placements", "eliminations")
-        }
-        steps.append(Step(**(data | lists | pairs)))
-    return steps
+    return Step(**{name: frozen(value) for name, value in stored.items()})

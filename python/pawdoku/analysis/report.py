@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
-
 import polars as pl
 
-from pawdoku.analysis.wording import correlation_rows, distribution_rows, headlines
+from pawdoku.analysis.lines import correlation_rows, distribution_rows, headlines
+from pawdoku.analysis.records import Summary
+from pawdoku.records import TIERS
 from pawdoku.rendering import plots
-from pawdoku.rules import TIERS
-from pawdoku.wording import spoken
+from pawdoku.support.english import spoken
 
 _SCATTERS = 12
 
 
-def report_html(title: str, summary: Mapping[str, Any], sample: pl.DataFrame) -> str:
+def report_html(title: str, summary: Summary, sample: pl.DataFrame) -> str:
     known = "tier" in sample.columns and sample["tier"].is_in(TIERS).all(ignore_nulls=False)
     tier = ["tier"] if known else []
     against, correlations = summary.get("against", ""), correlation_rows(summary)

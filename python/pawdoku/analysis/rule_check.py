@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 import polars as pl
 
-from pawdoku import _engine
-from pawdoku.analysis.wording import share_list
+from pawdoku.analysis.lines import share_list
+from pawdoku.analysis.records import RuleCheck
 from pawdoku.errors import GenerationError
-from pawdoku.generation import Request, stacked
-from pawdoku.rules import TIERS, Rules, RulesLike
-from pawdoku.wording import counted, listing
+from pawdoku.generation.run import stacked
+from pawdoku.records import TIERS
+from pawdoku.rules import Rules, RulesLike
+from pawdoku.support.english import counted, listing
 
 # The trial ends at whichever comes first; counts, not time, so that it repeats.
 _ATTEMPTS = 3000
@@ -24,7 +24,7 @@ _MANY_DUPLICATES = 0.05
 
 
 def _trial(rules: Rules, tier: str | None) -> tuple[pl.DataFrame, dict[str, int]]:
-    generator, batches = _engine.Generator(rules._engine, Request(1, tier), 2**62), []
+    generator, batches = rules._game.generator({"seed": 1, "tier": tier}, 2**62), []
     for start in range(0, _ATTEMPTS, _BLOCK):
         batches.append(
             pl.DataFrame(generator.admit(generator.attempts(start, start + _BLOCK), _BLOCK))
@@ -46,18 +46,21 @@ def _reaches(rules: Rules, tier: str) -> bool:
         return False
 
 
-def check_rules(rules: RulesLike) -> dict[str, Any]:
+def check_rules(rules: RulesLike) -> RuleCheck:
     """Whether the rules make a good game, and what to change; see `docs/analysis.md` for the keys."""
     rules = Rules.load(rules)
     rows, counters = _trial(rules, None)
     attempts = counters["attempts"]
     planted = attempts - counters["impossible"] - counters["nothing_planted"]
-    tiers = {tier: (rows["tier"] == tier).sum() / max(rows.height, 1) for tier in TIERS}
+    tiers = {tier: rows["tier"].to_list().count(tier) / max(rows.height, 1) for tier in TIERS}
     in_rules = {name for rule in rules.to_dict()["rules"] for name in rule["each"] + rule["sees"]}
     shown = {
         name for name, symbol in rules.clues.items() if rows["puzzle"].str.contains(symbol).any()
     }
-    found = {
+    clues, givens = (
+        [rows[name].quantile(q) for q in (0.1, 0.5, 0.9)] for name in ("clues", "givens")
+    )
+    found: RuleCheck = {
         "name": rules.name,
         "obeyable": True if planted else False if counters["impossible"] else None,
         "attempts": attempts,
@@ -68,7 +71,8 @@ def check_rules(rules: RulesLike) -> dict[str, Any]:
         "tiers_reached": [
             tier for tier in TIERS if tiers[tier] or (rows.height and _reaches(rules, tier))
         ],
-        **{name: [rows[name].quantile(q) for q in (0.1, 0.5, 0.9)] for name in ("clues", "givens")},
+        "clues": clues,
+        "givens": givens,
         "techniques_never_needed": [
             name for name in rules.techniques if rows.height and not rows[f"uses_{name}"].sum()
         ],
@@ -77,12 +81,14 @@ def check_rules(rules: RulesLike) -> dict[str, Any]:
             for name in rules.clues
             if name not in in_rules or (rows.height and name not in shown)
         ],
+        "advice": [],
     }
-    return found | {"advice": list(_advice(rules, found, counters, in_rules))}
+    found["advice"] += _advice(rules, found, counters, in_rules)
+    return found
 
 
 def _advice(
-    rules: Rules, found: Mapping[str, Any], counters: Mapping[str, int], in_rules: set[str]
+    rules: Rules, found: RuleCheck, counters: Mapping[str, int], in_rules: set[str]
 ) -> Iterator[str]:
     rarely_planted = 2 * counters["nothing_planted"] > found["attempts"]
     if not found["obeyable"] or (found["yield"] < _LOW_YIELD and rarely_planted):
@@ -118,7 +124,7 @@ def _advice(
         yield f"The clue {name} never matters: {why}. Remove it or give it a rule that it can meet."
 
 
-def check_lines(found: Mapping[str, Any]) -> Iterator[str]:
+def check_lines(found: RuleCheck) -> Iterator[str]:
     obeyable = {True: "yes", False: "no", None: "none was found within the search limit"}
     yield f"Some board obeys the rules: {obeyable[found['obeyable']]}"
     fair = round(found["yield"] * found["attempts"])
@@ -127,10 +133,11 @@ def check_lines(found: Mapping[str, Any]) -> Iterator[str]:
     if found["puzzles"]:
         yield f"Duplicates among them: {found['duplicate_rate']:.1%}"
         yield f"Tiers reached: {listing(found['tiers_reached'])} (unasked: {share_list(found['tiers'])})"
-        for name in ("clues", "givens"):
-            yield "Typical {}: {:g} to {:g}, median {:g}".format(
-                name, *(found[name][i] for i in (0, 2, 1))
-            )
+        for name, (low, median, high) in {
+            "clues": found["clues"],
+            "givens": found["givens"],
+        }.items():
+            yield f"Typical {name}: {low:g} to {high:g}, median {median:g}"
         yield f"Techniques never needed: {listing(found['techniques_never_needed']) or 'none'}"
         yield f"Clues that never matter: {listing(found['clues_that_never_matter']) or 'none'}"
     yield from ["", "What to change:", *(f"- {line}" for line in found["advice"] or ["Nothing."])]

@@ -11,10 +11,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from pawdoku import _engine, extras
+from pawdoku import engine
 from pawdoku.analysis.boards import BoardCounts
-from pawdoku.correlation import spearman, spearman_interval
-from pawdoku.decoding import PathLike, as_path, clean_text
+from pawdoku.analysis.records import Summary
 from pawdoku.errors import InputError
 from pawdoku.files.atomic import write_files
 from pawdoku.files.batches import LINE, own_columns
@@ -23,9 +22,13 @@ from pawdoku.files.numbers import AmbiguousNumberError, numbers
 from pawdoku.files.reading import stored_rules
 from pawdoku.files.request import Reading
 from pawdoku.files.tables import Source, batches_of, label_of, path_of
-from pawdoku.options import log
-from pawdoku.progress import Bar
-from pawdoku.rules import TIERS, pieces_of
+from pawdoku.records import TIERS
+from pawdoku.rules import pieces_of
+from pawdoku.support import extras
+from pawdoku.support.correlation import spearman, spearman_interval
+from pawdoku.support.decoding import PathLike, as_path, clean_text
+from pawdoku.support.options import log
+from pawdoku.support.progress import Bar
 
 FORMAT = 1
 SAMPLE_ROWS = 100_000
@@ -76,7 +79,7 @@ class _Pass:
     def add(self, batch: pl.DataFrame) -> None:
         if self.measures is None:
             if self.against and self.against not in batch.columns:
-                hint = _engine.suggest(clean_text(self.against), own_columns(batch))
+                hint = engine.suggest(self.against, own_columns(batch))
                 raise InputError(f"{self.label} has no column {self.against!r}; {hint}")
             usable = [
                 name
@@ -154,9 +157,7 @@ def _distributions(totals: pl.DataFrame, sample: pl.DataFrame) -> dict[str, dict
     }
 
 
-def _against(
-    sample: pl.DataFrame, against: str, measures: list[str]
-) -> tuple[dict[str, Any], list[str]]:
+def _compare(summary: Summary, sample: pl.DataFrame, against: str, measures: list[str]) -> None:
     target = sample[against].to_numpy()
     correlations = {
         name: spearman_interval(sample[name].to_numpy(), target)
@@ -166,16 +167,16 @@ def _against(
     tiers = [tier for tier in TIERS if "tier" in sample.columns]
     medians: dict[str, Any] = {tier: sample.filter(tier=tier)[against].median() for tier in tiers}
     medians = {tier: median for tier, median in medians.items() if median is not None}
-    warnings = [
+    summary["warnings"] += [
         f"{lower} was slower than {higher}: the median of {against} "
         f"is {medians[lower]:g} against {medians[higher]:g}"
         for lower, higher in combinations(medians, 2)
         if medians[lower] > medians[higher]
     ]
-    return {"against": against, "correlations": correlations, "tier_medians": medians}, warnings
+    summary.update({"against": against, "correlations": correlations, "tier_medians": medians})
 
 
-def _summarise(seen: _Pass, sample: pl.DataFrame, names: dict[str, str]) -> dict[str, Any]:
+def _summarise(seen: _Pass, sample: pl.DataFrame, names: dict[str, str]) -> Summary:
     totals = pl.concat(seen.totals or [_totals(pl.Series("none", [], pl.Float64))])
     totals = totals.group_by("name", maintain_order=True).agg(
         pl.col("n", "used").cast(pl.Int64).sum(), pl.sum("sum"), pl.min("min"), pl.max("max")
@@ -186,7 +187,7 @@ def _summarise(seen: _Pass, sample: pl.DataFrame, names: dict[str, str]) -> dict
     matrix: dict[str, dict[str, float | None]] = {name: {name: 1.0} for name in varying}
     for a, b in combinations(varying, 2):
         matrix[a][b] = matrix[b][a] = spearman(sample[a].to_numpy(), sample[b].to_numpy())
-    summary = {
+    summary: Summary = {
         "format": FORMAT,
         "rows": seen.rows,
         "sampled_rows": sample.height,
@@ -201,14 +202,13 @@ def _summarise(seen: _Pass, sample: pl.DataFrame, names: dict[str, str]) -> dict
         "duplicate_rate": seen.boards.puzzles.rate(),
         "repeated_solution_rate": seen.boards.solutions.rate(),
         "heat_maps": seen.boards.heat_maps(names),
+        "warnings": list(seen.warnings.values()),
     }
-    warnings = list(seen.warnings.values())
     if ignored := [name for name in seen.filled if name not in (*_TEXT_COLUMNS, *totals["name"])]:
-        warnings.append(f"{seen.label}: ignored columns: {', '.join(ignored)}")
+        summary["warnings"].append(f"{seen.label}: ignored columns: {', '.join(ignored)}")
     if seen.against:
-        comparison, inversions = _against(sample, seen.against, totals["name"].to_list())
-        summary, warnings = summary | comparison, warnings + inversions
-    return summary | {"warnings": warnings}
+        _compare(summary, sample, seen.against, totals["name"].to_list())
+    return summary
 
 
 def analyze(
@@ -218,7 +218,7 @@ def analyze(
     output: PathLike | None = None,
     clock: str | None = None,
     progress: bool | None = None,
-) -> dict[str, Any]:
+) -> Summary:
     """Summarise any table, corpus or pack; with `output`, also write an HTML report."""
     if output is not None:
         if Path(output).suffix.lower() not in (".html", ".htm"):

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 import pawdoku
-from pawdoku.analysis.wording import summary_lines
+from pawdoku.analysis.lines import summary_lines
 from pawdoku.cli.common import AsJson, Clock, app, print_lines, tell
 
 

@@ -28,6 +28,9 @@ Clock = Annotated[
     str | None,
     typer.Option(metavar="minutes|hours", help="What the 3 counts in a time such as 3:20:00."),
 ]
+Messages = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A translation; see `pawdoku rules messages`.")
+]
 OutputFolder = Annotated[
     Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")
 ]

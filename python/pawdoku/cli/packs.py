@@ -11,6 +11,7 @@ import pawdoku
 from pawdoku.cli.common import (
     Clock,
     Column,
+    Messages,
     OutputFolder,
     RulesArgument,
     Seed,
@@ -20,7 +21,7 @@ from pawdoku.cli.common import (
     tell,
 )
 from pawdoku.packs.candidates import MAX_CASES, MAX_NOTES
-from pawdoku.wording import counted
+from pawdoku.support.english import counted
 
 
 @app.command()
@@ -53,6 +54,7 @@ def pack(
     ] = False,
     column: Column = None,
     clock: Clock = None,
+    messages: Messages = None,
     seed: Seed = None,
     threads: Threads = None,
 ) -> None:
@@ -74,6 +76,7 @@ def pack(
         allow_repeats=allow_repeats,
         column=column,
         clock=clock,
+        messages=messages,
         seed=seed,
         threads=threads,
     )

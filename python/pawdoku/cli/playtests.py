@@ -13,13 +13,14 @@ from pawdoku.cli.common import (
     AsJson,
     Clock,
     Column,
+    Messages,
     OutputFolder,
     RulesArgument,
     Seed,
     app,
     print_lines,
 )
-from pawdoku.playtests.calibration import calibration_lines
+from pawdoku.playtests.summary import calibration_lines
 
 
 @app.command()
@@ -35,6 +36,7 @@ def playtest(
         typer.Option(metavar="FILE", help="Puzzles already played, such as times.csv."),
     ] = None,
     column: Column = None,
+    messages: Messages = None,
     seed: Seed = None,
 ) -> None:
     """Deal puzzles into batches, one page for each player."""
@@ -47,6 +49,7 @@ def playtest(
         plays=plays,
         exclude=exclude or (),
         column=column,
+        messages=messages,
         seed=seed,
     )
 

@@ -9,11 +9,11 @@ import typer
 from rich.console import Console
 
 import pawdoku
-from pawdoku._engine import PATIENCE
-from pawdoku.cli.common import Column, RulesArgument, Seed, Threads, app, deliver
-from pawdoku.files.grading import naming_other_columns
+from pawdoku.cli.common import Column, Messages, RulesArgument, Seed, Threads, app, deliver
+from pawdoku.engine import PATIENCE
 from pawdoku.files.writing import names_a_folder
-from pawdoku.generation import GenerateOptions
+from pawdoku.generation.run import GenerateOptions
+from pawdoku.grading.from_files import naming_other_columns
 from pawdoku.rendering.terminal import explanation
 
 Effort = Annotated[bool, typer.Option("--effort", help="Add effort, notes and empty_marks.")]
@@ -94,9 +94,15 @@ def grade(
 # A puzzle may start with a dash.
 @app.command(context_settings={"ignore_unknown_options": True})
 def explain(
-    rules: RulesArgument, puzzle: Annotated[str, typer.Argument(help="Puzzle text.")]
+    rules: RulesArgument,
+    puzzle: Annotated[str, typer.Argument(help="Puzzle text.")],
+    messages: Messages = None,
 ) -> None:
     """Solve one puzzle step by step."""
-    console = Console()
-    for part in explanation(pawdoku.Puzzle(rules, puzzle)):
+    loaded, console = pawdoku.Puzzle(rules, puzzle, messages=messages), Console()
+    row = loaded.grade()
+    steps = (
+        [] if row["status"] == "unsolvable" else loaded.steps(only_needed=row["status"] == "fair")
+    )
+    for part in explanation(loaded.rules, row, steps):
         console.print(part)

@@ -1,4 +1,4 @@
-"""`pawdoku rules`."""
+"""`pawdoku rules` and `engine`."""
 
 from __future__ import annotations
 
@@ -10,9 +10,8 @@ import typer
 
 import pawdoku
 from pawdoku.analysis.rule_check import check_lines
-from pawdoku.cli.common import AsJson, RulesArgument, app, print_lines
+from pawdoku.cli.common import AsJson, Messages, OutputFolder, RulesArgument, app, print_lines
 from pawdoku.rendering.terminal import aligned
-from pawdoku.wording import word_rules
 
 rules_app = typer.Typer(no_args_is_help=True, help="Look at rule sets.")
 app.add_typer(rules_app, name="rules")
@@ -34,9 +33,9 @@ def list_rules() -> None:
 
 
 @rules_app.command()
-def show(rules: RulesArgument) -> None:
+def show(rules: RulesArgument, messages: Messages = None) -> None:
     """Print a rule file, to read or to start your own from, and what the engine makes of it."""
-    loaded = pawdoku.Rules.load(rules)
+    loaded = pawdoku.Rules.load(rules, messages)
     techniques = pl.DataFrame(
         [{"technique": name, **row} for name, row in loaded.techniques.items()]
     )
@@ -45,8 +44,21 @@ def show(rules: RulesArgument) -> None:
     else:
         print(loaded.source.removesuffix("\n"))
     print_lines(
-        ["", *(f"# {line}".rstrip() for line in [*word_rules(loaded), "", *aligned(techniques)])]
+        ["", *(f"# {line}".rstrip() for line in [*loaded.sentences, "", *aligned(techniques)])]
     )
+
+
+@rules_app.command("messages")
+def print_messages(rules: RulesArgument, messages: Messages = None) -> None:
+    """Print all that a player of these rules may read, as a catalogue to translate."""
+    catalogue = pawdoku.Rules.load(rules, messages).messages
+    print(json.dumps(catalogue, indent=2, ensure_ascii=sys.stdout.isatty()))
+
+
+@app.command()
+def engine(output: OutputFolder) -> None:
+    """Write the engine for browsers and Node, with types and an example."""
+    pawdoku.write_engine(output)
 
 
 @rules_app.command()

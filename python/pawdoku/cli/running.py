@@ -10,7 +10,7 @@ import sys
 from pawdoku.cli import analysis, packs, playtests, puzzles, rules
 from pawdoku.cli.common import app, tell
 from pawdoku.errors import InputError, PawdokuError
-from pawdoku.options import log
+from pawdoku.support.options import log
 
 __all__ = ["analysis", "packs", "playtests", "puzzles", "rules", "run"]
 

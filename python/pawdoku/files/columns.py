@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Collection, Iterable
 
 import polars as pl
 
-from pawdoku import _engine
-from pawdoku.decoding import clean_text
+from pawdoku import engine
 from pawdoku.errors import InputError
 from pawdoku.files.batches import own_columns
 from pawdoku.files.delimited import column_name
 from pawdoku.files.request import Reading
 from pawdoku.rules import Rules
+from pawdoku.support.decoding import clean_text
 
 ID_PATTERN = r"p[0-9a-f]{32}"
 
@@ -26,7 +25,7 @@ class MissingColumnError(InputError):
 
 def boards_among(rules: Rules, texts: Iterable[str]) -> set[str]:
     """Whether there are "unsolved" boards, "solved" ones, both or neither."""
-    return set(json.loads(rules._engine.holds([*texts]))) - {"other"}
+    return set(rules._game.call("holds", texts=[*texts])) - {"other"}
 
 
 def as_text(column: pl.Series) -> pl.Series:
@@ -51,7 +50,7 @@ def puzzle_column_of(
         for name in (name for name in names if column_name(name) == column_name(asked)):
             return name
         raise MissingColumnError(
-            f"{source} has no column {asked!r}; {_engine.suggest(asked, names)}"
+            f"{source} has no column {asked!r}; {engine.suggest(asked, names)}"
         )
     if rules is None:
         return None
@@ -87,7 +86,7 @@ def tell_ignored(
     unused = [name for name in own_columns(table) if name not in used]
     if reading.rules and {"id", "hardest", "bottlenecks"} <= set(table.columns):
         no_boards = pl.DataFrame(schema={"puzzle": pl.String})
-        ours = pl.DataFrame(reading.rules._engine.grade(no_boards, True, 1, None)).columns
+        ours = pl.DataFrame(reading.rules._game.grade_column(no_boards, True, 1, None)).columns
         unused = [name for name in unused if name not in ours and table[name].count()]
     if unused:
         reading.tell(f"{source}: ignored columns: {', '.join(unused)}")

@@ -33,6 +33,16 @@ def _split(text: str, delimiter: str) -> list[str] | None:
         return None
 
 
+def _is_board(text: str) -> bool:
+    return len(text) >= 16 and 2 * len(re.findall(r"[\d.]", text)) > len(text)
+
+
+def _holds_a_row(field: str, delimiter: str) -> bool:
+    """Two stray quotes, such as ditto marks, must not swallow the puzzles between them."""
+    lines = (line.split(delimiter) for line in field.split("\n")[1:] if delimiter in line)
+    return any(_is_board(part) and " " not in part.strip() for line in lines for part in line)
+
+
 def rows_of(lines: Iterator[Line], delimiter: str) -> Iterator[Row]:
     """A quote that is never closed spoils its own line only."""
     ahead: deque[Line] = deque()
@@ -44,7 +54,10 @@ def rows_of(lines: Iterator[Line], delimiter: str) -> Iterator[Row]:
             last = next((i for i, (_, more) in enumerate(ahead) if more.count('"') % 2), None)
             if last is not None:
                 joined = "\n".join([text, *(more for _, more in islice(ahead, last + 1))])
-                if fields := _split(joined, delimiter):
+                fields = _split(joined, delimiter)
+                if fields and any(_holds_a_row(field, delimiter) for field in fields):
+                    fields = None
+                if fields:
                     for _ in range(last + 1):
                         ahead.popleft()
         yield number, fields or text.split(delimiter)
@@ -53,8 +66,7 @@ def rows_of(lines: Iterator[Line], delimiter: str) -> Iterator[Row]:
 def _is_name(field: str) -> bool:
     """Not a number, a time or a board."""
     text = field.strip()
-    is_board = len(text) >= 16 and 2 * len(re.findall(r"[\d.]", text)) > len(text)
-    return not (is_board or re.fullmatch(r"[\d\s.,:+-]*", text))
+    return not (_is_board(text) or re.fullmatch(r"[\d\s.,:+-]*|[\d.,]+[eE][+-]?\d+", text))
 
 
 def _filled(row: Row) -> list[str]:

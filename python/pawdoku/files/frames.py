@@ -12,7 +12,6 @@ from typing import Any, Protocol, TypeAlias
 
 import polars as pl
 
-from pawdoku.decoding import clean_text
 from pawdoku.errors import InputError
 from pawdoku.files.batches import (
     BATCH_ROWS,
@@ -23,6 +22,7 @@ from pawdoku.files.batches import (
     numeric_names,
     unique_names,
 )
+from pawdoku.support.decoding import clean_text
 
 _ROWS_READ_AT_ONCE = 4 * BATCH_ROWS
 
@@ -86,7 +86,7 @@ def polars_frame(table: Frame) -> pl.DataFrame:
         raise InputError(f"expected a polars, pandas or pyarrow table, not {type(table).__name__}")
     try:
         return _from_pandas(table)[0] if _is_pandas(table) else pl.DataFrame(table)
-    except pl.exceptions.PolarsError as error:
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise InputError(f"the table cannot be read: {error}") from None
 
 

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pawdoku.decoding import clean_text
 from pawdoku.files.batches import Number, Record
 from pawdoku.files.delimited import Line, column_name
-from pawdoku.files.documents import read_json
+from pawdoku.support.decoding import clean_text
+from pawdoku.support.documents import read_json
 
+_ROWS_KEY = re.compile(r'"(puzzles|levels|games)"\s*:\s*\[')
 # Puzzles of digits must keep their leading zeros and all their places.
 _NUMBERS_AS_TEXT: dict[str, Any] = {
     "parse_int": Number,
@@ -44,5 +46,13 @@ def records_of_lines(lines: Iterator[Line]) -> Iterator[Record]:
                 yield number, {}, f"not valid JSON: {getattr(error, 'msg', 'nested too deeply')}"
 
 
-def records_of_array(path: Path) -> Iterator[Record]:
-    return (_record(*item) for item in enumerate(read_json(path, **_NUMBERS_AS_TEXT), 1))
+def records_of_document(path: Path, head: str) -> Iterator[Record] | None:
+    """The rows of an array, or of the one that an object has under a usual name; else None."""
+    if head.startswith("["):
+        rows = read_json(path, **_NUMBERS_AS_TEXT)
+    elif path.suffix.lower() == ".json" and (key := _ROWS_KEY.search(head)):
+        document = read_json(path, **_NUMBERS_AS_TEXT)
+        rows = document.get(key[1]) if isinstance(document, dict) else None
+    else:
+        return None
+    return (_record(*item) for item in enumerate(rows, 1)) if isinstance(rows, list) else None

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from pawdoku.errors import InputError
 from pawdoku.files.atomic import write_files
-from pawdoku.files.documents import read_document
+from pawdoku.records import RuleKeys
+from pawdoku.support.documents import read_document
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -28,11 +30,11 @@ def part_name(index: int) -> str:
 
 @dataclass
 class Manifest:
-    rules: dict[str, Any]
+    rules: RuleKeys
     options: dict[str, Any]
     seed: int
-    generator: dict[str, Any]
-    grader: dict[str, Any]
+    generator: Mapping[str, object]
+    grader: Mapping[str, object]
     next_attempt: int = 0
     duplicates: int = 0
     parts: list[Part] = field(default_factory=list)

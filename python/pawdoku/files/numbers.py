@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 import polars as pl
 
 from pawdoku.errors import InputError
-from pawdoku.files.batches import LINE, NUMERIC
+from pawdoku.files.batches import LINE, NUMERIC, own_columns
 from pawdoku.files.request import Reading
-from pawdoku.options import log
+from pawdoku.support.options import log
 
 _MISSING = ["", "na", "n/a", "nan", "null", "none", "-", "#n/a"]
 _YES = ["1", "1.0", "true", "yes", "y", "x", "✓", "✔", "solved"]
@@ -42,7 +42,7 @@ def _refuse(
 ) -> None:
     if wrong.any():
         row = batch.filter(wrong).row(0, named=True)
-        raise kind(f"{source}, line {row[LINE]}: {name} {row[name]!r} {cause}")
+        raise kind(f"{source}, line {row[LINE]}: {name} {str(row[name])!r} {cause}")
 
 
 def _clock_seconds(
@@ -53,6 +53,13 @@ def _clock_seconds(
     fields = parts.str.extract_groups(_CLOCK).struct.unnest()
     h, m, s = (part.str.replace(",", ".").cast(pl.Float64) for part in fields)
     h = h.zip_with(~(text.str.ends_with("pm") & (h < 12)).fill_null(False), h + 12)
+    return _seconds_of(batch, name, (h, m, s), clock, source)
+
+
+def _seconds_of(
+    batch: pl.DataFrame, name: str, parts: Iterable[pl.Series], clock: str | None, source: object
+) -> pl.Series:
+    h, m, s = parts
     in_doubt = (h.is_not_null() & (s == 0)).fill_null(False)
     if clock is None:
         # 0:45:00 beside 0:03:20 is a stopwatch's; and no solve takes the 3 seconds of 0:03:00.
@@ -104,17 +111,21 @@ def gave_up(column: pl.Series) -> pl.Series:
     return _lowercase(column).is_in(_GAVE_UP).fill_null(False)
 
 
+def _is_stored(batch: pl.DataFrame, name: str) -> pl.Series:
+    return batch[NUMERIC].str.contains(f" {name} ", literal=True).fill_null(False)
+
+
 def _from_text(
     batch: pl.DataFrame, name: str, reading: Reading, source: object
 ) -> tuple[pl.Series, pl.Series]:
     """The values, and the rows that ought to have one."""
     text = _lowercase(batch[name]).str.replace("−", "-")
-    is_stored = batch[NUMERIC].str.contains(f" {name} ", literal=True).fill_null(False)
+    is_stored = _is_stored(batch, name)
     stored = text.set(~is_stored, None).cast(pl.Float64, strict=False)
     present = ~text.is_in([*_MISSING, *_GAVE_UP])
     # PT200S is how JSON Lines holds a duration.
     text = text.set(is_stored, None).str.replace(r"^pt([0-9.]+)s$", "${1}e0")
-    text = text.str.replace_all(r"^'|\s*(s|secs?|seconds)$", "")
+    text = text.str.replace_all(r"^'|^0 days |\s*(s|secs?|seconds)$", "")
     text = text.str.replace_all(r"([0-9])[\s'\u2019]([0-9]{3})", "${1}${2}").str.strip_chars()
     values = stored.fill_null(_decimals(batch, name, text, source))
     if text.str.contains(":").any():
@@ -128,7 +139,10 @@ def numbers(
     """A column as floats, with times in seconds. Unless `strict`, other text becomes null."""
     column = batch[name]
     if isinstance(column.dtype, pl.Duration):
-        return column.dt.total_microseconds() / 1e6
+        # pandas reads a spreadsheet's elapsed times as durations.
+        total = column.dt.total_microseconds() / 1e6
+        parts = total // 3600, total % 3600 // 60, total % 60
+        return _seconds_of(batch, name, parts, reading.clock, source).alias(name)
     if column.dtype.is_numeric() or column.dtype == pl.Null:
         values = column.cast(pl.Float64).fill_nan(None)
         present = values.is_not_null()
@@ -145,6 +159,19 @@ def numbers(
             message = f"{source}, line {line}: {name} is {word!r}; such rows have no time, and are left out"
             reading.tell(message, (source, name))
     return values.alias(name)
+
+
+def with_plain_numbers(batch: pl.DataFrame) -> pl.DataFrame:
+    """A stored 95.417 becomes 95.4170, so that it stays beyond doubt where it is written as text."""
+    if not batch[NUMERIC].count():
+        return batch
+    texts = (name for name in own_columns(batch) if batch[name].dtype == pl.String)
+    return batch.with_columns(
+        pl.when(_is_stored(batch, name) & batch[name].str.contains(_EITHER))
+        .then(pl.col(name) + "0")
+        .otherwise(name)
+        for name in texts
+    )
 
 
 def with_usual_names(

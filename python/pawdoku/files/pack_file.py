@@ -9,12 +9,16 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from pawdoku.decoding import PathLike, as_path
 from pawdoku.errors import InputError
-from pawdoku.files.documents import read_document
+from pawdoku.records import Pack
+from pawdoku.support.decoding import PathLike, as_path
+from pawdoku.support.documents import read_document
 
 FORMAT = 1
 PACK = "pack.json"
+LEVELS = "levels.json"
+LEVELS_FORMAT = 1
+LEVELS_KIND = "pawdoku-levels"
 
 
 def pack_schema() -> dict[str, Any]:
@@ -52,9 +56,11 @@ def schema_fault(part: str, data: object) -> str | None:
     return None
 
 
-def read_pack(path: PathLike, *, check_levels: bool = True) -> dict[str, Any]:
+def read_pack(path: PathLike, *, check_levels: bool = True) -> Pack:
     path = pack_path(path)
-    document = read_document(path, "pack", FORMAT)
+    document: Pack = read_document(path, "pack", FORMAT)
+    if document.get("kind") == LEVELS_KIND:
+        raise InputError(f"{path}: this holds only the boards; name the {PACK} beside it")
     if fault := schema_fault("pack", document):
         raise InputError(f"{path}: {fault}")
     for number, level in enumerate(document["levels"] if check_levels else (), 1):
@@ -63,7 +69,7 @@ def read_pack(path: PathLike, *, check_levels: bool = True) -> dict[str, Any]:
     return document
 
 
-def level_rows(document: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def level_rows(document: Pack) -> Iterator[dict[str, Any]]:
     """A pack as a table. `tier` is the one that a level ships in."""
     for level in document["levels"]:
         grade = level["grade"].items()
@@ -72,7 +78,7 @@ def level_rows(document: dict[str, Any]) -> Iterator[dict[str, Any]]:
         }
 
 
-def pack_text(document: dict[str, Any]) -> str:
+def pack_text(document: Pack) -> str:
     """One level on each line, so that an update reads well in a diff."""
     head = [
         f"{json.dumps(key)}: {json.dumps(value)},\n"

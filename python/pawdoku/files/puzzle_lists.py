@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -52,7 +51,7 @@ class Found:
 
 def find(rules: Rules, lines: Sequence[Line]) -> tuple[list[Found], list[int]]:
     """The puzzles, and the indices of the lines that are plainly none."""
-    findings = json.loads(rules._engine.find_puzzles([text for _, text in lines]))
+    findings = rules._game.call("find", texts=[text for _, text in lines])
     return [Found(**found) for found in findings["puzzles"]], findings["skipped"]
 
 

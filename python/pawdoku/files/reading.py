@@ -12,7 +12,6 @@ from typing import TextIO
 
 import polars as pl
 
-from pawdoku.decoding import PathLike, as_path, as_text, open_bytes
 from pawdoku.errors import InputError
 from pawdoku.files import spreadsheets
 from pawdoku.files.batches import Record, own_columns, record_batches, text_batches
@@ -31,15 +30,18 @@ from pawdoku.files.delimited import (
 )
 from pawdoku.files.formulas import restored
 from pawdoku.files.frames import frame_batches, parquet_batches
-from pawdoku.files.json_records import records_of_array, records_of_lines
+from pawdoku.files.json_records import records_of_document, records_of_lines
 from pawdoku.files.manifest import MANIFEST, Manifest
 from pawdoku.files.opensudoku import records_of_games
-from pawdoku.files.pack_file import PACK, level_rows, read_pack
+from pawdoku.files.pack_file import LEVELS_KIND, PACK, level_rows, read_pack
 from pawdoku.files.puzzle_lists import find, list_batches
 from pawdoku.files.request import Reading
 from pawdoku.rules import Rules
+from pawdoku.support.decoding import PathLike, as_path, as_text, open_bytes
 
 MAX_LINE_CHARS = 1 << 20
+
+_MARKDOWN_RULE = re.compile(r"```\w*|(\| *:?-{3,}:? *)+\|?")
 
 
 def stored_rules(path: PathLike) -> Rules | None:
@@ -55,9 +57,8 @@ def stored_rules(path: PathLike) -> Rules | None:
 def _is_pack(path: Path) -> bool:
     if path.is_dir():
         return (path / PACK).is_file() and not (path / MANIFEST).is_file()
-    return path.suffix.lower() == ".json" and bool(
-        re.search(r'"(grader|levels)"\s*:', _json_head(path))
-    )
+    head = _json_head(path) if path.suffix.lower() == ".json" else ""
+    return bool(re.search(r'"(grader|levels)"\s*:', head)) and LEVELS_KIND not in head
 
 
 def _json_head(path: Path) -> str:
@@ -83,8 +84,8 @@ def file_batches(path: Path, wanted: Collection[str], reading: Reading) -> Itera
                 yield from parquet_batches([path])
             elif magic.startswith(spreadsheets.MAGIC):
                 yield from _sheet_batches(path, wanted, reading)
-            elif _json_head(path).startswith("["):
-                yield from _record_batches(records_of_array(path), reading, path)
+            elif (records := records_of_document(path, _json_head(path))) is not None:
+                yield from _record_batches(records, reading, path)
             else:
                 yield from _line_batches(path, _lines_of(as_text(stream), path), wanted, reading)
 
@@ -176,6 +177,8 @@ def _without_remarks(
     for number, fields in rows:
         text = fields[0].strip()
         is_alone = len(fields) == 1 and text and (width > 1 or text.startswith("#"))
+        if _MARKDOWN_RULE.fullmatch(text or "|".join(fields)):
+            continue
         if is_alone and reading.rules and not find(reading.rules, [(number, text)])[0]:
             count, first = count + 1, first or number
         else:

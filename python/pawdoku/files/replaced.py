@@ -13,7 +13,7 @@ from typing import Any
 
 import polars as pl
 
-from pawdoku.options import log
+from pawdoku.support.options import log
 
 _PAGES = (".html", ".htm")
 
@@ -55,7 +55,8 @@ def _holds_rows(new: Path, old: Path) -> bool:
             table.select(names).head(rows).with_row_index("__row").select(hashes).collect().item()
         )
 
-    return digest(before) == digest(after)
+    has_notes = pl.read_parquet_metadata(old).keys() - {"ARROW:schema"}
+    return not has_notes and digest(before) == digest(after)
 
 
 def _holds_lines(new: Path, old: Path) -> bool:

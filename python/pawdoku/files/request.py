@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from pawdoku.errors import InputError
-from pawdoku.options import log
 from pawdoku.rules import Rules
+from pawdoku.support.options import log
 
 CLOCKS = ("minutes", "hours")
 

@@ -6,11 +6,11 @@ import datetime
 import re
 from pathlib import Path
 
-from pawdoku import extras
 from pawdoku.errors import InputError
 from pawdoku.files.batches import Number
 from pawdoku.files.delimited import Row
-from pawdoku.isolation import Isolated, IsolatedError
+from pawdoku.support import extras
+from pawdoku.support.isolation import Isolated, IsolatedError
 
 MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 MAX_BYTES = 200 << 20

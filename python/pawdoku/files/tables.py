@@ -11,7 +11,6 @@ from typing import Any, TypeAlias
 
 import polars as pl
 
-from pawdoku.decoding import PathLike, as_path
 from pawdoku.errors import InputError, PuzzleError
 from pawdoku.files.batches import LINE, PROBLEM, own_columns
 from pawdoku.files.columns import (
@@ -25,6 +24,7 @@ from pawdoku.files.frames import Frame, frame_batches, is_frame
 from pawdoku.files.reading import file_batches
 from pawdoku.files.request import Reading
 from pawdoku.rules import Rules
+from pawdoku.support.decoding import PathLike, as_path
 
 Source: TypeAlias = PathLike | Frame
 
@@ -97,7 +97,7 @@ def identify(rules: Rules, row: dict[str, Any]) -> tuple[str, str | None]:
         if not _ID.fullmatch(id):
             raise PuzzleError(f"{id!r} is not a puzzle's id" if id else "there is no puzzle or id")
         return id, None
-    text, true_id = rules._engine.identify(text)
+    text, true_id = rules._game.identify(text)
     if _ID.fullmatch(id) and id != true_id:
         raise PuzzleError(
             "the id is not this puzzle's: the board was changed, or is for other rules"

@@ -9,11 +9,11 @@ from typing import Any
 
 import polars as pl
 
-from pawdoku.decoding import PathLike, as_path
 from pawdoku.errors import GenerationError, InputError
 from pawdoku.files.atomic import put_in_place, refuse_folder, workspace
 from pawdoku.files.formulas import defused
 from pawdoku.files.frames import Frame, is_frame, polars_frame
+from pawdoku.support.decoding import PathLike, as_path
 
 EXTENSIONS = (".csv", ".jsonl", ".parquet", ".txt")
 
@@ -43,7 +43,9 @@ def _spelled(column: pl.Series) -> pl.Series:
 def _has_no_json(kind: Any) -> bool:
     if isinstance(kind, pl.Struct):
         return any(_has_no_json(field.dtype) for field in kind.fields)
-    return _has_no_json(kind.inner) if kind.is_nested() else kind in (pl.Binary, pl.Object)
+    if isinstance(kind, pl.List | pl.Array):
+        return _has_no_json(kind.inner)
+    return bool(kind.is_nested()) or kind in (pl.Binary, pl.Object)
 
 
 def _for_csv(column: pl.Series) -> pl.Series:
@@ -94,7 +96,7 @@ def _write(batches: Iterable[pl.DataFrame], target: Path, extension: str) -> Non
 
 def parquet_bytes(frame: pl.DataFrame) -> bytes:
     """Written by Python, a full disk is a plain OSError."""
-    objects = (_spelled(column) for column in frame if column.dtype == pl.Object)
+    objects = (_spelled(column) for column in frame if column.dtype in (pl.Object, pl.Struct({})))
     frame.with_columns(objects).write_parquet(buffer := io.BytesIO())
     return buffer.getvalue()
 

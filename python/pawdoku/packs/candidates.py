@@ -5,7 +5,6 @@ from __future__ import annotations
 import random
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeAlias
 
 import polars as pl
 
@@ -13,20 +12,35 @@ from pawdoku.errors import GenerationError, InputError
 from pawdoku.files.batches import LINE
 from pawdoku.files.columns import tell_ignored
 from pawdoku.files.frames import is_frame, polars_frame
-from pawdoku.files.grading import refuse_if_unreadable
 from pawdoku.files.reading import stored_rules
 from pawdoku.files.request import Reading
 from pawdoku.files.tables import Source, batches_of, label_of, path_of
-from pawdoku.generation import generate
-from pawdoku.grading import grade
-from pawdoku.progress import Bar
+from pawdoku.generation.run import generate
+from pawdoku.grading.batches import as_results, grade, results_of
+from pawdoku.grading.from_files import refuse_if_unreadable
+from pawdoku.records import Level, Result
 from pawdoku.rules import Rules, pieces_of
-
-Row: TypeAlias = dict[str, Any]
-"""A row of results with effort, and perhaps `seconds`."""
+from pawdoku.support.progress import Bar
 
 MAX_NOTES = 6
 MAX_CASES = 8
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A graded puzzle on its way to becoming a level; the policy gives it the tier that it ships in."""
+
+    result: Result
+    seconds: float | None = None
+    tier: str = ""
+    basis: str = ""
+    why: str = ""
+    position: int = 0
+    shipped: Level | None = None
+
+    @property
+    def id(self) -> str:
+        return self.result["id"]
 
 
 @dataclass(frozen=True)
@@ -34,7 +48,7 @@ class Limits:
     max_notes: int
     max_cases: int
 
-    def objection(self, row: Row) -> str | None:
+    def objection(self, row: Result) -> str | None:
         if row["status"] != "fair":
             return f"it is {row['status']}"
         if row["notes"] > self.max_notes:
@@ -45,8 +59,8 @@ class Limits:
 
 
 def check_same_game(rules: Rules, other: Rules | None, label: object) -> None:
-    if other and (other._engine.fingerprint(), pieces_of(other)) != (
-        rules._engine.fingerprint(),
+    if other and (other._game.about["fingerprint"], pieces_of(other)) != (
+        rules._game.about["fingerprint"],
         pieces_of(rules),
     ):
         raise InputError(f"{label} was made for other rules or pieces ({other.name})")
@@ -82,7 +96,7 @@ class Pool:
         )
         return {id: puzzle for rows in found for id, puzzle in rows.rows()}
 
-    def draw(self, counts: Mapping[str, int]) -> dict[str, list[Row]]:
+    def draw(self, counts: Mapping[str, int]) -> dict[str, list[Result]]:
         """Up to `counts` usable rows of each tier."""
         if self._corpus is None:
             return {tier: self._fresh(tier, count) for tier, count in counts.items()}
@@ -94,11 +108,11 @@ class Pool:
                 self.exhausted[tier] = (
                     f"{label_of(self._corpus)} has {puzzles.len()} fair {tier} puzzles"
                 )
-            rows = grade(self._rules, puzzles, effort=True, threads=self._threads).to_dicts()
+            rows = results_of(self._rules, puzzles, self._threads)
             drawn[tier] = [row for row in rows if not self._limits.objection(row)]
         return drawn
 
-    def _fresh(self, tier: str, count: int) -> list[Row]:
+    def _fresh(self, tier: str, count: int) -> list[Result]:
         try:
             rows = generate(
                 self._rules,
@@ -112,7 +126,7 @@ class Pool:
             )
         except GenerationError as error:
             self.exhausted[tier], rows = f"the generator stopped: {error}", error.found
-        return rows.to_dicts()
+        return as_results(rows)
 
     def _regraded(self, corpus: Source) -> Iterator[pl.DataFrame]:
         """Every row is graded again: that is cheap, and no stored grade has to be trusted."""

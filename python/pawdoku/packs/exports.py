@@ -2,68 +2,90 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Collection, Sequence
-from typing import Any
 
-from pawdoku import extras
-from pawdoku.decoding import PathLike, as_path
 from pawdoku.files.atomic import write_files
-from pawdoku.files.pack_file import FORMAT, PACK, pack_text
-from pawdoku.options import log
-from pawdoku.packs.candidates import Row
+from pawdoku.files.pack_file import FORMAT, LEVELS, LEVELS_FORMAT, LEVELS_KIND, PACK, pack_text
+from pawdoku.packs.candidates import Candidate
+from pawdoku.records import TIERS, Level, Pack, Result
 from pawdoku.rendering.pages import render, rule_values
-from pawdoku.rendering.play import play_page
+from pawdoku.rendering.play import PageLevel, play_page
 from pawdoku.rendering.svg import board_svg
-from pawdoku.rules import TIERS, Rules, grader_of
-from pawdoku.steps import stored_steps
+from pawdoku.rules import Rules, grader_of
+from pawdoku.support import extras
+from pawdoku.support.decoding import PathLike, as_path
+from pawdoku.support.options import log
 
-_LEVEL_KEYS = ("id", "position", "basis", "why", "seconds", "puzzle", "solution")
-_NOT_GRADE = {*_LEVEL_KEYS, "ships_in", "shipped", "status", "error", "trial_depth"}
-
-
-def grade_of(row: Row) -> Row:
-    return {name: value for name, value in row.items() if name not in _NOT_GRADE}
+_NOT_GRADE = {"id", "puzzle", "solution", "status", "error", "trial_depth"}
 
 
-def pack_document(rules: Rules, rows: Sequence[Row], retired: Collection[str]) -> dict[str, Any]:
-    levels = [
-        # A shipped level keeps any keys that its designer added.
-        row.get("shipped", {})
-        | {"id": row["id"], "tier": row["ships_in"]}
-        | {name: row.get(name) for name in _LEVEL_KEYS}
-        | {
-            "grade": grade_of(row),
-            "steps": stored_steps(rules, row["puzzle"]),
-        }
-        for row in rows
-    ]
-    return {
-        "format": FORMAT,
-        "grader": grader_of(rules),
-        "rules": rules.to_dict(),
-        "retired": sorted(retired),
-        "levels": levels,
-    }
+def grade_of(result: Result) -> dict[str, object]:
+    return {name: value for name, value in result.items() if name not in _NOT_GRADE}
 
 
-def _booklet(rules: Rules, levels: Sequence[Row]) -> str:
+def _level(rules: Rules, candidate: Candidate) -> Level:
+    result = candidate.result
+    level = Level(
+        id=candidate.id,
+        tier=candidate.tier,
+        position=candidate.position,
+        basis=candidate.basis,
+        why=candidate.why,
+        seconds=candidate.seconds,
+        puzzle=result["puzzle"],
+        solution=result["solution"],
+        grade=grade_of(result),
+        steps=rules._game.steps(result["puzzle"], only_needed=True),
+    )
+    # A shipped level keeps any keys that its designer added.
+    return candidate.shipped | level if candidate.shipped else level
+
+
+def pack_document(rules: Rules, candidates: Sequence[Candidate], retired: Collection[str]) -> Pack:
+    levels = [_level(rules, candidate) for candidate in candidates]
+    return Pack(
+        format=FORMAT,
+        grader=grader_of(rules),
+        rules=rules.to_dict(),
+        retired=sorted(retired),
+        levels=levels,
+    )
+
+
+def _booklet(rules: Rules, levels: Sequence[PageLevel]) -> str:
     values = rule_values(rules)
     drawn = [
-        {"number": number, "tier": level["tier"]}
-        | {
-            name: board_svg(rules, level[name], values["sprites"])
-            for name in ("puzzle", "solution")
+        {
+            "number": number,
+            "tier": level["tier"],
+            "puzzle": board_svg(rules, level["puzzle"], values["sprites"]),
+            "solution": board_svg(rules, level["solution"], values["sprites"]),
         }
         for number, level in enumerate(levels, 1)
     ]
     tiers = [(tier, [level for level in drawn if level["tier"] == tier]) for tier in TIERS]
-    return render("booklet.html", title=rules.title, levels=drawn, tiers=tiers, **values)
+    return render("booklet.html", levels=drawn, tiers=tiers, **values)
 
 
-def write_pack(rules: Rules, document: dict[str, Any], folder: PathLike) -> None:
+def _levels_text(rules: Rules, levels: Sequence[PageLevel]) -> str:
+    """All that a game with the engine needs."""
+    head = {"format": LEVELS_FORMAT, "kind": LEVELS_KIND, "rules": rules.to_dict()}
+    return json.dumps(
+        head | {"sentences": rules.sentences, "levels": levels}, separators=(",", ":")
+    )
+
+
+def write_pack(rules: Rules, document: Pack, folder: PathLike) -> None:
     """The pack first, so that nothing that goes wrong with a page can cost it."""
-    folder, levels, pages = as_path(folder), document["levels"], {}
-    write_files(folder, {PACK: pack_text(document)})
+    levels = [
+        PageLevel(
+            id=level["id"], tier=level["tier"], puzzle=level["puzzle"], solution=level["solution"]
+        )
+        for level in document["levels"]
+    ]
+    folder, pages = as_path(folder), {}
+    write_files(folder, {PACK: pack_text(document), LEVELS: _levels_text(rules, levels)})
     if message := extras.missing("pages", "Writing the pack's pages"):
         log.warning("%s", message)
     else:
@@ -72,5 +94,8 @@ def write_pack(rules: Rules, document: dict[str, Any], folder: PathLike) -> None
             "play.html": play_page(rules, levels, None),
         }
         write_files(folder, pages)
-    written = ", ".join(str(folder / name) for name in (PACK, *pages))
-    log.info("wrote %d levels to %s", len(levels), written)
+    log.info(
+        "wrote %d levels to %s",
+        len(levels),
+        ", ".join(str(folder / name) for name in (PACK, LEVELS, *pages)),
+    )

@@ -12,9 +12,9 @@ from pawdoku.files.columns import tell_ignored
 from pawdoku.files.numbers import finished, numbers, warn_if_minutes, with_usual_names
 from pawdoku.files.request import Reading
 from pawdoku.files.tables import Source, label_of, read_named
-from pawdoku.options import log, tier_or_none
 from pawdoku.rules import Rules
-from pawdoku.wording import counted
+from pawdoku.support.english import counted
+from pawdoku.support.options import log, tier_or_none
 
 
 @dataclass

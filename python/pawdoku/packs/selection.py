@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from pawdoku.errors import InputError, PawdokuError
-from pawdoku.options import log
 from pawdoku.packs import policy
-from pawdoku.packs.candidates import Pool, Row
+from pawdoku.packs.candidates import Candidate, Pool
 from pawdoku.packs.inputs import Named
 from pawdoku.packs.variety import Variety
-from pawdoku.rules import TIERS, Rules
+from pawdoku.records import TIERS
+from pawdoku.rules import Rules
+from pawdoku.support.options import log
 
 _CANDIDATES_PER_LEVEL = 6
 _FEWEST_CANDIDATES = 60
@@ -18,8 +20,8 @@ _DRAWS = 3
 _GROWTH = 5
 
 
-def take_or_warn(variety: Variety, row: Row, named: Named) -> bool:
-    if not (taken := variety.take(row)):
+def take_or_warn(variety: Variety, row: Candidate, named: Named) -> bool:
+    if not (taken := variety.take(row.result)):
         log.warning("%s: left out: it repeats another level's solution, or nearly", named.place)
     return taken
 
@@ -27,8 +29,8 @@ def take_or_warn(variety: Variety, row: Row, named: Named) -> bool:
 class Selection:
     def __init__(self, rules: Rules, quotas: Mapping[str, int], variety: Variety) -> None:
         self._rules, self._quotas, self._variety = rules, quotas, variety
-        self._fixed: dict[str, dict[int, Row]] = {tier: {} for tier in TIERS}
-        self._free: dict[str, list[Row]] = {tier: [] for tier in TIERS}
+        self._fixed: dict[str, dict[int, Candidate]] = {tier: {} for tier in TIERS}
+        self._free: dict[str, list[Candidate]] = {tier: [] for tier in TIERS}
         self.holes: dict[str, list[float]] = {tier: [] for tier in TIERS}
         """How far up its tier each replaced level stood, so that its successor is like it."""
 
@@ -38,29 +40,27 @@ class Selection:
             for tier in TIERS
         }
 
-    def fix(self, row: Row, position: int | None, place: str) -> None:
+    def fix(self, row: Candidate, position: int | None, place: str) -> None:
         """Adds a level that nothing may overrule."""
-        tier = row["ships_in"]
+        tier = row.tier
         if self.room()[tier] < 1 or (position or 0) > self._quotas[tier]:
             raise InputError(
                 f"{place}: there is no room for this level: the {tier} quota is {self._quotas[tier]}"
             )
         if position in self._fixed[tier]:
             raise InputError(f"{place}: {tier} {position} is already taken")
-        self._variety.add(row)
+        self._variety.add(row.result)
         if position:
             self._fixed[tier][position] = row
         else:
             self._free[tier].append(row)
 
-    def add_timed(self, rows: Sequence[Row], named: Mapping[str, Named]) -> None:
-        def take(row: Row) -> bool:
-            return take_or_warn(self._variety, row, named[row["id"]])
+    def add_timed(self, rows: Sequence[Candidate], named: Mapping[str, Named]) -> None:
+        def take(row: Candidate) -> bool:
+            return take_or_warn(self._variety, row, named[row.id])
 
         for tier, room in self.room().items():
-            ordered = policy.in_play_order(
-                self._rules, [row for row in rows if row["ships_in"] == tier]
-            )
+            ordered = policy.in_play_order(self._rules, [row for row in rows if row.tier == tier])
             self._free[tier] += policy.spread(ordered, min(room, len(ordered)), take)
 
     def wanted_counts(self, draw: int) -> dict[str, int]:
@@ -71,6 +71,9 @@ class Selection:
         }
 
     def add_untimed(self, pool: Pool, barred: set[str]) -> None:
+        def take(row: Candidate) -> bool:
+            return self._variety.take(row.result)
+
         for draw in range(_DRAWS):
             counts = {
                 tier: count + len(barred)
@@ -80,13 +83,17 @@ class Selection:
             for tier, rows in (pool.draw(counts) if counts else {}).items():
                 ordered = policy.in_play_order(
                     self._rules,
-                    [policy.by_technique(row) for row in rows if row["id"] not in barred],
+                    [
+                        policy.by_technique(Candidate(row))
+                        for row in rows
+                        if row["id"] not in barred
+                    ],
                 )
                 holes = self.holes[tier][: self.room()[tier]] if draw == 0 else []
                 self._free[tier] += filter(
-                    None, (policy.take_near(ordered, hole, self._variety.take) for hole in holes)
+                    None, (policy.take_near(ordered, hole, take) for hole in holes)
                 )
-                self._free[tier] += policy.spread(ordered, self.room()[tier], self._variety.take)
+                self._free[tier] += policy.spread(ordered, self.room()[tier], take)
         short = [
             f"{tier} is {room} short of {self._quotas[tier]} "
             f"({pool.exhausted.get(tier, 'too few puzzles differ enough')})"
@@ -100,12 +107,12 @@ class Selection:
                 "those above --max-notes or --max-cases do not count. Nothing was written"
             )
 
-    def in_order(self) -> list[Row]:
+    def in_order(self) -> list[Candidate]:
         levels = []
         for tier in TIERS:
             free = iter(policy.in_play_order(self._rules, self._free[tier]))
             for position in range(1, self._quotas[tier] + 1):
                 levels.append(
-                    (self._fixed[tier].get(position) or next(free)) | {"position": position}
+                    replace(self._fixed[tier].get(position) or next(free), position=position)
                 )
         return levels

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from pawdoku.packs.candidates import Row
+from pawdoku.records import Result
 from pawdoku.rules import Rules
 
 # Under some symmetry, a near-copy has this share of another level's shown pieces, or of its solution.
@@ -20,14 +20,15 @@ class Variety:
         self._ids: set[str] = set()
         self._boards = [np.empty((0, rules.side**2), np.uint8)] * 2
 
-    def _images(self, row: Row) -> list[NDArray[np.uint8]]:
+    def _images(self, row: Result) -> list[NDArray[np.uint8]]:
         boards = row["puzzle"], row["solution"].translate(self._without_clues)
+        images = (self._rules._game.call("images", puzzle=board).encode() for board in boards)
         return [
-            np.frombuffer(self._rules._engine.images(board), np.uint8).reshape(-1, len(board))
-            for board in boards
+            np.frombuffer(codes, np.uint8).reshape(-1, len(boards[0])) - np.uint8(ord("0"))
+            for codes in images
         ]
 
-    def add(self, row: Row) -> None:
+    def add(self, row: Result) -> None:
         self._ids.add(row["id"])
         if not self._allow_repeats:
             self._boards = [
@@ -35,7 +36,7 @@ class Variety:
                 for seen, images in zip(self._boards, self._images(row), strict=True)
             ]
 
-    def admits(self, row: Row) -> bool:
+    def admits(self, row: Result) -> bool:
         if row["id"] in self._ids or self._allow_repeats:
             return row["id"] not in self._ids
         for seen, images, limit in zip(
@@ -48,7 +49,7 @@ class Variety:
                     return False
         return True
 
-    def take(self, row: Row) -> bool:
+    def take(self, row: Result) -> bool:
         """Adds the row if it is admitted."""
         if admitted := self.admits(row):
             self.add(row)

@@ -7,14 +7,14 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from pawdoku import _engine
-from pawdoku.decoding import PathLike
+from pawdoku import engine
+from pawdoku.errors import InputError
 from pawdoku.files.pack_file import pack_path, read_pack, schema_fault
-from pawdoku.grading import count_solutions, grade
-from pawdoku.packs.candidates import Row
+from pawdoku.grading.batches import count_solutions, results_of
 from pawdoku.packs.exports import grade_of
-from pawdoku.packs.replay import incomplete_step, underived_step, unsound_step
-from pawdoku.rules import TIERS, Rules
+from pawdoku.records import TIERS, Level, Result
+from pawdoku.rules import Rules
+from pawdoku.support.decoding import PathLike
 
 
 @dataclass(frozen=True)
@@ -28,20 +28,28 @@ class Verification:
         return not self.faults
 
 
-def _faults(rules: Rules, level: Row, row: Row, solutions: int) -> Iterator[str]:
-    """What is wrong under any grader."""
+def _prove(rules: Rules, level: Level, row: Result, solutions: int) -> tuple[list[str], list[str]]:
+    """What is wrong under any grader; and, for a sound level, where this grader disagrees."""
     if solutions != 1:
-        yield f"the puzzle is {row['status']}{': ' + row['error'] if row['error'] else ''}"
-        return
-    if level["id"] != row["id"]:
-        yield "the id is not this puzzle's: a clue, a given or the id was changed"
-    if level["solution"] != row["solution"]:
-        yield "the solution is not this puzzle's"
-    if fault := unsound_step(rules, row["puzzle"], row["solution"], level["steps"]):
-        yield fault
+        return [f"the puzzle is {row['status']}{': ' + row['error'] if row['error'] else ''}"], []
+    try:
+        unsound, underived = rules._game.replay(row["puzzle"], row["solution"], level["steps"])
+    except InputError as error:
+        unsound, underived = str(error), None
+    checks = {
+        "the id is not this puzzle's: a clue, a given or the id was changed": level["id"]
+        != row["id"],
+        "the solution is not this puzzle's": level["solution"] != row["solution"],
+        str(unsound): bool(unsound),
+    }
+    if faults := [fault for fault, is_wrong in checks.items() if is_wrong]:
+        return faults, []
+    if row["status"] != "fair":
+        return [], [f"the puzzle is {row['status']}"]
+    return [], [*filter(None, [_changed_grade(level, row), underived])]
 
 
-def _tier_fault(level: Row) -> str | None:
+def _tier_fault(level: Level) -> str | None:
     ships_in, needs = level["tier"], level["grade"]["tier"]
     allowed = {
         "pick": True,
@@ -55,12 +63,7 @@ def _tier_fault(level: Row) -> str | None:
     )
 
 
-def _regraded(rules: Rules, level: Row, row: Row) -> Iterator[str]:
-    """Where this grader disagrees with a sound level."""
-    if row["status"] != "fair":
-        yield f"the puzzle is {row['status']}"
-        return
-
+def _changed_grade(level: Level, row: Result) -> str | None:
     def same(old: object, new: object) -> bool:
         return (
             math.isclose(old, new)
@@ -74,11 +77,7 @@ def _regraded(rules: Rules, level: Row, row: Row) -> Iterator[str]:
         for name, old in level["grade"].items()
         if not same(old, now.get(name, old))
     ]
-    if changed:
-        yield f"the grade has changed: {', '.join(changed)}"
-    replayed = rules, row["puzzle"], level["steps"]
-    if fault := underived_step(*replayed) or incomplete_step(*replayed):
-        yield fault
+    return f"the grade has changed: {', '.join(changed)}" if changed else None
 
 
 def verify(path: PathLike) -> Verification:
@@ -94,20 +93,18 @@ def verify(path: PathLike) -> Verification:
     if not document["levels"]:
         result.faults.append("the pack has no levels")
     version = document["grader"]["version"]
-    disagreements = result.faults if version == _engine.GRADER_VERSION else result.warnings
+    disagreements = result.faults if version == engine.GRADER_VERSION else result.warnings
     if disagreements is result.warnings:
         result.warnings.append(
-            f"the pack was graded by version {version}; this is {_engine.GRADER_VERSION}"
+            f"the pack was graded by version {version}; this is {engine.GRADER_VERSION}"
         )
     if document["grader"]["techniques"] != document["rules"].get("techniques"):
         disagreements.append("the grader's technique table is not that of the rules")
     puzzles = [level["puzzle"] for level in levels.values()]
-    rows, counts = grade(rules, puzzles, effort=True).to_dicts(), count_solutions(rules, puzzles)
+    rows, counts = results_of(rules, puzzles, None), count_solutions(rules, puzzles)
     for (number, level), row, solutions in zip(levels.items(), rows, counts, strict=True):
-        faults = list(_faults(rules, level, row, solutions))
-        disagreements += (
-            f"level {number}: {text}" for text in ([] if faults else _regraded(rules, level, row))
-        )
+        faults, changes = _prove(rules, level, row, solutions)
+        disagreements += (f"level {number}: {text}" for text in changes)
         result.faults.extend(
             f"level {number}: {text}" for text in [*faults, _tier_fault(level)] if text
         )
@@ -115,7 +112,7 @@ def verify(path: PathLike) -> Verification:
     return result
 
 
-def _order_faults(levels: dict[int, Row]) -> Iterator[str]:
+def _order_faults(levels: dict[int, Level]) -> Iterator[str]:
     first: dict[str, int] = {}
     last: Counter[str] = Counter()
     for number, level in levels.items():

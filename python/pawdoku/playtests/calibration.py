@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
-import polars as pl
-
-from pawdoku import extras
-from pawdoku.decoding import PathLike, as_path, is_litter
 from pawdoku.errors import InputError, PawdokuError
 from pawdoku.files.atomic import write_files
 from pawdoku.files.tables import Source, one_or_many, path_of
 from pawdoku.files.writing import csv_text
-from pawdoku.options import log
 from pawdoku.playtests.logs import Log
+from pawdoku.playtests.summary import FEWEST_PUZZLES, FORMAT, Calibration, Practice
 from pawdoku.rules import Rules, RulesLike
-from pawdoku.wording import counted
+from pawdoku.support import extras
+from pawdoku.support.decoding import PathLike, as_path, is_litter
+from pawdoku.support.english import counted
+from pawdoku.support.options import log
 
-FORMAT = 1
-FEWEST_PUZZLES = 20
-"""Weights and the scale are fitted only with at least this many solved puzzles."""
+# These need the extra, so they are imported once it is known to be there.
+if TYPE_CHECKING:
+    from pawdoku.playtests.findings import Findings
+    from pawdoku.playtests.weights import WeightFit
 
 _OUTPUTS = ("times.csv", "rejects.csv", "rules.toml", "report.html")
 _FAULTS_SHOWN = 20
@@ -55,102 +55,76 @@ def calibrate(
     skip_bad: bool = False,
     column: str | None = None,
     clock: str | None = None,
-) -> dict[str, Any]:
+) -> Calibration:
     """Correct solve times for player and practice, and fit the grader to them; see `docs/playtests.md`."""
     extras.require("calibrate", "Calibration")
-    from pawdoku.playtests import findings, report, weights
+    from pawdoku.playtests.findings import find
+    from pawdoku.playtests.report import report_html
 
     rules, output = Rules.load(rules), None if output is None else as_path(output)
     read = Log(rules, list(_sources(logs, output)), column, clock)
-    if read.faults and not skip_bad:
-        more = [f"... and {len(read.faults) - _FAULTS_SHOWN} more"] * (
-            len(read.faults) > _FAULTS_SHOWN
-        )
-        raise InputError(
-            "\n".join(
-                [
-                    *read.faults[:_FAULTS_SHOWN],
-                    *more,
-                    "Mend these, or leave them out with --skip-bad.",
-                ]
-            )
-        )
-    if not read.plays:
-        raise InputError(
-            "\n".join([*read.faults[:_FAULTS_SHOWN], "the logs hold no plays beyond warm-ups"])
-        )
-    found = findings.find(rules, read.plays, practice)
+    _refuse_faults(read, skip_bad)
+    found = find(rules, read.plays, practice)
     warnings = [*(f"{fault}; left out" for fault in read.faults), *read.remarks, *found.warnings]
+    fit = _fit(rules, found, warnings)
+    summary = _summary(found, fit, practice, warnings)
+    for warning in warnings:
+        log.warning("warning: %s", warning)
+    if output is not None:
+        _write_results(rules, found, fit, output)
+        write_files(output, {"report.html": report_html(rules, found, read.plays, summary)})
+        log.info("wrote %s in %s", ", ".join(_OUTPUTS), output)
+    return summary
+
+
+def _refuse_faults(read: Log, skip_bad: bool) -> None:
+    shown, more = read.faults[:_FAULTS_SHOWN], len(read.faults) - _FAULTS_SHOWN
+    shown += [f"... and {more} more"] * (more > 0)
+    if read.faults and not skip_bad:
+        raise InputError("\n".join([*shown, "Mend these, or leave them out with --skip-bad."]))
+    if not read.plays:
+        raise InputError("\n".join([*shown, "the logs hold no plays beyond warm-ups"]))
+
+
+def _fit(rules: Rules, found: Findings, warnings: list[str]) -> WeightFit:
+    from pawdoku.playtests.weights import WeightFit, fit_weights
+
     solved = found.puzzles.drop_nulls("observed")
-    fit = weights.WeightFit(None, None, {}, None)
     if solved.height < FEWEST_PUZZLES:
         warnings.append(
             f"too little data: {counted(solved.height, 'puzzle')} solved, and a "
             f"fit needs {FEWEST_PUZZLES}; the defaults are kept"
         )
     elif not found.confounded:
-        fit = weights.fit_weights(rules, solved["puzzle"], solved["observed"].log().to_numpy())
-    rounded = pl.col("seconds", "low", "high").round_sig_figs(4)
-    times, rejects = (
-        found.puzzles.select("id", "puzzle", rounded, "plays", "solves"),
-        findings.rejects(found.puzzles),
-    )
+        return fit_weights(rules, solved["puzzle"], solved["observed"].log().to_numpy())
+    return WeightFit(None, None, {}, None)
+
+
+def _summary(found: Findings, fit: WeightFit, practice: bool, warnings: list[str]) -> Calibration:
     estimates = found.estimates
-    summary = {
-        "format": FORMAT,
-        "plays": len(read.plays),
-        "players": len(estimates.players),
-        "practice": {"exponent": estimates.exponent, "interval": list(estimates.exponent_interval)}
-        if practice
-        else None,
-        "cross_validated": {"before": fit.before, "after": fit.after},
-        "weights": fit.weights,
-        "scale": fit.scale,
-        "times": times.to_dicts(),
-        "rejects": rejects.to_dicts(),
-        "warnings": warnings,
-    }
-    for warning in warnings:
-        log.warning("warning: %s", warning)
-    if output is not None:
-        fitted = weights.rule_file_with(rules, fit.weights, fit.scale)
-        results = csv_text(times), csv_text(rejects), fitted
-        write_files(output, dict(zip(_OUTPUTS[:-1], results, strict=True)))
-        if Rules.load(output / "rules.toml") != weights.rules_with(rules, fit.weights, fit.scale):
-            raise PawdokuError(f"{output / 'rules.toml'} does not read back with the fitted values")
-        headlines = list(calibration_lines(summary))
-        write_files(
-            output,
-            {"report.html": report.report_html(rules, found, read.plays, summary, headlines)},
-        )
-        log.info("wrote %s in %s", ", ".join(_OUTPUTS), output)
-    return summary
-
-
-def calibration_lines(summary: Mapping[str, Any]) -> Iterator[str]:
-    yield (
-        f"Plays: {summary['plays']}. Puzzles: {len(summary['times'])}. Players: "
-        f"{summary['players']}. Rejects: {len(summary['rejects'])}."
+    learning = Practice(exponent=estimates.exponent, interval=list(estimates.exponent_interval))
+    return Calibration(
+        format=FORMAT,
+        plays=found.plays.height,
+        players=len(estimates.players),
+        practice=learning if practice else None,
+        cross_validated={"before": fit.before, "after": fit.after},
+        weights=fit.weights,
+        scale=fit.scale,
+        times=found.times().to_dicts(),
+        rejects=found.rejects().to_dicts(),
+        warnings=warnings,
     )
-    if practice := summary["practice"]:
-        low, high = practice["interval"]
-        certainty = "assumed" if low == high else f"95% interval {low:.2f} to {high:.2f}"
-        yield (
-            "Practice: time goes with the number of puzzles played to the "
-            f"power {practice['exponent']:.2f} ({certainty})."
-        )
-    before, after = summary["cross_validated"].values()
-    if before is not None and after is not None:
-        verdict = (
-            "The fitted weights are in rules.toml."
-            if summary["weights"]
-            else "That is no improvement, so the weights are kept."
-        )
-        yield (
-            f"Cross-validated Spearman correlation of effort with time: {before:.3f} "
-            f"before, {after:.3f} with fitted weights. {verdict}"
-        )
-    if scale := summary["scale"]:
-        yield f"Scale: seconds = {scale['seconds']:g} × effort ^ {scale['exponent']:g}."
-    elif before is not None:
-        yield "Effort predicts these times no better than chance, so no scale is written."
+
+
+def _write_results(rules: Rules, found: Findings, fit: WeightFit, output: Path) -> None:
+    from pawdoku.playtests.weights import rule_file_with, rules_with
+
+    results = {
+        "times.csv": csv_text(found.times()),
+        "rejects.csv": csv_text(found.rejects()),
+        "rules.toml": rule_file_with(rules, fit.weights, fit.scale),
+    }
+    write_files(output, results)
+    if Rules.load(output / "rules.toml") != rules_with(rules, fit.weights, fit.scale):
+        raise PawdokuError(f"{output / 'rules.toml'} does not read back with the fitted values")

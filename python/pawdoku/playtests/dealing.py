@@ -5,24 +5,27 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from typing import Any
+from pathlib import Path
+from typing import TypedDict
 
 import numpy as np
 
-from pawdoku import extras
-from pawdoku.decoding import PathLike, as_path
 from pawdoku.errors import GenerationError, InputError
 from pawdoku.files.atomic import write_files
 from pawdoku.files.request import Reading
 from pawdoku.files.tables import Source, label_of, one_or_many
-from pawdoku.generation import generate
-from pawdoku.options import log, seed_or_drawn, whole_number
-from pawdoku.packs.candidates import Limits, Pool, Row
+from pawdoku.generation.run import generate
+from pawdoku.grading.batches import as_results
+from pawdoku.packs.candidates import Limits, Pool
 from pawdoku.packs.inputs import read_excluded
-from pawdoku.playtests.calibration import FEWEST_PUZZLES
-from pawdoku.rendering.play import play_page
-from pawdoku.rules import TIERS, Rules, RulesLike
-from pawdoku.wording import counted
+from pawdoku.playtests.summary import FEWEST_PUZZLES
+from pawdoku.records import TIERS, Result
+from pawdoku.rendering.play import PageLevel, play_page
+from pawdoku.rules import Messages, Rules, RulesLike
+from pawdoku.support import extras
+from pawdoku.support.decoding import PathLike, as_path
+from pawdoku.support.english import counted
+from pawdoku.support.options import log, seed_or_drawn, whole_number
 
 FORMAT = 1
 MAX_PLAYERS = 500
@@ -32,12 +35,30 @@ _SAMPLE_PER_TIER = 500
 _NO_LIMITS = Limits(2**31, 2**31)
 
 
-def _choose(rules: Rules, rows: Sequence[Row], count: int, rng: np.random.Generator) -> list[Row]:
+class Dealt(TypedDict):
+    id: str
+    puzzle: str
+    tier: str
+    hardest: str | None
+    effort: float
+    warm_up: bool
+
+
+class Deal(TypedDict):
+    format: int
+    rules: str
+    seed: int
+    players: dict[str, list[Dealt]]
+
+
+def _choose(
+    rules: Rules, rows: Sequence[Result], count: int, rng: np.random.Generator
+) -> list[Result]:
     """As evenly over the hardest techniques as their numbers allow, and over effort within each."""
     order = [None, *rules.techniques]
     ranked = sorted(rows, key=lambda row: (order.index(row["hardest"]), row["effort"]))
     groups = sorted(([*group] for _, group in groupby(ranked, lambda row: row["hardest"])), key=len)
-    chosen: list[Row] = []
+    chosen: list[Result] = []
     for done, group in enumerate(groups):
         share = min(len(group), (count - len(chosen)) // (len(groups) - done))
         bands = np.array_split(np.arange(len(group)), share) if share else []
@@ -75,16 +96,16 @@ def _balanced(hands: list[list[int]], puzzles: int, rng: np.random.Generator) ->
     return ordered
 
 
-def _warm_up(rules: Rules, spare: Sequence[Row], dealt: set[str], seed: int) -> list[Row]:
+def _warm_up(rules: Rules, spare: Sequence[Result], dealt: set[str], seed: int) -> list[Result]:
     """The gentlest puzzle that is not dealt: from the source, or else a fresh one."""
     easy = [row for row in spare if row["tier"] == "easy"]
     if not easy:
         try:
-            easy = generate(rules, 20, tier="easy", seed=seed, effort=True).to_dicts()
+            easy = as_results(generate(rules, 20, tier="easy", seed=seed, effort=True))
         except GenerationError as error:
-            easy = error.found.to_dicts()
+            easy = as_results(error.found)
     choices = [row for row in easy if row["id"] not in dealt] or spare
-    return [row | {"warm_up": True} for row in sorted(choices, key=lambda row: row["effort"])[:1]]
+    return sorted(choices, key=lambda row: row["effort"])[:1]
 
 
 def playtest(
@@ -97,24 +118,20 @@ def playtest(
     plays: int = 3,
     exclude: Source | Iterable[Source] = (),
     column: str | None = None,
+    messages: Messages | None = None,
     seed: int | None = None,
-) -> dict[str, Any]:
+) -> Deal:
     """Write a page for each player, and `playtest.json` with the deal, which is also returned.
 
     Each puzzle goes to `plays` players or a few more, if there are that many.
     """
     extras.require("pages", "A playtest")
-    rules, players = Rules.load(rules), whole_number("players", players, 1, MAX_PLAYERS)
+    rules, players = Rules.load(rules, messages), whole_number("players", players, 1, MAX_PLAYERS)
     batch, plays = whole_number("batch", batch, 2, MAX_BATCH), whole_number("plays", plays, 2)
     seed, wanted = seed_or_drawn(seed), batch * max(players // plays, 1)
-    reading, output = Reading(rules, column), as_path(output)
-    rng, excluded = np.random.default_rng(seed), read_excluded(one_or_many(exclude), rules, reading)
-    drawn = Pool(rules, puzzles, reading, _NO_LIMITS, seed, None).draw(
-        dict.fromkeys(TIERS, max(wanted, _SAMPLE_PER_TIER) + len(excluded))
-    )
-    rows = [
-        row for tier in TIERS for row in drawn[tier] if row["rounds"] and row["id"] not in excluded
-    ]
+    rng, reading = np.random.default_rng(seed), Reading(rules, column)
+    excluded = read_excluded(one_or_many(exclude), rules, reading)
+    rows = _draw(Pool(rules, puzzles, reading, _NO_LIMITS, seed, None), wanted, excluded)
     if len(rows) < batch:
         raise InputError(
             f"{label_of(puzzles)} has {counted(len(rows), 'fair puzzle')} to deal, "
@@ -128,38 +145,52 @@ def playtest(
         f"player-{number:02}": [*warm_up, *(chosen[index] for index in hand)]
         for number, hand in enumerate(hands, 1)
     }
-    deal = {
-        "format": FORMAT,
-        "rules": rules.name,
-        "seed": seed,
-        "players": {
-            player: [
-                {
-                    key: row.get(key, False)
-                    for key in ("id", "puzzle", "tier", "hardest", "effort", "warm_up")
-                }
-                for row in levels
-            ]
-            for player, levels in batches.items()
-        },
-    }
-    pages = {
-        f"{player}.html": play_page(rules, levels, player) for player, levels in batches.items()
-    }
-    write_files(output, {"playtest.json": json.dumps(deal, indent=1)} | pages)
+    deal = _write(rules, batches, dealt, seed, as_path(output))
     log.info(
         "dealt %d puzzles to %s; send each their page from %s",
         len(chosen),
         counted(players, "player"),
         output,
     )
-    if stale := sorted(
-        path.name for path in output.glob("player-*[0-9].html") if path.name not in pages
-    ):
-        log.warning("%s also holds pages of an earlier deal: %s", output, ", ".join(stale))
     if len(chosen) < FEWEST_PUZZLES:
         log.warning(
             "calibrate fits weights only from %d puzzles: raise --batch, lower --plays, or play more rounds",
             FEWEST_PUZZLES,
         )
+    return deal
+
+
+def _draw(pool: Pool, wanted: int, excluded: set[str]) -> list[Result]:
+    drawn = pool.draw(dict.fromkeys(TIERS, max(wanted, _SAMPLE_PER_TIER) + len(excluded)))
+    return [
+        row for tier in TIERS for row in drawn[tier] if row["rounds"] and row["id"] not in excluded
+    ]
+
+
+def _write(
+    rules: Rules, batches: dict[str, list[Result]], timed: set[str], seed: int, output: Path
+) -> Deal:
+    """A puzzle that is not `timed` is a warm-up. Pages get no grades, which would prejudice players."""
+    deal, pages = Deal(format=FORMAT, rules=rules.name, seed=seed, players={}), {}
+    for player, rows in batches.items():
+        levels = []
+        for row in rows:
+            id, puzzle, warm_up = row["id"], row["puzzle"], row["id"] not in timed
+            levels.append(
+                PageLevel(id=id, puzzle=puzzle, solution=row["solution"], warm_up=warm_up)
+            )
+            deal["players"].setdefault(player, []).append(
+                Dealt(
+                    id=id,
+                    puzzle=puzzle,
+                    tier=row["tier"],
+                    hardest=row["hardest"],
+                    effort=row["effort"],
+                    warm_up=warm_up,
+                )
+            )
+        pages[f"{player}.html"] = play_page(rules, levels, player)
+    write_files(output, {"playtest.json": json.dumps(deal, indent=1)} | pages)
+    if stale := sorted({path.name for path in output.glob("player-*[0-9].html")} - pages.keys()):
+        log.warning("%s also holds pages of an earlier deal: %s", output, ", ".join(stale))
     return deal

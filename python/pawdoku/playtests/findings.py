@@ -10,14 +10,14 @@ import numpy as np
 import polars as pl
 from scipy.sparse import coo_array, csgraph
 
-from pawdoku.correlation import spearman
 from pawdoku.errors import InputError, PuzzleError
-from pawdoku.grading import grade
+from pawdoku.grading.batches import grade
 from pawdoku.playtests.model import USUAL_EXPONENT, Estimates, Observations, estimate
 from pawdoku.playtests.plays import Play
 from pawdoku.puzzle import Puzzle
 from pawdoku.rules import Rules
-from pawdoku.wording import spoken
+from pawdoku.support.correlation import spearman
+from pawdoku.support.english import spoken
 
 MAX_PLAYERS = 500
 _CONFOUNDED = 0.6
@@ -34,6 +34,13 @@ class Findings:
     estimates: Estimates
     confounded: bool
     warnings: list[str]
+
+    def times(self) -> pl.DataFrame:
+        rounded = pl.col("seconds", "low", "high").round_sig_figs(4)
+        return self.puzzles.select("id", "puzzle", rounded, "plays", "solves")
+
+    def rejects(self) -> pl.DataFrame:
+        return _rejects(self.puzzles)
 
 
 def _confounding(data: Observations) -> float:
@@ -129,7 +136,7 @@ def find(rules: Rules, plays: Sequence[Play], practice: bool) -> Findings:
     )
 
 
-def rejects(puzzles: pl.DataFrame) -> pl.DataFrame:
+def _rejects(puzzles: pl.DataFrame) -> pl.DataFrame:
     def reasons(row: dict[str, Any]) -> Iterator[str]:
         if row["guesses"] and 2 * row["guesses"] >= row["ratings"]:
             yield f"felt like guessing to {row['guesses']} of {row['ratings']} players"

@@ -12,17 +12,17 @@ from typing import Any
 
 import polars as pl
 
-from pawdoku.decoding import as_path, open_bytes
 from pawdoku.errors import InputError
 from pawdoku.files.batches import LINE
 from pawdoku.files.columns import tell_ignored
 from pawdoku.files.numbers import finished, gave_up, numbers, warn_if_minutes, with_usual_names
 from pawdoku.files.request import Reading
 from pawdoku.files.tables import Source, batches_of, identify, label_of, path_of
-from pawdoku.grading import count_solutions
+from pawdoku.grading.batches import count_solutions
 from pawdoku.playtests.plays import FEELINGS, Play, Stall, check_seconds
 from pawdoku.playtests.results_files import Export, is_results_file, read_export, read_play
 from pawdoku.rules import Rules
+from pawdoku.support.decoding import as_path, open_bytes
 
 MAX_PLAYS = 200_000
 _SAME_NAME = (

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, special
 
-from pawdoku.correlation import Floats
+from pawdoku.support.correlation import Floats
 
 USUAL_EXPONENT = -0.3
 REFERENCE_ORDER = 10

@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from pawdoku.correlation import spearman
 from pawdoku.playtests.findings import Findings, what_was_needed
 from pawdoku.playtests.model import REFERENCE_ORDER
 from pawdoku.playtests.plays import FEELINGS, Play
+from pawdoku.playtests.summary import Calibration, calibration_lines
 from pawdoku.playtests.weights import present_weights
+from pawdoku.records import TIERS
 from pawdoku.rendering import plots
 from pawdoku.rendering.svg import board_svg
-from pawdoku.rules import TIERS, Rules
-from pawdoku.wording import spoken
+from pawdoku.rules import Rules
+from pawdoku.support.correlation import spearman
+from pawdoku.support.english import spoken
 
 _CURVES = 24
 _STALLS_REPLAYED = 5000
@@ -81,7 +83,7 @@ def _stalls(rules: Rules, plays: Sequence[Play]) -> tuple[Counter[str], list[dic
         if stall.note or (stall.kind == "stuck" and len(shown) < _STALLS_SHOWN):
             board = stall.board if stall.board and not str(needed).startswith("(") else play.puzzle
             svg = (
-                board_svg(rules, rules._engine.identify(board)[0])
+                board_svg(rules, rules._game.identify(board)[0])
                 if len(shown) < _STALLS_SHOWN
                 else ""
             )
@@ -112,8 +114,7 @@ def report_html(
     rules: Rules,
     found: Findings,
     plays: Sequence[Play],
-    summary: Mapping[str, Any],
-    headlines: Sequence[str],
+    summary: Calibration,
 ) -> str:
     puzzles, present = found.puzzles, present_weights(rules)
     needs, stuck = _stalls(rules, plays)
@@ -126,7 +127,7 @@ def report_html(
     return plots.render_with_plots(
         "calibration.html",
         title=f"{rules.title}: calibration",
-        headlines=headlines,
+        headlines=list(calibration_lines(summary)),
         warnings=summary["warnings"],
         grades=_against_grades(puzzles),
         curves=_learning_curves(found) if summary["practice"] else [],

@@ -9,13 +9,13 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from pawdoku.decoding import as_text, clean_text, open_bytes
 from pawdoku.errors import InputError
-from pawdoku.files.documents import read_document
 from pawdoku.files.tables import identify
 from pawdoku.playtests.plays import FEELINGS, Play, Stall, check_seconds
 from pawdoku.rendering.play import RESULTS_FORMAT, RESULTS_KIND
 from pawdoku.rules import Rules
+from pawdoku.support.decoding import as_text, clean_text, open_bytes
+from pawdoku.support.documents import read_document
 
 # A gap between moves is a stall if it is this long, and this many times the play's usual gap.
 _STALL_SECONDS = 20
@@ -43,7 +43,7 @@ def is_results_file(path: Path) -> bool:
 def read_export(path: Path, rules: Rules) -> Export:
     data = read_document(path, "results file", RESULTS_FORMAT)
     try:
-        if data["rules"]["fingerprint"] != rules._engine.fingerprint():
+        if data["rules"]["fingerprint"] != rules._game.about["fingerprint"]:
             raise InputError(f"{path}: these results are for other rules ({data['rules']['name']})")
         batch, session = str(data["batch"]), str(data["session"])
         unnamed = f"{data['player']} ({batch[:6]})" if data["player"] else f"guest ({session[:6]})"

@@ -14,10 +14,11 @@ import tomlkit
 from scipy import optimize
 from tomlkit.exceptions import TOMLKitError
 
-from pawdoku.correlation import Floats, spearman
-from pawdoku.grading import grade
-from pawdoku.options import log
-from pawdoku.rules import TIERS, Rules
+from pawdoku.grading.batches import grade
+from pawdoku.records import TIERS
+from pawdoku.rules import Rules
+from pawdoku.support.correlation import Floats, spearman
+from pawdoku.support.options import log
 
 EMPTY_MARK = "empty_mark"
 FOLDS = 5

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from pawdoku import extras
 from pawdoku.rendering.pieces import Sprites
-from pawdoku.rules import Rules, pieces_of
-from pawdoku.wording import spoken, word_rules
+from pawdoku.rules import Rules
+from pawdoku.support import extras
+from pawdoku.support.english import spoken
 
 
 def render(template: str, **values: Any) -> str:
@@ -15,7 +15,7 @@ def render(template: str, **values: Any) -> str:
     import jinja2
 
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("pawdoku"),
+        loader=jinja2.PackageLoader("pawdoku.rendering"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -27,9 +27,5 @@ def render(template: str, **values: Any) -> str:
 
 def rule_values(rules: Rules) -> dict[str, Any]:
     """What the `rules.html` template needs."""
-    return {
-        "rules": rules,
-        "sentences": word_rules(rules),
-        "pieces": pieces_of(rules),
-        "sprites": Sprites(rules),
-    }
+    about = rules._game.about
+    return {"title": about["title"], "about": about, "sprites": Sprites(rules)}

@@ -8,10 +8,11 @@ from functools import cache
 from html import escape
 from importlib.resources import files
 
-from pawdoku.rules import Rules, pieces_of
+from pawdoku.rules import Rules
 
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_DEGREES = {(-1, 0): 0, (0, 1): 90, (1, 0): 180, (0, -1): 270}
+_WAYS = {"up": (-1, 0, 0), "left": (0, -1, 270), "right": (0, 1, 90), "down": (1, 0, 180)}
+"""Rows, columns and degrees."""
 _ARROW = '<path d="M50 1l20 24H30z" fill="#222" transform="rotate({} 50 50)"/>'
 
 
@@ -29,17 +30,6 @@ def art() -> dict[str, str]:
     return dict(re.findall(r'<g id="(\w+)">(.*)</g>', sheet))
 
 
-def _gazes(rules: Rules) -> dict[str, set[tuple[int, int]]]:
-    """The directions of the rays along which each piece looks."""
-    gazes: dict[str, set[tuple[int, int]]] = {name: set() for name in pieces_of(rules)}
-    for rule in rules.to_dict()["rules"]:
-        for rows, columns in _DEGREES:
-            if sorted([rows * n, columns * n] for n in range(1, rules.side)) == rule["within"]:
-                for name in rule["each"]:
-                    gazes[name].add((rows, columns))
-    return gazes
-
-
 def _lettering(text: str, is_clue: bool) -> str:
     size = 68 if len(text) <= 2 else 150 // len(text)
     plate = '<rect x="14" y="14" width="72" height="72" rx="14" fill="#333"/>'
@@ -53,18 +43,16 @@ def _lettering(text: str, is_clue: bool) -> str:
 
 def pictures(rules: Rules) -> dict[str, str]:
     """For each symbol, SVG that fills 100 by 100. A piece that looks along a ray gets an arrow."""
-    icons, gazes, drawn = rules.to_dict()["icons"], _gazes(rules), {}
-    for name, symbol in pieces_of(rules).items():
-        wanted = (
-            icons.get(name)
-            or re.sub(r"_(up|down|left|right)$", "", name if gazes[name] else "")
-            or name
-        )
-        shape = art().get(wanted) or _lettering(icons.get(name, symbol), name in rules.clues)
-        if gazes[name]:
-            rows, columns = (11 * sum(axis) for axis in zip(*gazes[name], strict=True))
+    about, drawn = rules._game.about, {}
+    for piece in about["entities"] + about["clues"]:
+        name, symbol, icon = piece["name"], piece["symbol"], piece["icon"]
+        ways = [way for ray, way in _WAYS.items() if ray in piece["looks"]]
+        wanted = icon or (re.sub(r"_(up|down|left|right)$", "", name) if ways else name)
+        shape = art().get(wanted) or _lettering(icon or symbol, piece in about["clues"])
+        if ways:
+            rows, columns, _ = (11 * sum(axis) for axis in zip(*ways, strict=True))
             shape = f'<g transform="translate({11 - columns} {11 - rows}) scale(.78)">{shape}</g>'
-            shape += "".join(_ARROW.format(_DEGREES[gaze]) for gaze in sorted(gazes[name]))
+            shape += "".join(_ARROW.format(degrees) for *_, degrees in ways)
         drawn[symbol] = (
             f'<g stroke="#222" stroke-width="4" stroke-linejoin="round" stroke-linecap="round">{shape}</g>'
         )

@@ -2,29 +2,47 @@
 
 from __future__ import annotations
 
+import base64
+import gzip
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from functools import cache
+from typing import NotRequired, TypedDict
 
+from pawdoku.embedding import engine_file
 from pawdoku.rendering.pages import render, rule_values
+from pawdoku.rendering.pieces import Sprites
 from pawdoku.rules import Rules, pieces_of
-from pawdoku.steps import stored_steps
 
 RESULTS_FORMAT = 1
 RESULTS_KIND = "pawdoku-results"
 
-_STEP_KEYS = ("text", "sources", "placements", "empty", "needs")
+
+class PageLevel(TypedDict):
+    id: str
+    puzzle: str
+    solution: str
+    tier: NotRequired[str]
+    warm_up: NotRequired[bool]
 
 
-def play_page(rules: Rules, levels: Sequence[Mapping[str, Any]], player: str | None) -> str:
-    """A `player` gets a batch to play in order, without tiers; otherwise any level can be picked."""
-    values, fingerprint = rule_values(rules), rules._engine.fingerprint()
-    shown = ("id", "puzzle", "solution", "warm_up" if player else "tier")
+@cache
+def _engine() -> dict[str, str]:
+    packed = gzip.compress(engine_file("pawdoku.wasm"), mtime=0)
+    return {
+        "loader": engine_file("pawdoku.mjs").decode(),
+        "module": base64.b64encode(packed).decode(),
+    }
+
+
+def play_page(rules: Rules, levels: Sequence[PageLevel], player: str | None) -> str:
+    """A `player` gets a batch to play in order; otherwise any level can be picked."""
+    fingerprint = rules._game.about["fingerprint"]
     # Names the batch in results and in the browser's storage. A pack keeps it through updates.
     contents = [level["puzzle"] for level in levels] if player else sorted(pieces_of(rules).items())
     batch = hashlib.sha256(json.dumps([fingerprint, player, contents]).encode())
-    game = {
+    page = {
         "results": {
             "format": RESULTS_FORMAT,
             "kind": RESULTS_KIND,
@@ -32,24 +50,10 @@ def play_page(rules: Rules, levels: Sequence[Mapping[str, Any]], player: str | N
             "batch": batch.hexdigest()[:16],
             "player": player,
         },
-        "box": rules.box,
-        "entities": list(rules.entities.items()),
-        "clues": list(rules.clues.items()),
-        "sprites": values["sprites"].ids,
-        "unitRule": values["sentences"][0],
-        "rules": [
-            rule | {"text": text}
-            for rule, text in zip(rules.to_dict()["rules"], values["sentences"][1:], strict=True)
-        ],
-        "levels": [
-            {key: level.get(key) for key in shown}
-            | {
-                "steps": [
-                    {key: step[key] for key in _STEP_KEYS} | {"targets": step["args"]["targets"]}
-                    for step in level.get("steps") or stored_steps(rules, level["puzzle"])
-                ]
-            }
-            for level in levels
-        ],
+        # Written anew, so that the designer's comments stay at home.
+        "rules": Rules.from_dict(rules.to_dict()).source,
+        "messages": rules._translation,
+        "sprites": Sprites(rules).ids,
+        "levels": levels,
     }
-    return render("play.html", title=rules.title, game=game, **values)
+    return render("play.html", page=page, engine=_engine(), **rule_values(rules))

@@ -9,11 +9,11 @@ from typing import Any
 import altair as alt
 import polars as pl
 
-from pawdoku.isolation import Isolated, IsolatedError
-from pawdoku.options import log
+from pawdoku.records import TIERS
 from pawdoku.rendering.pages import render
 from pawdoku.rendering.pieces import xml_safe, xml_text
-from pawdoku.rules import TIERS
+from pawdoku.support.isolation import Isolated, IsolatedError
+from pawdoku.support.options import log
 
 _BLUE = "#3b6fb6"
 _TIER_COLOURS = ("#2a9d6f", "#e0a020", "#c8453b")

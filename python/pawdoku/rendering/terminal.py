@@ -13,10 +13,10 @@ from rich.table import Table
 from rich.text import Text
 
 from pawdoku.errors import PawdokuError
-from pawdoku.puzzle import Puzzle
-from pawdoku.rules import Rules, pieces_of
+from pawdoku.records import Result
+from pawdoku.rules import Rules
 from pawdoku.steps import Step
-from pawdoku.wording import counted, spoken, word_rules
+from pawdoku.support.english import counted, spoken
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _PAGE_ROWS = 1000
@@ -92,20 +92,18 @@ def _round(rules: Rules, cells: list[str], steps: Sequence[Step]) -> Text:
     return board(rules, shown, styles)
 
 
-def explanation(puzzle: Puzzle) -> Iterator[RenderableType]:
+def explanation(rules: Rules, row: Result, steps: Sequence[Step]) -> Iterator[RenderableType]:
     """The puzzle, then the board after each round beside that round's steps."""
-    rules, row = puzzle.rules, puzzle.grade()
-    steps = (
-        puzzle.steps(only_needed=row["status"] == "fair") if row["status"] != "unsolvable" else []
+    about = rules._game.about
+    pieces = (
+        piece for piece in about["entities"] + about["clues"] if piece["label"] != piece["symbol"]
     )
-    legend = ", ".join(
-        f"{symbol} {spoken(name)}" for name, symbol in pieces_of(rules).items() if name != symbol
-    )
+    legend = ", ".join(f"{piece['symbol']} {piece['label']}" for piece in pieces)
     key = plain(f"{legend}{', ' if legend else ''}x empty, - ruled out in this round", "dim")
-    cells = list(puzzle.text)
+    cells = list(row["puzzle"])
     tightest, remark = _bottleneck(rules, steps)
     yield _beside(
-        board(rules, cells, {}), [plain(rules.title, "bold"), *map(plain, word_rules(rules)), key]
+        board(rules, cells, {}), [plain(about["title"], "bold"), *map(plain, rules.sentences), key]
     )
     rounds = groupby(enumerate(steps, 1), key=lambda numbered: numbered[1].round)
     for _, group in rounds:
@@ -150,14 +148,14 @@ def _bottleneck(rules: Rules, steps: Sequence[Step]) -> tuple[int, str]:
     return number, f"The bottleneck is step {number}: {why}."
 
 
-def _verdict(row: Mapping[str, object]) -> str:
+def _verdict(row: Result) -> str:
     return {
         "fair": f"Solved: fair, {row['tier']}, {row['rounds']} rounds, score {row['score']}.",
         "needs_trial": f"The techniques stall here (needs_trial). The one solution is {row['solution']}",
         "ambiguous": "The puzzle is ambiguous: it has more than one solution.",
         "unsolvable": f"The puzzle is unsolvable: {row['error'] or 'it has no solution'}.",
         "undecided": "The search limit was reached, so the puzzle is undecided.",
-    }[str(row["status"])]
+    }[row["status"]]
 
 
 def aligned(frame: pl.DataFrame) -> Iterator[str]:

@@ -1,6 +1,12 @@
 //! The exceptions are defined in Python, where users catch them.
 
-pyo3::import_exception!(pawdoku.errors, InputError);
-pyo3::import_exception!(pawdoku.errors, RuleError);
-pyo3::import_exception!(pawdoku.errors, PuzzleError);
-pyo3::import_exception!(pawdoku.errors, GenerationError);
+use pawdoku_api::Error;
+use pyo3::prelude::*;
+
+pub fn raised(error: Error) -> PyErr {
+    Python::attach(|py| {
+        let make = py.import("pawdoku.errors")?.getattr("engine_error")?;
+        make.call1((error.kind.name(), error.message)).map(PyErr::from_value)
+    })
+    .unwrap_or_else(|failure| failure)
+}

@@ -2,29 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use pawdoku_core::generate::{self, Ledger, OptionError, Options};
+use pawdoku_api::{Kind, Request, start_generating};
+use pawdoku_core::generate::{self, Ledger};
 use pawdoku_core::grade::Graded;
 use pawdoku_core::identity::PuzzleId;
-use pawdoku_core::rules::Tier;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::arrow::{Table, first_column};
-use crate::errors::{GenerationError, InputError};
-use crate::results::{BATCH_ROWS, to_batch};
-use crate::rule_set::RuleSet;
+use crate::arrow::{BATCH_ROWS, Batch, Strings, Table};
+use crate::errors::raised;
+use crate::game::Game;
 use crate::watch::watched;
-
-#[derive(FromPyObject)]
-struct Request {
-    seed: u64,
-    tier: Option<String>,
-    clues: Option<(u32, u32)>,
-    givens: Option<(u32, u32)>,
-    effort: bool,
-    max_notes: Option<u32>,
-    max_cases: Option<u32>,
-}
 
 #[pyclass(module = "pawdoku._engine")]
 pub struct Generator {
@@ -33,30 +21,18 @@ pub struct Generator {
 }
 
 impl Generator {
-    fn to_batch(&self, rows: Vec<Graded>) -> arrow_array::RecordBatch {
-        to_batch(&rows.into_iter().map(Ok).collect::<Vec<_>>(), self.generator.options().effort)
+    fn to_batch(&self, rows: Vec<Graded>) -> Batch {
+        Batch::of(&rows.into_iter().map(Ok).collect::<Vec<_>>(), self.generator.options().effort)
     }
 }
 
 #[pymethods]
 impl Generator {
     #[new]
-    fn new(rules: &RuleSet, request: Request, patience: u64) -> PyResult<Self> {
-        let options = Options {
-            seed: request.seed,
-            tier: request.tier.as_deref().and_then(Tier::named),
-            clues: request.clues.map(|(low, high)| low..=high),
-            givens: request.givens.map(|(low, high)| low..=high),
-            effort: request.effort,
-            max_notes: request.max_notes,
-            max_cases: request.max_cases,
-        };
-        let generator =
-            generate::Generator::new(&rules.0, &options).map_err(|error| match error {
-                OptionError::Range(_) => InputError::new_err(error.to_string()),
-                OptionError::Tier(_) => GenerationError::new_err(error.to_string()),
-            })?;
-        Ok(Self { generator, ledger: Ledger::new(patience) })
+    fn new(game: &Game, request: &str) -> PyResult<Self> {
+        let started = Request::parse(request)
+            .and_then(|mut request| start_generating(&game.0.rules, &mut request));
+        started.map(|(generator, ledger)| Self { generator, ledger }).map_err(raised)
     }
 
     /// The next `count` puzzles, or fewer if the generator gives up.
@@ -90,7 +66,7 @@ impl Generator {
             let attempts: Vec<_> = self.generator.attempts(start..stop, 1, watch)?.collect();
             Ok(serde_json::to_vec(&attempts))
         })?;
-        Ok(PyBytes::new(py, &sent.map_err(|error| GenerationError::new_err(error.to_string()))?))
+        Ok(PyBytes::new(py, &sent.map_err(|error| raised(Kind::Generation.error(error)))?))
     }
 
     /// At most `count` new puzzles from the next attempts.
@@ -99,9 +75,7 @@ impl Generator {
             serde_json::from_slice::<Vec<_>>(attempts)
                 .map(|attempts| self.ledger.admit(attempts).take(count).collect())
         });
-        Ok(Table(vec![
-            self.to_batch(rows.map_err(|error| GenerationError::new_err(error.to_string()))?),
-        ]))
+        Ok(Table(vec![self.to_batch(rows.map_err(|error| raised(Kind::Generation.error(error)))?)]))
     }
 
     fn skip_to(&mut self, attempt: u64) {
@@ -109,16 +83,12 @@ impl Generator {
     }
 
     fn remember(&mut self, ids: &Bound<'_, PyAny>) -> PyResult<()> {
-        let chunks = first_column(ids)?;
-        let ledger = &mut self.ledger;
-        ids.py().detach(|| {
-            chunks
-                .iter()
-                .flatten()
-                .flatten()
-                .filter_map(PuzzleId::parse)
-                .for_each(|id| ledger.remember(id))
-        });
+        let ids = Strings::of(ids)?;
+        ids.texts()
+            .into_iter()
+            .flatten()
+            .filter_map(PuzzleId::parse)
+            .for_each(|id| self.ledger.remember(id));
         Ok(())
     }
 

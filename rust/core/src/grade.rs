@@ -61,7 +61,6 @@ pub struct Graded {
 }
 
 /// Plays rounds until the techniques are done, and returns the position that they reach.
-#[inline]
 pub(crate) fn play_rounds<'a, const N: usize>(
     rules: &'a Rules,
     board: &'a Board,
@@ -131,7 +130,7 @@ impl Graded {
 pub fn grade_with_effort(rules: &Rules, board: &Board, watch: &Watch) -> Result<Graded, Stopped> {
     let mut row = grade(rules, board, watch)?;
     if let Some(solution) = row.solution.and_then(|text| rules.read_board(text.as_str()).ok()) {
-        row.effort = Some(effort::measure(&rules.canonical(board), &solution, watch)?);
+        row.effort = Some(effort::measure(rules, &rules.canonical(board), &solution, watch)?);
     }
     Ok(row)
 }
@@ -150,11 +149,11 @@ pub fn grade(rules: &Rules, board: &Board, watch: &Watch) -> Result<Graded, Stop
     let row = |status| Graded::new(rules, board, status);
     Ok(match (count.decided, count.solutions) {
         (false, _) => row(Status::Undecided),
-        (_, 0) => Graded { error: rules.fault(board), ..row(Status::Unsolvable) },
+        (_, 0) => Graded { error: rules.first_fault(board), ..row(Status::Unsolvable) },
         (_, 1) => {
             let canonical = rules.canonical(board);
             let shallow = yields_to_single_trials(
-                canonical.rules(),
+                rules.by_label(),
                 &canonical.board(),
                 &canonical.image_of(&solution),
                 watch,

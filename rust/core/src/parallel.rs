@@ -14,11 +14,15 @@ pub const MAX_THREADS: usize = 1024;
 #[error("stopped by the caller")]
 pub struct Stopped;
 
+struct Watcher<'a> {
+    poll: &'a (dyn Fn(u64) -> bool + Sync),
+    thread: ThreadId,
+    last_poll: Mutex<Instant>,
+}
+
 /// Carries progress out of long work, and a request to stop into it.
 pub struct Watch<'a> {
-    poll: &'a (dyn Fn(u64) -> bool + Sync),
-    owner: ThreadId,
-    last_poll: Mutex<Instant>,
+    watcher: Option<Watcher<'a>>,
     done: AtomicU64,
     stopped: AtomicBool,
 }
@@ -27,13 +31,13 @@ impl<'a> Watch<'a> {
     /// `poll` is called on this thread, some twenty times a second, with the rows done so far. It
     /// returns whether to go on.
     pub fn new(poll: &'a (dyn Fn(u64) -> bool + Sync)) -> Self {
-        let (owner, last_poll) = (thread::current().id(), Mutex::new(Instant::now()));
-        Self { poll, owner, last_poll, done: AtomicU64::new(0), stopped: AtomicBool::new(false) }
+        let (thread, last_poll) = (thread::current().id(), Mutex::new(Instant::now()));
+        Self { watcher: Some(Watcher { poll, thread, last_poll }), ..Self::none() }
     }
 
-    /// A watch that never stops the work.
+    /// A watch that never stops the work. It reads no clock, as WebAssembly has none.
     pub fn none() -> Self {
-        Self::new(&|_| true)
+        Self { watcher: None, done: AtomicU64::new(0), stopped: AtomicBool::new(false) }
     }
 
     pub fn advance(&self, rows: u64) {
@@ -41,12 +45,13 @@ impl<'a> Watch<'a> {
     }
 
     pub(crate) fn check(&self) -> Result<(), Stopped> {
-        if !self.stopped.load(Relaxed)
-            && thread::current().id() == self.owner
-            && let Ok(mut last_poll) = self.last_poll.try_lock()
+        if let Some(watcher) = &self.watcher
+            && !self.stopped.load(Relaxed)
+            && thread::current().id() == watcher.thread
+            && let Ok(mut last_poll) = watcher.last_poll.try_lock()
             && last_poll.elapsed() >= POLL_EVERY
         {
-            self.stopped.store(!(self.poll)(self.done.load(Relaxed)), Relaxed);
+            self.stopped.store(!(watcher.poll)(self.done.load(Relaxed)), Relaxed);
             *last_poll = Instant::now();
         }
         if self.stopped.load(Relaxed) { Err(Stopped) } else { Ok(()) }
@@ -63,41 +68,53 @@ pub fn map<T: Send>(
     watch: &Watch,
     job: impl Fn(usize) -> Result<T, Stopped> + Sync,
 ) -> Result<InOrder<T>, Stopped> {
-    let run = |range: std::ops::Range<usize>| {
-        let mut results = Vec::with_capacity(range.len());
-        for index in range {
-            watch.check()?;
-            results.push(job(index)?);
+    let (next, finished) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
+    let work = || {
+        let mut blocks = Vec::new();
+        while let start = next.fetch_add(BLOCK, Relaxed)
+            && start < count
+        {
+            let mut block = Vec::with_capacity(BLOCK);
+            for index in start..count.min(start + BLOCK) {
+                watch.check()?;
+                block.push(job(index)?);
+            }
+            blocks.push((start, block));
         }
-        Ok(results)
+        finished.lock().map_err(|_| Stopped)?.extend(blocks);
+        Ok(())
     };
     let helpers = threads.min(MAX_THREADS).min(count.div_ceil(BLOCK)).saturating_sub(1);
-    // A pool lives for one call only: a forked child would inherit a lasting one without its threads.
-    let pool = (helpers > 0).then(|| rayon::ThreadPoolBuilder::new().num_threads(helpers).build());
-    let Some(Ok(pool)) = pool else { return Ok(vec![run(0..count)?].into_iter().flatten()) };
-
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let starts = std::iter::repeat_with(|| next.fetch_add(BLOCK, Relaxed));
-        let blocks = starts.take_while(|&start| start < count);
-        blocks
-            .map(|start| Ok((start, run(start..count.min(start + BLOCK))?)))
-            .collect::<Result<Vec<_>, _>>()
-    };
-    let mut blocks = pool.in_place_scope(|scope| {
-        let (sender, receiver) = mpsc::channel();
-        let work = &work;
-        scope.spawn_broadcast(move |_, _| drop(sender.send(work())));
-        let mut blocks = work()?;
-        loop {
-            match receiver.recv_timeout(POLL_EVERY) {
-                Ok(more) => blocks.extend(more?),
-                Err(mpsc::RecvTimeoutError::Timeout) => watch.check()?,
-                Err(mpsc::RecvTimeoutError::Disconnected) => return Ok(blocks),
-            }
-        }
-    })?;
+    if helpers == 0 || cfg!(target_family = "wasm") {
+        work()
+    } else {
+        with_helpers(helpers, watch, &work)
+    }?;
+    let mut blocks = finished.into_inner().map_err(|_| Stopped)?;
     blocks.sort_unstable_by_key(|&(start, _)| start);
     let blocks: Vec<_> = blocks.into_iter().map(|(_, block)| block).collect();
     Ok(blocks.into_iter().flatten())
+}
+
+/// Threads live for one call only: a forked child would inherit a lasting pool without its threads.
+fn with_helpers(
+    helpers: usize,
+    watch: &Watch,
+    work: &(dyn Fn() -> Result<(), Stopped> + Sync),
+) -> Result<(), Stopped> {
+    thread::scope(|scope| {
+        let (sender, receiver) = mpsc::channel();
+        for sender in vec![sender; helpers] {
+            // Where the system refuses a thread, the others do its share.
+            drop(thread::Builder::new().spawn_scoped(scope, move || sender.send(work())));
+        }
+        work()?;
+        loop {
+            match receiver.recv_timeout(POLL_EVERY) {
+                Ok(outcome) => outcome?,
+                Err(mpsc::RecvTimeoutError::Timeout) => watch.check()?,
+                Err(mpsc::RecvTimeoutError::Disconnected) => return Ok(()),
+            }
+        }
+    })
 }

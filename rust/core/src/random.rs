@@ -16,18 +16,15 @@ impl Random {
     }
 
     /// A number below `count`.
-    #[inline]
     pub fn below(&mut self, count: usize) -> usize {
         ((u64::from(self.0.next_u32()) * count as u64) >> 32) as usize
     }
 
     /// A number from 0 up to, but not including, 1.
-    #[inline]
     pub fn fraction(&mut self) -> f64 {
         f64::from(self.0.next_u32()) / (1u64 << 32) as f64
     }
 
-    #[inline]
     pub fn cell_of(&mut self, cells: Cells) -> Option<Cell> {
         cells.into_iter().nth(self.below(cells.len() as usize))
     }

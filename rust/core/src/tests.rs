@@ -7,18 +7,9 @@ use crate::board::{Board, Cells, Grid, MAX_SIDE, UnitKind};
 use crate::generate::{Generator, Ledger, Options};
 use crate::grade::play_rounds;
 use crate::parallel::{self, Stopped, Watch};
-use crate::rules::{Reach, Rules, Tier};
+use crate::rules::{BUILT_IN, Reach, Rules, Tier};
 use crate::solver::techniques::intersection;
 use crate::solver::{Conclusions, Gate, Position, techniques};
-
-pub(crate) const BUILT_IN: [&str; 6] = [
-    include_str!("../../../python/pawdoku/rulesets/pets.toml"),
-    include_str!("../../../python/pawdoku/rulesets/wolf-goat-cabbage.toml"),
-    include_str!("../../../python/pawdoku/rulesets/monsters.toml"),
-    include_str!("../../../python/pawdoku/rulesets/farm.toml"),
-    include_str!("../../../python/pawdoku/rulesets/christmas.toml"),
-    include_str!("../../../python/pawdoku/rulesets/classic.toml"),
-];
 
 fn grid_and_cells() -> impl Strategy<Value = (Grid, Cells)> {
     let boxes = prop::sample::select(vec![(3, 3), (3, 3), (2, 2), (2, 3), (4, 2), (1, 5), (9, 1)]);
@@ -32,7 +23,7 @@ fn grid_and_cells() -> impl Strategy<Value = (Grid, Cells)> {
 /// A generated puzzle less one piece, so that the techniques stall somewhere interesting.
 fn weakened_puzzle() -> impl Strategy<Value = (Rules, Board)> {
     (0..BUILT_IN.len(), any::<u64>(), 0..40usize).prop_map(|(index, seed, dropped)| {
-        let rules = Rules::parse(BUILT_IN[index], "built-in").unwrap();
+        let rules = Rules::parse(BUILT_IN[index].1, "built-in").unwrap();
         let generator = Generator::new(&rules, &Options { seed, ..Options::default() }).unwrap();
         let rows = generator.take(1, &mut Ledger::new(1000), 1, &Watch::none()).unwrap();
         let mut board = rules.read_board(rows[0].puzzle.as_str()).unwrap();

@@ -4,6 +4,9 @@ use std::fmt;
 
 use super::{Cell, CellMap, Cells, MAX_SIDE};
 
+/// Rows down and columns to the right.
+pub type Offset = (i8, i8);
+
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum UnitKind {
     Box,
@@ -40,7 +43,7 @@ impl Unit {
         usize::from(self.0) % MAX_SIDE
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn slot(self) -> usize {
         usize::from(self.0) % Self::SLOTS
     }
@@ -100,31 +103,36 @@ impl Grid {
         Self { side, box_rows, box_columns, all, cells, units, units_of, peers, number, unit_cells }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn cells_of(&self, unit: Unit) -> Cells {
         self.unit_cells[unit.slot()]
     }
 
+    /// The places of `cells` in puzzle text.
+    pub fn numbers(&self, cells: Cells) -> Vec<usize> {
+        cells.into_iter().map(|cell| self.number[cell].into()).collect()
+    }
+
     /// The cells of each box.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn boxes(&self) -> &[Cells] {
         &self.unit_cells[..self.side]
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn has_3x3_boxes(&self) -> bool {
         self.box_rows == 3 && self.box_columns == 3
     }
 
     /// The cell at an offset from `cell`, if it is on the board.
-    pub fn step(&self, cell: Cell, (rows, columns): (i8, i8)) -> Option<Cell> {
+    pub fn step(&self, cell: Cell, (rows, columns): Offset) -> Option<Cell> {
         let row = cell.row().checked_add_signed(rows.into())?;
         let column = cell.column().checked_add_signed(columns.into())?;
         (row < self.side && column < self.side).then(|| Cell::at(row, column))
     }
 
     /// Every box that holds one of `cells`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn whole_boxes(&self, cells: Cells) -> Cells {
         if self.has_3x3_boxes() {
             return cells.whole_3x3_boxes();
@@ -133,20 +141,19 @@ impl Grid {
     }
 
     /// Every unit that holds one of `cells`; may spill past the board.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn whole_units(&self, cells: Cells) -> Cells {
         cells.whole_rows() | cells.whole_columns() | self.whole_boxes(cells)
     }
 
     /// Whether every unit holds one of `cells`.
-    #[inline]
     pub(crate) fn meets_every_unit(&self, cells: Cells) -> bool {
         (self.all - (cells.whole_rows() & cells.whole_columns() & self.whole_boxes(cells)))
             .is_empty()
     }
 
     /// For each unit, the cells of `among` that lie in `set_of` each of the unit's `cells`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn shared_by_unit(
         &self,
         cells: Cells,
@@ -162,7 +169,7 @@ impl Grid {
     }
 
     /// The cells that have no other in their box.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn alone_in_a_box(&self, cells: Cells) -> Cells {
         if self.has_3x3_boxes() {
             return cells.alone_in_a_3x3_box();
@@ -171,7 +178,7 @@ impl Grid {
     }
 
     /// The cells that have no other in some unit.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn alone_in_a_unit(&self, cells: Cells) -> Cells {
         self.alone_in_a_box(cells) | cells.alone_in_a_row() | cells.alone_in_a_column()
     }

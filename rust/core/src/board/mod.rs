@@ -5,7 +5,7 @@ mod grid;
 pub(crate) mod lanes;
 
 pub use cells::{Cell, CellMap, Cells, MAX_CELLS, MAX_SIDE};
-pub use grid::{Grid, Unit, UnitKind};
+pub use grid::{Grid, Offset, Unit, UnitKind};
 
 /// One for each ASCII letter and digit but `x`.
 pub const MAX_PIECES: usize = 35;
@@ -22,7 +22,7 @@ impl IndexSet {
         Self(1 << index)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn contains(self, index: usize) -> bool {
         self.0 >> index & 1 == 1
     }
@@ -31,7 +31,7 @@ impl IndexSet {
         self.0 == 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn iter(self) -> impl Iterator<Item = usize> {
         let mut rest = self.0;
         std::iter::from_fn(move || {
@@ -44,7 +44,7 @@ impl IndexSet {
     }
 
     /// The one member of a set that has exactly one.
-    #[inline(always)]
+    #[inline]
     pub fn only(self) -> Option<usize> {
         self.0.is_power_of_two().then(|| self.0.trailing_zeros() as usize)
     }
@@ -69,18 +69,18 @@ impl Board {
     pub const BLANK: Self =
         Self { pieces: [Cells::NONE; MAX_PIECES], filled: Cells::NONE, marked: Cells::NONE };
 
-    #[inline(always)]
+    #[inline]
     pub fn cells_of(&self, piece: Piece) -> Cells {
         self.pieces[piece]
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn cells_of_any(&self, pieces: IndexSet) -> Cells {
         pieces.iter().map(|piece| self.pieces[piece]).collect()
     }
 
     /// The cells that hold a piece.
-    #[inline(always)]
+    #[inline]
     pub fn filled(&self) -> Cells {
         self.filled
     }
@@ -89,13 +89,13 @@ impl Board {
         self.pieces.iter().position(|cells| cells.contains(cell))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn put(&mut self, piece: Piece, cells: Cells) {
         self.pieces[piece] |= cells;
         self.filled |= cells;
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn take(&mut self, piece: Piece, cells: Cells) {
         self.pieces[piece] -= cells;
         self.filled -= cells;

@@ -11,7 +11,7 @@ use crate::board::Board;
 use crate::identity::Canonical;
 use crate::parallel::{Stopped, Watch};
 use crate::random::Random;
-use crate::rules::sized;
+use crate::rules::{Rules, sized};
 use crate::solver::Trace;
 use refutations::Refutations;
 use run::Simulation;
@@ -25,13 +25,14 @@ pub struct Effort {
 
 /// For a puzzle with one solution. All of it is measured on the canonical form.
 pub(crate) fn measure(
+    rules: &Rules,
     canonical: &Canonical,
     solution: &Board,
     watch: &Watch,
 ) -> Result<Effort, Stopped> {
-    let rules = canonical.rules();
+    let (notes, empty_marks) = Trace::of(rules, canonical).memory();
+    let rules = rules.by_label();
     let (board, solution) = (canonical.board(), canonical.image_of(solution));
-    let (notes, empty_marks) = Trace::of(canonical).memory();
     let player = &rules.file.player;
     let mut random = Random::new(canonical.id().0 as u64, player.seed.into());
     let total = sized!(rules, N => {

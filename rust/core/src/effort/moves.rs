@@ -76,7 +76,6 @@ impl<'a, const N: usize> Moves<'a, N> {
 
     /// Lists every easy move or, if there is none, the instances of the first harder technique
     /// that has any.
-    #[inline(always)]
     pub fn list(&mut self, position: &Position<N>) {
         self.list.clear();
         self.total_rate = 0.0;
@@ -95,14 +94,14 @@ impl<'a, const N: usize> Moves<'a, N> {
     }
 
     /// One of the moves listed, at random by rate.
-    #[inline(always)]
+    #[inline]
     pub fn draw(&self, random: &mut Random) -> Option<Move> {
         let drawn = random.fraction() * self.total_rate;
         let passed = self.list.iter().filter(|offered| offered.rates_so_far <= drawn).count();
         self.list.get(passed).or(self.list.last()).copied()
     }
 
-    #[inline(always)]
+    #[inline]
     fn add_singles(&mut self, entity: Piece, position: &Position<N>) {
         let (grid, curves) = (position.grid(), &self.rules.curves);
         let singles = self.singles[entity].update(grid, position.candidates[entity]);
@@ -121,7 +120,7 @@ impl<'a, const N: usize> Moves<'a, N> {
     }
 
     /// For each unit of `cell`: the fuller it is, the more its last cells stand out.
-    #[inline(always)]
+    #[inline]
     fn by_fill(&self, cell: Cell) -> [f64; 3] {
         let open_in = |unit: Unit| usize::from(self.attention.open_in[unit.slot()]);
         self.rules.grid.units_of[cell].map(|unit| self.rules.curves.unit_fill[open_in(unit)])
@@ -133,7 +132,7 @@ impl<'a, const N: usize> Moves<'a, N> {
         techniques::find(technique, position, &mut Spotter { moves: self, rate, is_naked });
     }
 
-    #[inline(always)]
+    #[inline]
     fn offer(&mut self, places: bool, entities: IndexSet, cells: Cells, rate: f64) {
         let player = &self.rules.file.player;
         let stays = usize::from(entities.0 & self.attention.last_entities.0 != 0);
@@ -153,7 +152,7 @@ struct Spotter<'a, 'b, const N: usize> {
 impl<const N: usize> Sink for Spotter<'_, '_, N> {
     const WANTS_INSTANCES: bool = true;
 
-    #[inline(always)]
+    #[inline]
     fn place(&mut self, entity: Piece, cells: Cells, cases: u32, _: impl Fn(Cell) -> Reason) {
         for cell in cells {
             let by_fill = self.moves.by_fill(cell);
@@ -166,7 +165,7 @@ impl<const N: usize> Sink for Spotter<'_, '_, N> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn eliminate(&mut self, entity: Piece, cells: Cells, cases: u32, _: impl FnOnce() -> Reason) {
         if cells.any() {
             self.moves.offer(false, IndexSet::of(entity), cells, self.rate / f64::from(cases));

@@ -58,7 +58,7 @@ impl<'a, const N: usize> Simulation<'a, N> {
         Ok(work)
     }
 
-    #[inline(always)]
+    #[inline]
     fn play(&mut self, chosen: Move, position: &mut Position<N>) {
         for entity in chosen.entities.iter() {
             if chosen.places {

@@ -14,7 +14,7 @@ pub(super) struct Singles {
 }
 
 impl Singles {
-    #[inline(always)]
+    #[inline]
     pub fn update(&mut self, grid: &Grid, candidates: Cells) -> Self {
         if candidates != self.candidates {
             let alone = |cells: Cells| {

@@ -84,19 +84,18 @@ fn judge<const N: usize>(
     if plan
         .asked
         .max_notes
-        .is_some_and(|most| Trace::of(&rules.canonical(&draft.board)).memory().0 > most)
+        .is_some_and(|most| Trace::of(rules, &rules.canonical(&draft.board)).memory().0 > most)
     {
         return Err(Rejection::TooManyNotes);
     }
     // The gate took a short cut; the grade is only reported for what the rounds really solve.
     let solution = position.to_board();
     if !rules.is_solution(&solution) {
-        debug_assert!(false, "the gate passed a puzzle that the rounds do not solve");
         return Err(Rejection::Stalled);
     }
     // A fair puzzle's runs take milliseconds at most, so nothing needs to stop them.
     let measure =
-        || effort::measure(&rules.canonical(&draft.board), &solution, &Watch::none()).ok();
+        || effort::measure(rules, &rules.canonical(&draft.board), &solution, &Watch::none()).ok();
     let effort = plan.asked.effort.then(measure).flatten();
     Ok(Graded { effort, ..Graded::fair(rules, &draft.board, &solution, grade) })
 }

@@ -7,7 +7,6 @@ use crate::solver::Position;
 
 /// The free cells of the finished board `full` where `clue` breaks no ban and no bound on entities
 /// alone. Bounds that count clues are left to [`complete`].
-#[inline]
 pub(super) fn room_for(rules: &Rules, clue: Piece, full: &Board) -> Cells {
     let mut room = rules.room_for(clue, full);
     for need in rules.needs.iter().filter(|need| need.each == clue && need.clues.is_empty()) {
@@ -17,7 +16,6 @@ pub(super) fn room_for(rules: &Rules, clue: Piece, full: &Board) -> Cells {
 }
 
 /// The cells where `clue` would tell the player something that `position` lacks.
-#[inline]
 pub(super) fn informative<const N: usize>(clue: Piece, position: &Position<N>) -> Cells {
     let rules = position.rules;
     let mut cells = position.open();

@@ -218,7 +218,6 @@ impl<'a, const N: usize> Draft<'a, N> {
         self.shown.len() < before
     }
 
-    #[inline]
     fn is_spare(&mut self, index: usize, work: &mut Work) -> bool {
         let (rules, plan) = (self.rules, self.plan);
         let Shown { piece, cell, .. } = self.shown[index];
@@ -234,7 +233,6 @@ impl<'a, const N: usize> Draft<'a, N> {
     }
 
     /// Whether the techniques solve the board, from which `removed` has just been taken.
-    #[inline]
     fn solves_without(&self, removed: &Shown<N>, work: &mut Work) -> bool {
         let (rules, plan) = (self.rules, self.plan);
         let mut position = Position::resume(rules, &self.board, &removed.known_before);

@@ -46,7 +46,6 @@ impl Rivals {
     }
 
     /// Whether some rival uses only `candidates`.
-    #[inline]
     pub fn any_within<const N: usize>(&self, candidates: &[Cells; N]) -> bool {
         self.0
             .iter()

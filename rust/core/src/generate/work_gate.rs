@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use super::{GENERATOR_VERSION, Generator, Ledger, Options, PATIENCE};
 use crate::parallel::Watch;
-use crate::rules::{Rules, Tier};
+use crate::rules::{BUILT_IN, Rules, Tier};
 use crate::search;
-use crate::tests::BUILT_IN;
 
 const BASELINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../benches/counters.json");
 const TOLERANCE: f64 = 0.02;
@@ -17,7 +16,7 @@ type Counters = BTreeMap<String, u64>;
 fn measure(change: impl Fn(&mut Generator)) -> Counters {
     let (mut counters, watch) = (Counters::new(), Watch::none());
     for (source, tier) in
-        BUILT_IN.into_iter().flat_map(|source| [(source, None), (source, Some(Tier::Medium))])
+        BUILT_IN.iter().flat_map(|&(_, source)| [(source, None), (source, Some(Tier::Medium))])
     {
         let rules = Rules::parse(source, "built-in").unwrap();
         let mut generator =

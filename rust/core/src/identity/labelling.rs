@@ -3,8 +3,8 @@
 //! This is graph canonisation by individualisation and refinement. Ids depend on which numbering
 //! it picks, so its order of choices must never change.
 
+use super::Relation;
 use crate::board::{IndexSet, Piece};
-use crate::rules::Relation;
 
 /// Relations and pieces looked at, over all turns of the board. Enough for six groups of pieces
 /// that can trade places only as whole groups.

@@ -7,8 +7,7 @@ use std::fmt::{self, Write};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::board::{Board, Cell, Cells, Grid, IndexSet, MAX_CELLS, MAX_PIECES, Piece};
-use crate::rules::{Offset, Relation, Rules};
+use crate::board::{Board, Cell, Cells, Grid, IndexSet, MAX_CELLS, MAX_PIECES, Offset, Piece};
 use labelling::{Labeller, Labels, TooSymmetric, relabel, twins};
 
 /// In a form, a cell is 0 when open, 1 when marked empty, and otherwise this plus its piece's label.
@@ -29,6 +28,16 @@ impl fmt::Display for PuzzleId {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "p{:032x}", self.0)
     }
+}
+
+/// What one piece must see. `at_most == Some(0)` has one piece in `sees`, and a mirror relation.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub(crate) struct Relation {
+    pub each: Piece,
+    pub sees: IndexSet,
+    pub offsets: Vec<Offset>,
+    pub at_least: u32,
+    pub at_most: Option<u32>,
 }
 
 /// A turn or mirror: an optional transposition, then optional flips.
@@ -163,7 +172,7 @@ impl<'a> Numbering<'a> {
         Self { symmetry, codes, used: 0 }
     }
 
-    #[inline(always)]
+    #[inline]
     fn code(&mut self, content: u8) -> u8 {
         let code = &mut self.codes[usize::from(content) % 64];
         if *code < content.min(1) {
@@ -177,29 +186,28 @@ impl<'a> Numbering<'a> {
 
 /// A board's least image under the symmetries of its rules.
 pub struct Canonical<'a> {
-    rules: &'a Rules,
+    identity: &'a Identity,
+    grid: &'a Grid,
     symmetry: &'a Symmetry,
     contents: [u8; MAX_CELLS],
     form: [u8; MAX_CELLS],
 }
 
-impl Rules {
+impl Identity {
     /// Each cell's content, with pieces numbered as in this rule set.
-    fn contents(&self, board: &Board) -> [u8; MAX_CELLS] {
+    fn contents(&self, grid: &Grid, board: &Board) -> [u8; MAX_CELLS] {
         let mut contents = [0; MAX_CELLS];
-        let layers = (0..self.file.pieces.len()).map(|piece| board.cells_of(piece));
+        let layers = (0..self.pieces.len()).map(|piece| board.cells_of(piece));
         for (cells, content) in [board.marked].into_iter().chain(layers).zip(MARKED..) {
-            cells
-                .into_iter()
-                .for_each(|cell| contents[usize::from(self.grid.number[cell])] = content);
+            cells.into_iter().for_each(|cell| contents[usize::from(grid.number[cell])] = content);
         }
         contents
     }
 
     /// The board's form under each symmetry, one after another, for comparing boards cell by cell.
-    pub fn images(&self, board: &Board) -> Vec<u8> {
-        let contents = &self.contents(board);
-        let images = self.identity.symmetries.iter().flat_map(|symmetry| {
+    pub fn images(&self, grid: &Grid, board: &Board) -> Vec<u8> {
+        let contents = &self.contents(grid, board);
+        let images = self.symmetries.iter().flat_map(|symmetry| {
             let mut numbering = Numbering::new(symmetry);
             symmetry
                 .sources
@@ -209,10 +217,11 @@ impl Rules {
         images.collect()
     }
 
-    pub fn canonical(&self, board: &Board) -> Canonical<'_> {
-        let (contents, symmetries) = (self.contents(board), &self.identity.symmetries);
+    pub fn canonical<'a>(&'a self, grid: &'a Grid, board: &Board) -> Canonical<'a> {
+        let (contents, symmetries) = (self.contents(grid, board), &self.symmetries);
         let mut least = Canonical {
-            rules: self,
+            identity: self,
+            grid,
             symmetry: &symmetries[0],
             contents,
             form: [u8::MAX; MAX_CELLS],
@@ -235,25 +244,20 @@ impl Rules {
 
     /// Equal for two rule sets exactly when they give their puzzles the same ids.
     pub fn fingerprint(&self) -> String {
-        format!("r{:032x}", first_128_bits(self.identity.rules_hash.clone()))
+        format!("r{:032x}", first_128_bits(self.rules_hash.clone()))
     }
 }
 
 impl Canonical<'_> {
     pub fn id(&self) -> PuzzleId {
-        let form = &self.form[..self.rules.grid.cells.len()];
-        PuzzleId(first_128_bits(self.rules.identity.rules_hash.clone().chain_update(form)))
-    }
-
-    /// The rules that [`Self::board`] is played by.
-    pub fn rules(&self) -> &Rules {
-        self.rules.by_label()
+        let form = &self.form[..self.grid.cells.len()];
+        PuzzleId(first_128_bits(self.identity.rules_hash.clone().chain_update(form)))
     }
 
     /// The canonical form as a board, with each piece numbered by its label.
     pub fn board(&self) -> Board {
         let mut board = Board::BLANK;
-        for (&cell, &code) in self.rules.grid.cells.iter().zip(&self.form) {
+        for (&cell, &code) in self.grid.cells.iter().zip(&self.form) {
             match code {
                 0 => {}
                 MARKED => board.marked |= Cells::of(cell),
@@ -267,9 +271,9 @@ impl Canonical<'_> {
     pub(crate) fn image_of(&self, other: &Board) -> Board {
         let mut image = Board::BLANK;
         for (piece, &original) in
-            self.original_pieces()[..self.rules.file.pieces.len()].iter().enumerate()
+            self.original_pieces()[..self.identity.pieces.len()].iter().enumerate()
         {
-            let cells = self.rules.grid.cells.iter().copied();
+            let cells = self.grid.cells.iter().copied();
             image.put(
                 piece,
                 cells
@@ -282,7 +286,7 @@ impl Canonical<'_> {
 
     /// Where a cell of [`Self::board`] lies on the original board.
     pub(crate) fn original_cell(&self, cell: Cell) -> Cell {
-        let grid = &self.rules.grid;
+        let grid = self.grid;
         grid.cells[usize::from(self.symmetry.sources[usize::from(grid.number[cell])])]
     }
 
@@ -293,7 +297,7 @@ impl Canonical<'_> {
             numbering.code(self.contents[usize::from(source)]);
         }
         let mut originals = [0; MAX_PIECES];
-        for piece in 0..self.rules.file.pieces.len() {
+        for piece in 0..self.identity.pieces.len() {
             let label = numbering.code(FIRST_PIECE + piece as u8) - FIRST_PIECE;
             originals[usize::from(label)] = piece;
         }

@@ -1,5 +1,6 @@
 //! A rule set as JSON, with the keys of a rule file.
 
+use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::{Rule, Rules, Technique};
@@ -21,7 +22,7 @@ impl Rules {
             .filter_map(|piece| Some((piece.name.clone(), json!(piece.icon.as_ref()?))));
         let mut value = json!({
             "name": file.name,
-            "title": file.title.as_ref().unwrap_or(&file.name),
+            "title": file.title(),
             "box": [file.box_shape.0, file.box_shape.1],
             "max_givens": file.max_givens,
             "entities": symbols(self.entities()),
@@ -43,10 +44,10 @@ impl Rules {
         };
         let mut value =
             json!({"each": names(rule.each), "sees": names(rule.sees), "within": rule.offsets});
-        if rule.at_least > 0 || rule.at_most.is_none() {
-            value["at_least"] = json!(rule.at_least);
+        if rule.kind.least() > 0 || rule.kind.most().is_none() {
+            value["at_least"] = json!(rule.kind.least());
         }
-        if let Some(most) = rule.at_most {
+        if let Some(most) = rule.kind.most() {
             value["at_most"] = json!(most);
         }
         if let Some(text) = &rule.text {
@@ -57,7 +58,7 @@ impl Rules {
 }
 
 /// The rule file that says what `json`, in the form of [`Rules::to_json`], says.
-pub fn json_to_rule_file(json: &str) -> Result<String, String> {
-    let table: toml::Table = serde_json::from_str(json).map_err(|error| error.to_string())?;
+pub fn json_to_rule_file(json: &Value) -> Result<String, String> {
+    let table = toml::Table::deserialize(json).map_err(|error| error.to_string())?;
     toml::to_string(&table).map_err(|error| error.to_string())
 }

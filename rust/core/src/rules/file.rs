@@ -5,7 +5,7 @@ use toml::de::{DeTable, DeValue};
 use super::catalog::{Setting, Technique, Tier};
 use super::node::{Document, Node, Result, Table};
 use super::player::Player;
-use super::reach::{Offset, REACH_NAMES, named_offsets};
+use super::rule::Rule;
 use crate::board::{IndexSet, MAX_CELLS, MAX_SIDE, Piece};
 
 pub const MAX_FILE_BYTES: usize = 1 << 20;
@@ -13,7 +13,6 @@ pub const MAX_FILE_BYTES: usize = 1 << 20;
 pub const MAX_RULES: usize = 512;
 const MAX_NAME_CHARS: usize = 100;
 const MAX_WEIGHT: f64 = 1e6;
-const MAX_COUNT: i64 = MAX_CELLS as i64 - 1;
 const FORMAT: i64 = 1;
 
 const KEYS: [&str; 12] = [
@@ -30,7 +29,6 @@ const KEYS: [&str; 12] = [
     "icons",
     "calibration",
 ];
-const RULE_KEYS: [&str; 7] = ["each", "sees", "within", "at_least", "at_most", "exactly", "text"];
 
 #[derive(Clone, Debug)]
 pub struct PieceName {
@@ -39,16 +37,10 @@ pub struct PieceName {
     pub icon: Option<String>,
 }
 
-/// One `[[rules]]` entry.
-#[derive(Clone, Debug)]
-pub struct Rule {
-    pub each: IndexSet,
-    pub sees: IndexSet,
-    /// Sorted and distinct.
-    pub offsets: Vec<Offset>,
-    pub at_least: u32,
-    pub at_most: Option<u32>,
-    pub text: Option<String>,
+impl PieceName {
+    pub fn spoken(&self) -> String {
+        self.name.replace('_', " ")
+    }
 }
 
 /// The scale from effort to time: seconds = `seconds` × effort ^ `exponent`.
@@ -74,6 +66,10 @@ pub struct RuleFile {
 }
 
 impl RuleFile {
+    pub fn title(&self) -> &str {
+        self.title.as_ref().unwrap_or(&self.name)
+    }
+
     /// The file as if it listed its pieces in `order`.
     pub(super) fn reordered(&self, order: &[Piece]) -> Self {
         let moved =
@@ -139,15 +135,8 @@ fn check_name(node: &Node, name: &str) -> Result<()> {
     Ok(())
 }
 
-fn read_pair(node: &Node, what: &str, low: i64, high: i64) -> Result<(i64, i64)> {
-    match &node.items(what)?[..] {
-        [first, second] => Ok((first.integer(low..=high)?, second.integer(low..=high)?)),
-        _ => Err(node.error(format!("expected {what}"))),
-    }
-}
-
 fn read_box(node: &Node) -> Result<(usize, usize)> {
-    let (rows, columns) = read_pair(node, "[rows, columns], such as [3, 3]", 1, MAX_SIDE as i64)?;
+    let (rows, columns) = node.pair("[rows, columns], such as [3, 3]", 1..=MAX_SIDE as i64)?;
     let side = (rows * columns) as usize;
     if !(4..=MAX_SIDE).contains(&side) {
         return Err(node.error(format!("the side, rows × columns, must be 4 to 9, not {side}")));
@@ -212,7 +201,7 @@ fn read_rules(node: &Node, pieces: &[PieceName], side: usize) -> Result<Vec<Rule
     let names: Vec<&str> = pieces.iter().map(|piece| piece.name.as_str()).collect();
     let (mut rules, mut count) = (Vec::new(), 0);
     for item in node.items("one [[rules]] table for each rule")? {
-        let rule = read_rule(&item, &names, side)?;
+        let rule = Rule::read(&item, &names, side)?;
         count += rule.each.iter().count();
         if count > MAX_RULES {
             let cause =
@@ -222,55 +211,6 @@ fn read_rules(node: &Node, pieces: &[PieceName], side: usize) -> Result<Vec<Rule
         rules.push(rule);
     }
     Ok(rules)
-}
-
-fn read_rule(node: &Node, names: &[&str], side: usize) -> Result<Rule> {
-    let table = node.table(&RULE_KEYS)?;
-    let each = read_piece_set(table.require("each")?, names)?;
-    let sees = read_piece_set(table.require("sees")?, names)?;
-    let offsets = read_reach(table.require("within")?, side)?;
-    let bound = |key| table.read(key, |node| Ok(node.integer(0..=MAX_COUNT)? as u32));
-    let (at_least, at_most) = match (bound("at_least")?, bound("at_most")?, bound("exactly")?) {
-        (None, None, None) => return Err(node.error("a rule needs at_least, at_most or exactly")),
-        (None, None, Some(count)) => (count, Some(count)),
-        (_, _, Some(_)) => return Err(node.error("exactly cannot stand with at_least or at_most")),
-        (Some(least), Some(most), None) if least > most => {
-            return Err(node.error(format!("at_least ({least}) is more than at_most ({most})")));
-        }
-        (least, most, None) => (least.unwrap_or(0), most),
-    };
-    let text = table.read("text", Node::text)?.map(str::to_owned);
-    Ok(Rule { each, sees, offsets, at_least, at_most, text })
-}
-
-fn read_piece_set(node: &Node, names: &[&str]) -> Result<IndexSet> {
-    let items =
-        if node.is_text() { vec![node.clone()] } else { node.items("a name or a list of names")? };
-    if items.is_empty() {
-        return Err(node.error("the list is empty; name at least one entity or clue"));
-    }
-    items.iter().map(|item| item.choice("piece", names)).collect()
-}
-
-fn read_reach(node: &Node, side: usize) -> Result<Vec<Offset>> {
-    if node.is_text() {
-        let name = REACH_NAMES[node.choice("reach", &REACH_NAMES)?];
-        return Ok(named_offsets(name, side).unwrap_or_default());
-    }
-    let farthest = side as i64 - 1;
-    let mut offsets = Vec::new();
-    for item in node.items("a reach's name or a list of [row, column] offsets")? {
-        match read_pair(&item, "an offset [row, column], as in [[0, 1]]", -farthest, farthest)? {
-            (0, 0) => return Err(item.error("[0, 0] is the piece's own cell, which it never sees")),
-            (rows, columns) => offsets.push((rows as i8, columns as i8)),
-        }
-    }
-    if offsets.is_empty() {
-        return Err(node.error("the list is empty; give at least one [row, column] offset"));
-    }
-    offsets.sort_unstable();
-    offsets.dedup();
-    Ok(offsets)
 }
 
 fn read_techniques(node: &Node, settings: &mut [Setting; Technique::COUNT]) -> Result<()> {

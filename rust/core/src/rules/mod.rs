@@ -1,29 +1,35 @@
 //! Rule sets: read from a file and compiled into masks.
 
+mod built_in;
 mod catalog;
 mod check;
 mod describe;
+mod faults;
 mod file;
 mod node;
 mod normal;
 mod player;
 mod reach;
+mod rule;
+pub(crate) mod symbols;
 
 use std::ops::Range;
 
+pub use built_in::BUILT_IN;
 pub use catalog::{Setting, Technique, Tier};
 pub use describe::json_to_rule_file;
-pub use file::{MAX_FILE_BYTES, PieceName, Rule, RuleFile};
+pub use faults::{Breach, Fault};
+pub use file::{MAX_FILE_BYTES, PieceName, RuleFile};
 pub use node::{RuleError, suggest};
-pub(crate) use normal::Relation;
 pub(crate) use player::Curves;
 pub use player::Player;
-pub use reach::Offset;
 pub(crate) use reach::Reach;
+pub use reach::ReachName;
+pub use rule::{Kind, Rule};
 
-use crate::board::{Grid, IndexSet, Piece};
-use crate::identity::Identity;
-use crate::text::Symbols;
+use crate::board::{Board, Grid, IndexSet, Piece};
+use crate::identity::{Canonical, Identity, Relation};
+use symbols::Symbols;
 
 /// Where a piece forbids another.
 #[derive(Clone, Debug)]
@@ -60,7 +66,7 @@ pub struct Rules {
     pub(crate) needs: Vec<Bound>,
     /// Upper bounds above zero.
     pub(crate) caps: Vec<Bound>,
-    pub(crate) identity: Identity,
+    identity: Identity,
     pub(crate) curves: Curves,
     /// The same game with its pieces in the order of their labels, unless they already are.
     relabelled: Option<Box<Rules>>,
@@ -108,6 +114,19 @@ impl Rules {
         rules
     }
 
+    pub fn canonical(&self, board: &Board) -> Canonical<'_> {
+        self.identity.canonical(&self.grid, board)
+    }
+
+    /// The board's form under each symmetry, one after another.
+    pub fn images(&self, board: &Board) -> Vec<u8> {
+        self.identity.images(&self.grid, board)
+    }
+
+    pub fn fingerprint(&self) -> String {
+        self.identity.fingerprint()
+    }
+
     /// The rules that canonical boards are played by, whatever order the file lists its pieces in.
     pub(crate) fn by_label(&self) -> &Self {
         self.relabelled.as_deref().unwrap_or(self)
@@ -130,23 +149,23 @@ impl Rules {
         self.caps.extend(relation.at_most.map(bound));
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn entities(&self) -> Range<Piece> {
         0..self.file.entities
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn clues(&self) -> Range<Piece> {
         self.file.entities..self.file.pieces.len()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_entity(&self, piece: Piece) -> bool {
         piece < self.file.entities
     }
 
     /// Whether entities fill every cell, as in classic sudoku.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_dense(&self) -> bool {
         self.file.entities == self.grid.side
     }
@@ -185,7 +204,7 @@ impl Rules {
 }
 
 /// The entities that a state with room for `N` holds; a constant for the small sizes.
-#[inline(always)]
+#[inline]
 pub(crate) fn entities_of<const N: usize>(rules: &Rules) -> Range<Piece> {
     0..if N <= 2 { N } else { rules.file.entities.min(N) }
 }

@@ -99,6 +99,13 @@ impl<'a> Node<'a> {
         Ok(items.collect())
     }
 
+    pub fn pair(&self, what: &str, range: RangeInclusive<i64>) -> Result<(i64, i64)> {
+        match &self.items(what)?[..] {
+            [first, second] => Ok((first.integer(range.clone())?, second.integer(range)?)),
+            _ => Err(self.error(format!("expected {what}"))),
+        }
+    }
+
     pub fn is_text(&self) -> bool {
         self.value.is_str()
     }

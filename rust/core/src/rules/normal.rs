@@ -4,26 +4,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::file::Rule;
-use super::reach::Offset;
-use crate::board::{IndexSet, Piece};
-
-/// What one piece must see. `at_most == Some(0)` has one piece in `sees`, and a mirror relation.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Debug)]
-pub(crate) struct Relation {
-    pub each: Piece,
-    pub sees: IndexSet,
-    pub offsets: Vec<Offset>,
-    pub at_least: u32,
-    pub at_most: Option<u32>,
-}
+use super::{Kind, Rule};
+use crate::board::{IndexSet, Offset, Piece};
+use crate::identity::Relation;
 
 pub(super) fn normalise(rules: &[Rule]) -> Vec<Relation> {
     let mut forbidden: BTreeMap<(Piece, Piece), BTreeSet<Offset>> = BTreeMap::new();
     let mut counted: BTreeMap<(Piece, IndexSet, &[Offset]), (u32, u32)> = BTreeMap::new();
     for rule in rules {
         for each in rule.each.iter() {
-            if rule.at_most == Some(0) {
+            if rule.kind == Kind::None {
                 for seen in rule.sees.iter() {
                     let reversed = rule.offsets.iter().map(|&(rows, columns)| (-rows, -columns));
                     forbidden.entry((each, seen)).or_default().extend(&rule.offsets);
@@ -32,8 +22,10 @@ pub(super) fn normalise(rules: &[Rule]) -> Vec<Relation> {
             } else {
                 let bounds =
                     counted.entry((each, rule.sees, &rule.offsets)).or_insert((0, u32::MAX));
-                *bounds =
-                    (bounds.0.max(rule.at_least), bounds.1.min(rule.at_most.unwrap_or(u32::MAX)));
+                *bounds = (
+                    bounds.0.max(rule.kind.least()),
+                    bounds.1.min(rule.kind.most().unwrap_or(u32::MAX)),
+                );
             }
         }
     }

@@ -1,9 +1,6 @@
 //! A rule's reach, compiled into masks.
 
-use crate::board::{Cell, CellMap, Cells, Grid};
-
-/// Rows down and columns to the right.
-pub type Offset = (i8, i8);
+use crate::board::{Cell, CellMap, Cells, Grid, Offset};
 
 const ORTHOGONAL: [Offset; 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
 const KING: [Offset; 8] = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
@@ -11,25 +8,49 @@ const DIAGONAL: [Offset; 4] = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
 const KNIGHT: [Offset; 8] =
     [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)];
 
-pub(super) const REACH_NAMES: [&str; 8] =
-    ["orthogonal", "diagonal", "king", "knight", "up", "down", "left", "right"];
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum ReachName {
+    Orthogonal,
+    Diagonal,
+    King,
+    Knight,
+    Up,
+    Down,
+    Left,
+    Right,
+}
 
-/// The offsets of a named reach, in order.
-pub(super) fn named_offsets(name: &str, side: usize) -> Option<Vec<Offset>> {
-    let ray = |rows: i8, columns: i8| (1..side as i8).map(|n| (rows * n, columns * n)).collect();
-    let mut offsets: Vec<Offset> = match name {
-        "orthogonal" => ORTHOGONAL.into(),
-        "diagonal" => DIAGONAL.into(),
-        "king" => KING.into(),
-        "knight" => KNIGHT.into(),
-        "up" => ray(-1, 0),
-        "down" => ray(1, 0),
-        "left" => ray(0, -1),
-        "right" => ray(0, 1),
-        _ => return None,
+impl ReachName {
+    pub const ALL: [Self; 8] = {
+        use ReachName::*;
+        [Orthogonal, Diagonal, King, Knight, Up, Down, Left, Right]
     };
-    offsets.sort_unstable();
-    Some(offsets)
+
+    pub fn name(self) -> &'static str {
+        ["orthogonal", "diagonal", "king", "knight", "up", "down", "left", "right"][self as usize]
+    }
+
+    pub fn is_ray(self) -> bool {
+        matches!(self, Self::Up | Self::Down | Self::Left | Self::Right)
+    }
+
+    /// In order.
+    pub(super) fn offsets(self, side: usize) -> Vec<Offset> {
+        let ray =
+            |rows: i8, columns: i8| (1..side as i8).map(|n| (rows * n, columns * n)).collect();
+        let mut offsets: Vec<Offset> = match self {
+            Self::Orthogonal => ORTHOGONAL.into(),
+            Self::Diagonal => DIAGONAL.into(),
+            Self::King => KING.into(),
+            Self::Knight => KNIGHT.into(),
+            Self::Up => ray(-1, 0),
+            Self::Down => ray(1, 0),
+            Self::Left => ray(0, -1),
+            Self::Right => ray(0, 1),
+        };
+        offsets.sort_unstable();
+        offsets
+    }
 }
 
 /// The two common reaches spread a whole set with a few shifts.
@@ -78,24 +99,24 @@ impl Reach {
     }
 
     /// The cells seen from `cell`.
-    #[inline(always)]
+    #[inline]
     pub fn around(&self, cell: Cell) -> Cells {
         self.forward[cell]
     }
 
     /// The cells seen from any of `cells`.
-    #[inline(always)]
+    #[inline]
     pub fn seen_from(&self, cells: Cells) -> Cells {
         self.spread(cells, &self.forward)
     }
 
     /// The cells that see any of `cells`.
-    #[inline(always)]
+    #[inline]
     pub fn seeing(&self, cells: Cells) -> Cells {
         self.spread(cells, &self.backward)
     }
 
-    #[inline(always)]
+    #[inline]
     fn spread(&self, cells: Cells, table: &CellMap<Cells>) -> Cells {
         match self.shape {
             Shape::Orthogonal => (cells.beside() | cells.above_or_below()) & self.board,
@@ -107,7 +128,7 @@ impl Reach {
     }
 
     /// The cells that see `count` or more of `cells`; `count` is at least 1.
-    #[inline(always)]
+    #[inline]
     pub fn seeing_at_least(&self, count: u32, cells: Cells) -> Cells {
         match count {
             1 => self.seeing(cells),

@@ -6,20 +6,20 @@ use crate::random::Random;
 use crate::rules::{Rules, entities_of};
 
 /// The cells of the rows that hold exactly two.
-#[inline(always)]
+#[inline]
 fn in_rows_of_two(cells: Cells) -> Cells {
     let rest = cells.without_row_firsts();
     cells - rest.without_row_firsts().whole_rows()
 }
 
 impl<const N: usize> State<N> {
-    #[inline(always)]
+    #[inline]
     fn undecided(&self, entity: Piece) -> Cells {
         self.possible[entity] - self.settled[entity]
     }
 
     /// A placement among the fewest alternatives, or `None` when all is settled.
-    #[inline(always)]
+    #[inline]
     pub(super) fn narrowest_choice(&self, rules: &Rules) -> Option<(Piece, Cell)> {
         if N > 2
             && rules.is_dense()
@@ -63,7 +63,7 @@ impl<const N: usize> State<N> {
     }
 
     /// Any placement still open, each cell of its entity as likely as another.
-    #[inline(always)]
+    #[inline]
     pub(super) fn random_choice(
         &self,
         rules: &Rules,

@@ -85,7 +85,7 @@ impl<'a, const N: usize> Search<'a, N> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn choose(&mut self, state: &State<N>) -> Option<(Piece, Cell)> {
         let rules = self.problem.rules;
         match &mut self.random {
@@ -94,7 +94,7 @@ impl<'a, const N: usize> Search<'a, N> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn visit(&mut self) -> ControlFlow<Halt> {
         self.nodes += 1;
         if self.nodes - self.last_solution_node > self.node_limit {

@@ -33,7 +33,7 @@ pub(super) struct State<const N: usize> {
 }
 
 /// The cells alone in a unit, or `None` if some unit has no cell.
-#[inline(always)]
+#[inline]
 fn scan(grid: &Grid, cells: Cells) -> Option<Cells> {
     let x = cells.0;
     let borrowed = (x | ROW_GUARDS) - ROW_STARTS;
@@ -60,7 +60,6 @@ fn scan(grid: &Grid, cells: Cells) -> Option<Cells> {
 
 impl<const N: usize> State<N> {
     /// `None` if the clues break a rule among themselves.
-    #[inline]
     pub fn start(Problem { rules, board, .. }: Problem) -> Option<Self> {
         let mut state = Self {
             possible: [Cells::NONE; N],
@@ -85,7 +84,7 @@ impl<const N: usize> State<N> {
         Some(state)
     }
 
-    #[inline(always)]
+    #[inline]
     fn apply_bans(&mut self, rules: &Rules, piece: Piece, cells: Cells) {
         for ban in &rules.entity_bans[piece] {
             self.possible[ban.piece] -= ban.reach.seen_from(cells);
@@ -98,7 +97,7 @@ impl<const N: usize> State<N> {
     }
 
     /// Two settled cells that clash remove each other, which leaves a unit without any.
-    #[inline(always)]
+    #[inline]
     pub fn settle(&mut self, rules: &Rules, entity: Piece, cells: Cells) {
         let peers: Cells = cells.into_iter().map(|cell| rules.grid.peers[cell]).collect();
         let own = self.possible[entity] - peers;
@@ -109,7 +108,7 @@ impl<const N: usize> State<N> {
     }
 
     /// Follows what is forced; `None` at a dead end.
-    #[inline(always)]
+    #[inline]
     pub fn propagate(&mut self, problem: Problem) -> Option<()> {
         let rules = problem.rules;
         loop {
@@ -141,7 +140,7 @@ impl<const N: usize> State<N> {
     }
 
     /// Where entities fill the board, each cell needs one.
-    #[inline(always)]
+    #[inline]
     fn fill_cells(&mut self, rules: &Rules) -> Option<()> {
         let (mut once, mut twice, mut settled) = (Cells::NONE, Cells::NONE, Cells::NONE);
         for entity in 0..N {
@@ -162,7 +161,7 @@ impl<const N: usize> State<N> {
     }
 
     /// The pieces that a bound holds for, and the pieces that it counts, so far.
-    #[inline(always)]
+    #[inline]
     fn holders_and_seen(&self, problem: Problem, bound: &Bound) -> (Cells, Cells) {
         let is_entity = problem.rules.is_entity(bound.each);
         let holders =
@@ -171,7 +170,7 @@ impl<const N: usize> State<N> {
         (holders, entities | problem.board.cells_of_any(bound.clues))
     }
 
-    #[inline(always)]
+    #[inline]
     fn apply_need(&mut self, problem: Problem, need: &Bound) -> Option<()> {
         let rules = problem.rules;
         let (holders, seen) = self.holders_and_seen(problem, need);

@@ -56,13 +56,11 @@ impl Gate {
     }
 
     /// Deduces until no candidate is left (true) or the techniques stall (false).
-    #[inline]
     pub fn solve<const N: usize>(&self, position: &mut Position<N>, passes: &mut u64) -> bool {
         self.solve_unless(position, passes, |_| false)
     }
 
     /// The same, but gives up (false) when `abandon` says so before a round.
-    #[inline(always)]
     pub fn solve_unless<const N: usize>(
         &self,
         position: &mut Position<N>,
@@ -86,7 +84,7 @@ impl Gate {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn sweep_singles<const N: usize>(position: &mut Position<N>, passes: &mut u64) {
     loop {
         *passes += 1;

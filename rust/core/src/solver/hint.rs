@@ -6,7 +6,7 @@ use crate::board::{Board, Cell, Cells};
 use crate::rules::Rules;
 
 #[derive(Clone, Debug)]
-pub enum Hint {
+pub enum Move {
     /// The last step places an entity or marks a cell empty, and rests on the others.
     Next(Vec<Step>),
     /// An entity or an empty mark that the solution does not have.
@@ -17,16 +17,16 @@ pub enum Hint {
 }
 
 /// `position` holds the puzzle's pieces and the player's own; `solution` is the puzzle's only one.
-pub fn hint(rules: &Rules, position: &Board, solution: &Board) -> Hint {
+pub fn next_move(rules: &Rules, position: &Board, solution: &Board) -> Move {
     let misplaced: Cells = rules
         .entities()
         .map(|entity| position.cells_of(entity) - solution.cells_of(entity))
         .collect();
     if let Some(cell) = (misplaced | (position.marked & solution.filled())).first() {
-        return Hint::Mistake(cell);
+        return Move::Mistake(cell);
     }
     if position.filled() == solution.filled() {
-        return Hint::Solved;
+        return Move::Solved;
     }
     let mut tracer = Tracer::new(rules, position);
     while tracer.advance() {
@@ -43,8 +43,8 @@ pub fn hint(rules: &Rules, position: &Board, solution: &Board) -> Hint {
         let cost =
             |steps: &Vec<Step>| (steps.len(), steps.iter().map(|step| step.cases).sum::<u32>());
         if let Some(steps) = routes.min_by_key(cost) {
-            return Hint::Next(steps);
+            return Move::Next(steps);
         }
     }
-    Hint::Stuck
+    Move::Stuck
 }

@@ -11,7 +11,7 @@ mod trace;
 mod trial;
 
 pub(crate) use gate::Gate;
-pub use hint::{Hint, hint};
+pub use hint::{Move, next_move};
 pub(crate) use position::{Knowledge, Lack, Position};
 pub use reason::{Arg, Reason};
 pub(crate) use sink::{Conclusions, Sink};
@@ -33,7 +33,6 @@ pub fn makes_progress(rules: &Rules, technique: Technique, board: &Board) -> boo
 }
 
 /// Applies every instance of the first of `techniques` that makes progress.
-#[inline(always)]
 pub(crate) fn round<const N: usize, const CASES: bool>(
     position: &mut Position<N>,
     techniques: &[Technique],

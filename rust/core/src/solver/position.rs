@@ -13,7 +13,7 @@ pub(crate) struct Knowledge<const N: usize> {
 }
 
 impl<const N: usize> Knowledge<N> {
-    #[inline(always)]
+    #[inline]
     pub fn nothing(rules: &Rules) -> Self {
         let mut candidates = [Cells::NONE; N];
         candidates[entities_of::<N>(rules)].fill(rules.grid.all);
@@ -41,7 +41,7 @@ pub(crate) struct Lack<'a> {
 }
 
 impl Lack<'_> {
-    #[inline(always)]
+    #[inline]
     pub fn takes_every_spot(&self) -> bool {
         if self.missing == 1 { self.spots.is_single() } else { self.spots.len() == self.missing }
     }
@@ -49,13 +49,12 @@ impl Lack<'_> {
 
 impl<'a, const N: usize> Position<'a, N> {
     /// The position after the direct eliminations of `board`.
-    #[inline(always)]
+    #[inline]
     pub fn new(rules: &'a Rules, board: &'a Board) -> Self {
         Self::resume(rules, board, &Knowledge::nothing(rules))
     }
 
     /// The same, starting from what was deduced with only some of `board`'s pieces.
-    #[inline(always)]
     pub fn resume(rules: &'a Rules, board: &'a Board, known: &Knowledge<N>) -> Self {
         let mut position =
             Self { rules, board, candidates: known.candidates, placed: known.placed };
@@ -74,35 +73,35 @@ impl<'a, const N: usize> Position<'a, N> {
         position
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn knowledge(&self) -> Knowledge<N> {
         Knowledge { candidates: self.candidates, placed: self.placed }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn grid(&self) -> &'a Grid {
         &self.rules.grid
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn entities(&self) -> Range<Piece> {
         entities_of::<N>(self.rules)
     }
 
     /// The cells that can still hold an entity.
-    #[inline(always)]
+    #[inline]
     pub fn open(&self) -> Cells {
         self.candidates.into_iter().collect()
     }
 
     /// The cells that hold an entity.
-    #[inline(always)]
+    #[inline]
     pub fn taken(&self) -> Cells {
         self.placed.into_iter().collect()
     }
 
     /// The open cells with exactly one candidate.
-    #[inline(always)]
+    #[inline]
     pub fn with_one_candidate(&self) -> Cells {
         let (mut once, mut twice) = (Cells::NONE, Cells::NONE);
         for cells in self.candidates {
@@ -118,7 +117,7 @@ impl<'a, const N: usize> Position<'a, N> {
     }
 
     /// Places entities and makes their direct eliminations, but for [`Self::apply_caps`].
-    #[inline(always)]
+    #[inline]
     pub fn place(&mut self, entity: Piece, cells: Cells) {
         self.placed[entity] |= cells;
         self.candidates.iter_mut().for_each(|candidates| *candidates -= cells);
@@ -126,7 +125,7 @@ impl<'a, const N: usize> Position<'a, N> {
         self.apply_bans(entity, cells);
     }
 
-    #[inline(always)]
+    #[inline]
     fn apply_bans(&mut self, piece: Piece, cells: Cells) {
         for ban in &self.rules.entity_bans[piece] {
             self.candidates[ban.piece] -= ban.reach.seen_from(cells);
@@ -134,7 +133,7 @@ impl<'a, const N: usize> Position<'a, N> {
     }
 
     /// The direct eliminations of upper bounds above zero.
-    #[inline(always)]
+    #[inline]
     pub fn apply_caps(&mut self) {
         for cap in &self.rules.caps {
             let seen = self.seen(cap);
@@ -148,7 +147,7 @@ impl<'a, const N: usize> Position<'a, N> {
     }
 
     /// The pieces on the board that a bound holds for.
-    #[inline(always)]
+    #[inline]
     pub fn holders(&self, bound: &Bound) -> Cells {
         if self.rules.is_entity(bound.each) {
             self.placed[bound.each]
@@ -158,19 +157,19 @@ impl<'a, const N: usize> Position<'a, N> {
     }
 
     /// The pieces on the board that a bound counts.
-    #[inline(always)]
+    #[inline]
     pub fn seen(&self, bound: &Bound) -> Cells {
         let entities: Cells = bound.entities.iter().map(|entity| self.placed[entity]).collect();
         entities | self.board.cells_of_any(bound.clues)
     }
 
     /// The cells that can still hold a piece that a bound counts.
-    #[inline(always)]
+    #[inline]
     pub fn spots(&self, bound: &Bound) -> Cells {
         bound.entities.iter().map(|entity| self.candidates[entity]).collect()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn for_each_lack(&self, mut visit: impl FnMut(Lack<'a>)) {
         for need in &self.rules.needs {
             let (seen, spots) = (self.seen(need), self.spots(need));

@@ -1,4 +1,4 @@
-//! Why a deduction holds, as data. Wording comes later, outside the engine.
+//! Why a deduction holds, as data. Wording comes later.
 
 use super::position::{Lack, Position};
 use crate::board::{Cell, Cells, IndexSet, MAX_SIDE, Piece, Unit};

@@ -15,7 +15,7 @@ pub(crate) trait Sink {
     fn eliminate(&mut self, entity: Piece, cells: Cells, cases: u32, why: impl FnOnce() -> Reason);
 
     /// Each of `cells` is a deduction of its own.
-    #[inline(always)]
+    #[inline]
     fn eliminate_each(
         &mut self,
         entity: Piece,
@@ -29,7 +29,7 @@ pub(crate) trait Sink {
     }
 
     /// One deduction, that rules out all the `candidates` of several entities in `region`.
-    #[inline(always)]
+    #[inline]
     fn eliminate_several(
         &mut self,
         entities: IndexSet,
@@ -52,17 +52,17 @@ pub(crate) struct Conclusions<const N: usize, const CASES: bool> {
 }
 
 impl<const N: usize, const CASES: bool> Conclusions<N, CASES> {
-    #[inline(always)]
+    #[inline]
     pub fn new() -> Self {
         Self { placements: [Cells::NONE; N], eliminations: [Cells::NONE; N], narrowest: u32::MAX }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn any(&self) -> bool {
         self.placements.into_iter().chain(self.eliminations).collect::<Cells>().any()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn apply(&self, position: &mut Position<N>) {
         for entity in position.entities() {
             position.candidates[entity] -= self.eliminations[entity];
@@ -75,7 +75,7 @@ impl<const N: usize, const CASES: bool> Conclusions<N, CASES> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn note(&mut self, cells: Cells, cases: u32) {
         if CASES && cells.any() {
             self.narrowest = self.narrowest.min(cases);
@@ -86,13 +86,13 @@ impl<const N: usize, const CASES: bool> Conclusions<N, CASES> {
 impl<const N: usize, const CASES: bool> Sink for Conclusions<N, CASES> {
     const WANTS_INSTANCES: bool = CASES;
 
-    #[inline(always)]
+    #[inline]
     fn place(&mut self, entity: Piece, cells: Cells, cases: u32, _: impl Fn(Cell) -> Reason) {
         self.placements[entity] |= cells;
         self.note(cells, cases);
     }
 
-    #[inline(always)]
+    #[inline]
     fn eliminate_each(
         &mut self,
         entity: Piece,
@@ -104,7 +104,7 @@ impl<const N: usize, const CASES: bool> Sink for Conclusions<N, CASES> {
         self.note(cells, cases);
     }
 
-    #[inline(always)]
+    #[inline]
     fn eliminate(&mut self, entity: Piece, cells: Cells, cases: u32, _: impl FnOnce() -> Reason) {
         self.eliminations[entity] |= cells;
         self.note(cells, cases);

@@ -1,7 +1,5 @@
 //! One deduction, recorded.
 
-use serde_json::{Map, Value, json};
-
 use super::{Arg, Position, Reason, Sink, techniques};
 use crate::board::{Board, Cell, Cells, MAX_SIDE, Piece, Unit};
 use crate::identity::Canonical;
@@ -90,49 +88,6 @@ impl Step {
                 Arg::Count(_) => {}
             }
         }
-    }
-
-    /// The step as `docs/formats.md` describes it.
-    pub fn to_json(&self, rules: &Rules) -> Value {
-        let number = |cell: Cell| rules.grid.number[cell];
-        let numbers = |cells: Cells| cells.into_iter().map(number).collect::<Vec<_>>();
-        let name = |piece: Piece| rules.file.pieces[piece].name.as_str();
-        let unit = |unit: &Unit| json!({"kind": unit.kind().name(), "number": unit.index() + 1});
-        let pairs = |layers: &[Cells; MAX_SIDE]| {
-            let of_entity = |entity: Piece| {
-                layers[entity].into_iter().map(move |cell| (number(cell), name(entity)))
-            };
-            let mut pairs: Vec<_> = rules.entities().flat_map(of_entity).collect();
-            pairs.sort_by_key(|&(cell, _)| cell);
-            pairs
-        };
-        let args = self.reason.args.iter().map(|(key, arg)| {
-            let value = match arg {
-                Arg::Piece(piece) => json!(name(*piece)),
-                Arg::Pieces(set) => json!(set.iter().map(name).collect::<Vec<_>>()),
-                Arg::Cell(cell) => json!(number(*cell)),
-                Arg::Cells(cells) => json!(numbers(*cells)),
-                Arg::Unit(one) => unit(one),
-                Arg::Units(units) => units.iter().map(unit).collect(),
-                Arg::Count(count) => json!(count),
-            };
-            (key.to_string(), value)
-        });
-        let args: Map<_, _> =
-            args.chain([("targets".to_owned(), json!(numbers(self.targets())))]).collect();
-        json!({
-            "technique": self.technique.map_or("empty", Technique::name),
-            "round": self.round,
-            "cases": self.cases,
-            "key": self.reason.key,
-            "args": args,
-            "sources": numbers(self.reason.sources),
-            "placements": pairs(&self.placements),
-            "eliminations": pairs(&self.eliminations),
-            "empty": numbers(self.empty),
-            "needs": self.needs,
-            "notes": self.notes,
-        })
     }
 }
 

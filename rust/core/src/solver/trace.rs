@@ -18,7 +18,7 @@ pub struct Trace {
 /// They are found on its canonical form, so symmetric puzzles get the same steps.
 pub fn trace(rules: &Rules, board: &Board) -> Trace {
     let canonical = rules.canonical(board);
-    let mut trace = Trace::of(&canonical);
+    let mut trace = Trace::of(rules, &canonical);
     let pieces = canonical.original_pieces();
     trace.steps.iter_mut().for_each(|step| step.restore(rules, &canonical, &pieces));
     trace
@@ -26,9 +26,9 @@ pub fn trace(rules: &Rules, board: &Board) -> Trace {
 
 impl Trace {
     /// The trace of the canonical board itself.
-    pub(crate) fn of(canonical: &Canonical) -> Self {
+    pub(crate) fn of(rules: &Rules, canonical: &Canonical) -> Self {
         let board = canonical.board();
-        let mut tracer = Tracer::new(canonical.rules(), &board);
+        let mut tracer = Tracer::new(rules.by_label(), &board);
         while tracer.advance() {}
         tracer.trace
     }

@@ -37,9 +37,12 @@ pub enum Holds {
 
 impl Rules {
     pub fn find_puzzles<'a>(&self, lines: impl Iterator<Item = &'a str>) -> Findings {
-        let (mut findings, mut drawn) = (Findings::default(), Vec::new());
+        let (mut findings, mut drawn, mut is_saved_game) = (Findings::default(), Vec::new(), false);
         for (number, text) in lines.enumerate() {
-            match Line::of(self, text) {
+            // SadMan's files keep a player's position in a section after the puzzle.
+            is_saved_game =
+                text.trim() == "[State]" || (is_saved_game && text.trim() != "[Puzzle]");
+            match if is_saved_game { Line::Text } else { Line::of(self, text) } {
                 Line::Comment => {}
                 Line::Drawn(stroke) => drawn.push((number, stroke)),
                 other => {
@@ -58,12 +61,33 @@ impl Rules {
             }
         }
         grids::assemble(self, drawn, &mut findings);
+        findings.puzzles.dedup_by(|next, puzzle| {
+            let is_solution = self.solves(&next.text, &puzzle.text);
+            if is_solution {
+                findings.skipped.extend(next.line..=next.last_line);
+                puzzle.last_line = next.last_line;
+            }
+            is_solution
+        });
         findings
     }
 
+    /// Whether `next` is `puzzle` with all its entities placed.
+    fn solves(&self, next: &str, puzzle: &str) -> bool {
+        let Some(next) = self.read_cells(next).ok().filter(|board| self.is_filled(board)) else {
+            return false;
+        };
+        self.read_cells(puzzle).is_ok_and(|puzzle| {
+            let is_kept = |piece| (puzzle.cells_of(piece) - next.cells_of(piece)).is_empty();
+            !self.is_filled(&puzzle) && (0..self.file.pieces.len()).all(is_kept)
+        })
+    }
+
     pub fn holds(&self, text: &str) -> Holds {
-        let Ok(board) = self.read_board(text) else { return Holds::Other };
-        let placed = |entity| board.cells_of(entity).len() as usize >= self.grid.side;
-        if self.entities().all(placed) { Holds::Solved } else { Holds::Unsolved }
+        match self.read_board(text) {
+            Ok(board) if self.is_filled(&board) => Holds::Solved,
+            Ok(_) => Holds::Unsolved,
+            Err(_) => Holds::Other,
+        }
     }
 }

@@ -9,7 +9,7 @@ use crate::rules::Rules;
 const STROKES: &str = "-*_";
 const FIELD_SEPARATORS: &str = ",;|\"'";
 /// Besides [`is_layout`], what stands between the cells of a row or around them.
-const ROW_LAYOUT: &str = ",;:![](){}\"'¦";
+const ROW_LAYOUT: &str = ",;:![](){}\"'¦<>";
 
 pub(super) enum Line {
     Puzzle(Found),
@@ -37,18 +37,31 @@ pub(super) struct Row {
 impl Line {
     pub fn of(rules: &Rules, text: &str) -> Self {
         let text = text.trim_matches([' ', '\r', '\u{feff}']);
+        // Editors turn three dots into one character, and some tools print a raised one.
+        let retyped = (!text.is_ascii()).then(|| text.replace('…', "...").replace(['·', '•'], "."));
+        let text = retyped.as_deref().unwrap_or(text);
         let content = text.trim();
         if content.is_empty() {
             return Self::Drawn(Drawn::Blank);
         }
-        if content.starts_with('#') || content.starts_with("//") {
-            let framed = content.ends_with('#').then(|| whole_row(rules, text)).flatten();
-            return framed.map_or(Self::Comment, |row| Self::Drawn(Drawn::Row(row)));
-        }
-        if content.len() >= rules.grid.cells.len()
-            && let Some(found) = whole_puzzle(rules, text)
-        {
-            return Self::Puzzle(found);
+        let puzzle = (content.len() >= rules.grid.cells.len()).then(|| {
+            // HoDoKu writes + before a placed digit, and forums write ** around bold text.
+            whole_puzzle(rules, text)
+                .or_else(|| whole_puzzle(rules, &text.replace('+', "").replace("**", " ")))
+        });
+        let is_numbered =
+            content.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_numeric));
+        let is_comment = content.starts_with('#') || content.starts_with("//");
+        match puzzle.flatten() {
+            Some(found) if !is_comment || (is_numbered && found.before.trim() != "#") => {
+                return Self::Puzzle(found);
+            }
+            Some(_) => return Self::Text,
+            None if is_comment => {
+                let framed = content.ends_with('#').then(|| whole_row(rules, text)).flatten();
+                return framed.map_or(Self::Comment, |row| Self::Drawn(Drawn::Row(row)));
+            }
+            None => {}
         }
         if let Some(row) = whole_row(rules, text) {
             return Self::Drawn(Drawn::Row(row));
@@ -137,7 +150,8 @@ fn whole_puzzle(rules: &Rules, text: &str) -> Option<Found> {
 fn nearly_a_board(rules: &Rules, text: &str) -> Option<Range<usize>> {
     let (side, size) = (rules.grid.side, rules.grid.cells.len());
     let is_like = |field: &str| {
-        let (length, symbols) = (field.chars().count(), rules.symbols.count_in(field));
+        let (length, symbols) =
+            (field.chars().count(), rules.symbols.count_in(field) + field.matches('?').count());
         let is_id = field.starts_with(['p', 'P'])
             && (25..=41).contains(&length)
             && field.chars().all(|character| character.is_ascii_alphanumeric());
@@ -158,11 +172,15 @@ fn damaged_puzzle(rules: &Rules, text: &str) -> Option<Found> {
     let cells: String = text.chars().filter(|&character| !is_row_layout(character)).collect();
     let symbols = rules.symbols.count_in(&cells);
     let is_spread = 2 * symbols > rules.grid.cells.len() && 10 * symbols >= 9 * cells.len();
-    let place = nearly_a_board(rules, text).or(is_spread.then_some(0..text.len()))?;
+    let has_spaces_for_blanks = symbols > rules.grid.side
+        && text.len().abs_diff(rules.grid.cells.len()) <= 2 * rules.grid.side
+        && symbols + text.matches(' ').count() == text.len();
+    let place = nearly_a_board(rules, text)
+        .or((is_spread || has_spaces_for_blanks).then_some(0..text.len()))?;
     Some(field(text, place.clone(), text[place].to_owned()))
 }
 
-/// Tries the readings of a row in turn: as it stands; without a comment; without a label.
+/// Tries the readings of a row in turn: as it stands; without a comment; without a label; without words.
 fn whole_row(rules: &Rules, text: &str) -> Option<Row> {
     let side = rules.grid.side;
     let uncommented = text.split('#').next().and_then(|text| text.split("//").next());
@@ -174,6 +192,13 @@ fn whole_row(rules: &Rules, text: &str) -> Option<Row> {
             || rules.symbols.count_in(label) < label.len();
         (is_label && is_apart).then_some(rest)
     });
+    let is_word = |character: char| character.is_alphabetic() && !rules.symbols.knows(character);
+    let after_words = text
+        .rsplit_once([':', ']'])
+        .filter(|(words, _)| words.contains(is_word))
+        .map(|(_, rest)| rest);
+    let before_words =
+        text.find(is_word).and_then(|word| Some(&text[..text[..word].rfind([' ', '['])?]));
     let read = |text: &str, borders: &str| {
         let is_cell = |character| !is_row_layout(character) && !borders.contains(character);
         let cells: String = text.chars().filter(|&character| is_cell(character)).collect();
@@ -181,7 +206,8 @@ fn whole_row(rules: &Rules, text: &str) -> Option<Row> {
         (cells.len() == side && rules.symbols.count_in(&cells) == side)
             .then(|| (cells, shape.collect()))
     };
-    let readings = [Some(text), uncommented, unlabelled].into_iter().flatten();
+    let readings =
+        [Some(text), uncommented, unlabelled, after_words, before_words].into_iter().flatten();
     let mut readings = readings.flat_map(|text| ["#", "#*", "#-"].map(|borders| (text, borders)));
     let (cells, shape) = spreadsheet_row(rules, text)
         .or_else(|| readings.find_map(|(text, borders)| read(text, borders)))?;
@@ -196,7 +222,8 @@ fn whole_row(rules: &Rules, text: &str) -> Option<Row> {
 
 /// One field for each cell, where an empty field is a blank.
 fn spreadsheet_row(rules: &Rules, text: &str) -> Option<(String, String)> {
-    [',', ';', '\t'].into_iter().find_map(|separator| {
+    let text = text.strip_prefix('|').and_then(|text| text.strip_suffix('|')).unwrap_or(text);
+    [',', ';', '\t', '|'].into_iter().find_map(|separator| {
         let cell = |field: &str| match field.trim().as_bytes() {
             [] => Some('.'),
             &[symbol] => Some(char::from(symbol)).filter(|&symbol| rules.symbols.knows(symbol)),
@@ -213,7 +240,9 @@ fn damaged_row(rules: &Rules, text: &str) -> Option<Row> {
     let (length, side) = (cells.chars().count(), rules.grid.side);
     let words =
         tokens(text, |character| character.is_alphabetic() && !rules.symbols.knows(character));
-    let is_like = (side / 2..=4 * side).contains(&length)
+    let is_date = text.trim().split('-').map(str::len).eq([4, 2, 2]);
+    let is_like = !is_date
+        && (side / 2..=4 * side).contains(&length)
         && 2 * rules.symbols.count_in(&cells) > length
         && words.iter().all(|word| word.len() < 3);
     is_like.then(|| Row { cells, is_whole: false, is_doubtful: false, shape: String::new() })

@@ -6,14 +6,12 @@ mod lines;
 
 use serde::{Deserialize, Serialize};
 
-use crate::board::{Board, Cell, Cells, MAX_CELLS, MAX_PIECES};
-use crate::rules::{PieceName, Rules};
+use crate::board::{Board, Cell, Cells, MAX_CELLS};
+use crate::rules::Rules;
+use crate::rules::symbols::{MARKED, OPEN, UNKNOWN};
 pub use find::{Findings, Found, Holds};
 
 const MAX_TEXT_BYTES: usize = 16 * 1024;
-const MARKED: u8 = MAX_PIECES as u8;
-const OPEN: u8 = MARKED + 1;
-const UNKNOWN: u8 = OPEN + 1;
 
 #[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
 pub enum TextError {
@@ -62,30 +60,6 @@ impl TryFrom<String> for BoardText {
     }
 }
 
-/// For each byte: a piece, `MARKED`, `OPEN` or `UNKNOWN`.
-#[derive(Clone, Debug)]
-pub(crate) struct Symbols([u8; 256]);
-
-impl Symbols {
-    pub fn new(pieces: &[PieceName]) -> Self {
-        let mut table = [UNKNOWN; 256];
-        let fixed = b".0_-*".map(|blank| (blank, OPEN)).into_iter().chain([(b'x', MARKED)]);
-        for (symbol, meaning) in fixed.chain(pieces.iter().map(|piece| piece.symbol).zip(0..)) {
-            table[usize::from(symbol.to_ascii_lowercase())] = meaning;
-            table[usize::from(symbol.to_ascii_uppercase())] = meaning;
-        }
-        Self(table)
-    }
-
-    fn knows(&self, character: char) -> bool {
-        u8::try_from(character).is_ok_and(|byte| self.0[usize::from(byte)] != UNKNOWN)
-    }
-
-    fn count_in(&self, text: &str) -> usize {
-        text.chars().filter(|&character| self.knows(character)).count()
-    }
-}
-
 fn is_layout(character: char) -> bool {
     character.is_whitespace()
         || matches!(character, '|' | '+' | '\u{feff}' | '\u{2500}'..='\u{257f}')
@@ -104,16 +78,23 @@ impl Rules {
         if text.len() > MAX_TEXT_BYTES {
             return Err(TextError::TooLong);
         }
-        let symbols = match &self.find_puzzles(text.lines()).puzzles[..] {
-            [only] if !only.has_rival => self.strip_layout(&only.text),
-            _ => self.strip_layout(text),
-        }?;
+        match &self.find_puzzles(text.lines()).puzzles[..] {
+            [only] if !only.has_rival => self.read_cells(&only.text),
+            _ => self.read_cells(text),
+        }
+    }
+
+    /// Reads text that is all cells and layout.
+    fn read_cells(&self, text: &str) -> Result<Board, TextError> {
+        if let Some(board) = self.read_plain(text.as_bytes()) {
+            return Ok(board);
+        }
+        let symbols = self.strip_layout(text)?;
         let (found, side) = (symbols.len(), self.grid.side);
         self.read_plain(&symbols).ok_or(TextError::WrongLength { found, side })
     }
 
     /// Reads exactly one symbol for each cell.
-    #[inline]
     fn read_plain(&self, symbols: &[u8]) -> Option<Board> {
         if symbols.len() != self.grid.cells.len() {
             return None;

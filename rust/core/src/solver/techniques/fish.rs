@@ -4,7 +4,6 @@ use super::locked_sets::{self, Options};
 use crate::board::{Cells, IndexSet, Unit, UnitKind};
 use crate::solver::{Arg, Position, Reason, Sink};
 
-#[inline]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     let grid = position.grid();
     let lines = |kind, indices: IndexSet| indices.iter().map(move |index| Unit::new(kind, index));

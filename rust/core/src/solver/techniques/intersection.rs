@@ -8,7 +8,7 @@ use crate::board::lanes::{
 use crate::board::{Cells, Grid, Unit};
 use crate::solver::{Arg, Position, Reason, Sink};
 
-#[inline(always)]
+#[inline]
 pub(super) fn find<const N: usize, S: Sink>(position: &Position<N>, sink: &mut S) {
     let grid = position.grid();
     for entity in position.entities() {
@@ -33,7 +33,7 @@ pub(super) fn find<const N: usize, S: Sink>(position: &Position<N>, sink: &mut S
 }
 
 /// What every instance together eliminates from one entity's `candidates`.
-#[inline(always)]
+#[inline]
 pub(crate) fn eliminations(grid: &Grid, candidates: Cells) -> Cells {
     if grid.has_3x3_boxes() { all_at_once(candidates) } else { one_by_one(grid, candidates) }
 }
@@ -47,7 +47,6 @@ pub(crate) fn one_by_one(grid: &Grid, candidates: Cells) -> Cells {
 }
 
 /// Calls `visit(unit, other)` where the candidates of `unit` all lie in `other`.
-#[inline]
 fn unit_by_unit(grid: &Grid, candidates: Cells, mut visit: impl FnMut(Unit, Unit)) {
     for &unit in &grid.units {
         let cells = candidates & grid.cells_of(unit);
@@ -62,7 +61,7 @@ fn unit_by_unit(grid: &Grid, candidates: Cells, mut visit: impl FnMut(Unit, Unit
 }
 
 /// For 3×3 boxes, with one bit for each three cells that a box and a line share.
-#[inline(always)]
+#[inline]
 fn all_at_once(candidates: Cells) -> Cells {
     let x = candidates.0;
     let starts = every_row(BOX_STARTS);
@@ -87,7 +86,7 @@ fn all_at_once(candidates: Cells) -> Cells {
 }
 
 /// A segment alone in its box clears its line, and one alone in its line clears its box.
-#[inline(always)]
+#[inline]
 fn confined(
     segments: u32x4,
     rest_of_box: impl Fn(u32x4) -> u32x4,

@@ -4,7 +4,7 @@ use crate::board::Cells;
 use crate::rules::Bound;
 use crate::solver::{Position, Reason, Sink};
 
-#[inline(always)]
+#[inline]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     position.for_each_lack(|lack| {
         if lack.takes_every_spot() {
@@ -18,7 +18,7 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
 
 /// Each of `spots` holds a partner: places it where only one kind fits, and elsewhere keeps the
 /// other entities out. `why` is told which of the two it explains.
-#[inline(always)]
+#[inline]
 pub(super) fn fill<const N: usize>(
     position: &Position<N>,
     need: &Bound,

@@ -62,7 +62,7 @@ const OF_SIZE: [Family; 5] = {
 
 /// Calls `visit(items, options)` for each locked set whose size is in `sizes`, within 2 to 4, and
 /// that takes an option from some other item.
-#[inline(always)]
+#[inline]
 pub(super) fn for_each(
     options: &Options,
     sizes: RangeInclusive<usize>,
@@ -103,7 +103,7 @@ pub(super) fn for_each(
 }
 
 /// For each option, the items that have it.
-#[inline(always)]
+#[inline]
 pub(super) fn transpose(options: &Options) -> Options {
     let each_bit = u16x16::from_array(std::array::from_fn(|option| 1 << option));
     let mut items = u16x16::splat(0);

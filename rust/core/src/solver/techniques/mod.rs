@@ -17,7 +17,8 @@ use super::position::Position;
 use super::sink::Sink;
 use crate::rules::Technique;
 
-#[inline(always)]
+/// Not inlined: a copy in every caller would take minutes to compile.
+#[inline(never)]
 pub(crate) fn find<const N: usize>(
     technique: Technique,
     position: &Position<N>,

@@ -5,12 +5,12 @@ use crate::board::{Cell, Cells, Unit};
 use crate::solver::{Arg, Lack, Position, Reason};
 
 /// Whether `unit` has as many open cells as missing entities.
-#[inline(always)]
+#[inline]
 fn is_full<const N: usize>(position: &Position<N>, usable: Cells, unit: Unit) -> bool {
     (position.grid().cells_of(unit) & usable).len() as usize == position.entities().len()
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn cells<const N: usize>(position: &Position<N>) -> Cells {
     let (grid, open) = (position.grid(), position.open());
     if position.rules.is_dense() {
@@ -21,7 +21,7 @@ pub(super) fn cells<const N: usize>(position: &Position<N>) -> Cells {
     full.map(|&unit| grid.cells_of(unit) & open).collect::<Cells>() | needed_by_a_piece(position)
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn needed_by_a_piece<const N: usize>(position: &Position<N>) -> Cells {
     let mut needed = Cells::NONE;
     position.for_each_lack(|lack| {

@@ -4,7 +4,7 @@ use super::must_be_taken::{self, Proof};
 use crate::board::Cells;
 use crate::solver::{Arg, Position, Reason, Sink};
 
-#[inline(always)]
+#[inline]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     let grid = position.grid();
     // With two entities, such a cell in a full unit leaves a hidden single, so counting can wait.

@@ -2,7 +2,7 @@
 
 use crate::solver::{Arg, Position, Reason, Sink};
 
-#[inline(always)]
+#[inline]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     let rules = position.rules;
     for need in rules.needs.iter().filter(|need| rules.is_entity(need.each)) {

@@ -4,7 +4,7 @@ use crate::board::{Cells, Piece};
 use crate::rules::Bound;
 use crate::solver::{Arg, Position, Reason, Sink};
 
-#[inline(always)]
+#[inline]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     position.for_each_lack(|lack| {
         for partner in lack.need.entities.iter() {
@@ -20,7 +20,7 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
 }
 
 /// The candidates of `partner` that would leave fewer than `missing` of `spots` for partners.
-#[inline(always)]
+#[inline]
 pub(super) fn blockers<const N: usize>(
     position: &Position<N>,
     need: &Bound,

@@ -3,7 +3,6 @@
 use crate::board::Cells;
 use crate::solver::{Arg, Position, Reason, Sink};
 
-#[inline]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     let grid = position.grid();
     for entity in position.entities() {

@@ -3,7 +3,7 @@
 use crate::board::{Cells, UnitKind};
 use crate::solver::{Position, Reason, Sink};
 
-#[inline(always)]
+#[inline]
 pub(super) fn find_in_boxes<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     find(
         position,
@@ -14,13 +14,13 @@ pub(super) fn find_in_boxes<const N: usize>(position: &Position<N>, sink: &mut i
     );
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn find_in_lines<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     find(position, UnitKind::Row, "line_single", Cells::alone_in_a_row, sink);
     find(position, UnitKind::Column, "line_single", Cells::alone_in_a_column, sink);
 }
 
-#[inline(always)]
+#[inline]
 fn find<const N: usize>(
     position: &Position<N>,
     kind: UnitKind,

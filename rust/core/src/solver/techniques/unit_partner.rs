@@ -5,7 +5,6 @@ use crate::board::{Cells, Unit};
 use crate::rules::Bound;
 use crate::solver::{Arg, Position, Reason, Sink};
 
-#[inline]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     let rules = position.rules;
     for need in
@@ -40,7 +39,7 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
 }
 
 /// At least `missing` of `spots` hold partners.
-#[inline(always)]
+#[inline]
 fn conclude<const N: usize>(
     position: &Position<N>,
     need: &Bound,

@@ -1,0 +1,43 @@
+"""What `analyze` and `check_rules` return; `docs/analysis.md` describes the keys."""
+
+from __future__ import annotations
+
+from typing import NotRequired, TypedDict
+
+
+class Summary(TypedDict):
+    format: int
+    rows: int
+    sampled_rows: int
+    statuses: dict[str, float]
+    tiers: dict[str, float]
+    techniques: dict[str, float]
+    distributions: dict[str, dict[str, float | None]]
+    between_measures: dict[str, dict[str, float | None]]
+    duplicate_rate: float | None
+    repeated_solution_rate: float | None
+    heat_maps: dict[str, list[list[float]]]
+    against: NotRequired[str]
+    correlations: NotRequired[dict[str, dict[str, float | None]]]
+    tier_medians: NotRequired[dict[str, float]]
+    warnings: list[str]
+
+
+RuleCheck = TypedDict(
+    "RuleCheck",
+    {
+        "name": str,
+        "obeyable": bool | None,
+        "attempts": int,
+        "puzzles": int,
+        "yield": float,
+        "duplicate_rate": float,
+        "tiers": dict[str, float],
+        "tiers_reached": list[str],
+        "clues": list[float | None],
+        "givens": list[float | None],
+        "techniques_never_needed": list[str],
+        "clues_that_never_matter": list[str],
+        "advice": list[str],
+    },
+)

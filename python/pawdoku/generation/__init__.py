@@ -1,0 +1,1 @@
+"""Making puzzles: in memory, on executors, and into corpora."""

@@ -1,0 +1,1 @@
+"""Grading and counting solutions, of boards in memory or in files."""

@@ -1,0 +1,96 @@
+"""The many forms in which callers hand over boards, as one column of text."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pawdoku.errors import InputError
+from pawdoku.files.columns import puzzle_column_of, with_puzzles_from
+from pawdoku.files.frames import Frame, is_frame, polars_frame
+from pawdoku.files.request import Reading
+from pawdoku.rules import Rules, pieces_of
+from pawdoku.support.decoding import clean_text
+
+Boards: TypeAlias = str | Iterable[Any] | pl.Series | Frame | NDArray[Any]
+
+MARKED = -1
+
+
+def symbols_by_code(rules: Rules) -> str:
+    """The symbol of each code of an array, from `MARKED` up."""
+    return "x." + "".join(pieces_of(rules).values())
+
+
+def _from_codes(rules: Rules, codes: NDArray[Any]) -> pl.Series:
+    side, cells = rules.side, rules.side**2
+    if codes.shape[-2:] != (side, side) and codes.shape[-1:] != (cells,):
+        raise InputError(
+            f"an array of boards has the shape (n, {side}, {side}) or (n, {cells}), not {codes.shape}"
+        )
+    symbols = np.frombuffer(f"{symbols_by_code(rules)}?".encode(), np.uint8)
+    known = np.isin(codes, np.arange(MARKED, len(symbols) - 1 + MARKED))
+    indices = np.where(known, codes, 0).astype(np.int8) - MARKED
+    text = symbols[np.where(known, indices, -1)].reshape(-1, cells)
+    return pl.Series(np.ascontiguousarray(text).view(f"S{cells}").ravel()).cast(pl.String)
+
+
+def _as_text(rules: Rules, board: Any) -> str | None:
+    if isinstance(board, np.ndarray) and board.dtype.kind in "iuf" and board.size == rules.side**2:
+        return str(_from_codes(rules, board.ravel())[0])
+    if isinstance(board, bytes):
+        return board.decode(errors="replace")
+    return None if board is None else clean_text(str(board))
+
+
+def board_text(rules: Rules, board: Any) -> str:
+    return _as_text(rules, board) or ""
+
+
+def table_of(rules: Rules, puzzles: Any, column: str | None) -> pl.DataFrame | None:
+    """If `puzzles` is a table: as a polars frame, with the boards in `puzzle`."""
+    if not is_frame(puzzles):
+        return None
+    table = polars_frame(puzzles)
+    if column is not None or "puzzle" not in table.columns:
+        chosen = puzzle_column_of(table, (), Reading(rules, column), "the table")
+        if chosen is None:
+            raise InputError(f"the frame has no `puzzle` column, only {table.columns}")
+        table = with_puzzles_from(table, chosen)
+    return table
+
+
+def puzzle_column(rules: Rules, puzzles: Boards, column: str | None = None) -> pl.DataFrame:
+    """A frame whose one column holds a string or null for each board."""
+    if (table := table_of(rules, puzzles, column)) is not None:
+        puzzles = table["puzzle"]
+    elif hasattr(puzzles, "to_pylist"):
+        puzzles = puzzles.to_pylist()
+    if isinstance(puzzles, np.ndarray):
+        puzzles = (
+            _from_codes(rules, puzzles) if puzzles.dtype.kind in "iuf" else puzzles.ravel().tolist()
+        )
+    if isinstance(puzzles, pl.Series) and puzzles.dtype == pl.String:
+        # Handing over several chunks would use polars' threads, which a forked child lacks.
+        return puzzles.rechunk().to_frame()
+    if isinstance(puzzles, os.PathLike):
+        raise InputError(f"{puzzles}: pass puzzles, not a path; `grade_file` reads files")
+    if hasattr(puzzles, "columns") or isinstance(puzzles, Mapping):
+        # Iterating over another library's frame would give its column names.
+        raise InputError(
+            "pass a polars, pandas or pyarrow table, or the `puzzle` column of this one"
+        )
+    one = isinstance(puzzles, str | bytes) or not isinstance(puzzles, Iterable)
+    many: Any = puzzles
+    rows = [puzzles] if one else list(many)
+    if set(map(type, rows)) == {str}:
+        try:
+            return pl.Series(rows, dtype=pl.String).to_frame()
+        except (TypeError, ValueError):
+            pass  # Some string is not valid Unicode.
+    return pl.Series([_as_text(rules, row) for row in rows], dtype=pl.String).to_frame()

@@ -1,0 +1,72 @@
+"""Grades the puzzles of a file, however large."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from pawdoku.errors import InputError
+from pawdoku.files.batches import HIDDEN, LINE, PROBLEM
+from pawdoku.files.columns import tell_ignored
+from pawdoku.files.numbers import with_plain_numbers
+from pawdoku.files.request import Reading
+from pawdoku.files.tables import lenient_batches
+from pawdoku.grading.batches import graded, with_other_columns
+from pawdoku.grading.boards import puzzle_column
+from pawdoku.rules import Rules, RulesLike
+from pawdoku.support.decoding import PathLike
+from pawdoku.support.options import log
+from pawdoku.support.progress import Bar
+
+_WARNINGS_SHOWN = 10
+
+
+def refuse_if_unreadable(rules: Rules, source: object, readable: int, first_error: object) -> None:
+    if not readable:
+        cause = f"; {first_error}" if first_error else ""
+        raise InputError(f"{source}: there are no puzzles of {rules.name} that can be read{cause}")
+
+
+def naming_other_columns(
+    batches: Iterator[pl.DataFrame], rules: Rules, source: object
+) -> Iterator[pl.DataFrame]:
+    """For output that has no room for the file's own columns."""
+    reading = Reading(rules)
+    for batch in batches:
+        tell_ignored(batch, (), reading, source)
+        yield batch
+
+
+def grade_file(
+    rules: RulesLike,
+    path: PathLike,
+    *,
+    column: str | None = None,
+    effort: bool = False,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> Iterator[pl.DataFrame]:
+    """Batches of results for the puzzles in a file. Unreadable rows are logged and kept."""
+    rules = Rules.load(rules)
+    rows, invalid, first_error = 0, 0, None
+    with Bar("grading", None, progress) as bar:
+        for batch in lenient_batches(path, ["puzzle"], Reading(rules, column)):
+            boards = batch.select(pl.when(pl.col(PROBLEM).is_null()).then("puzzle"))
+            results = graded(rules, puzzle_column(rules, boards), effort, threads, bar)
+            is_invalid = pl.col("status") == "invalid"
+            place = pl.format("line {}: {}", batch[LINE], pl.coalesce(batch[PROBLEM], "error"))
+            results = results.with_columns(
+                puzzle=pl.coalesce("puzzle", batch["puzzle"].cast(pl.String, strict=False)),
+                error=pl.when(is_invalid).then(place).otherwise("error"),
+            )
+            errors = results.filter(is_invalid)["error"]
+            first_error = first_error or errors.first()
+            for error in errors.head(max(_WARNINGS_SHOWN - invalid, 0)):
+                log.warning("%s, %s", path, error)
+            rows, invalid = rows + results.height, invalid + errors.len()
+            bar.advance(results.height)
+            yield with_other_columns(results, with_plain_numbers(batch).drop(HIDDEN))
+    refuse_if_unreadable(rules, path, rows - invalid, first_error)
+    if invalid:
+        log.warning("%s: %d of %d rows are invalid; see their `error`", path, invalid, rows)

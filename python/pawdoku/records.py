@@ -1,0 +1,113 @@
+"""The shapes of what the engine returns and of what packs store. At run time they are plain dicts."""
+
+from __future__ import annotations
+
+from typing import Any, NotRequired, TypeAlias, TypedDict
+
+TIERS = ("easy", "medium", "hard")
+
+RuleKeys: TypeAlias = dict[str, Any]
+"""A rule file's keys, as TOML or JSON has them."""
+
+
+class Piece(TypedDict):
+    name: str
+    symbol: str
+    label: str
+    """Its name as players read it."""
+    icon: str | None
+    looks: list[str]
+    """The rays along which its rules look."""
+
+
+class Description(TypedDict):
+    name: str
+    title: str
+    side: int
+    box: list[int]
+    entities: list[Piece]
+    clues: list[Piece]
+    sentences: list[str]
+    language: str
+    untranslated: list[str]
+    techniques: list[str]
+    fingerprint: str
+    rules: RuleKeys
+    source: str
+
+
+class Result(TypedDict):
+    """A row of results, with the types that a fair puzzle has; it also has the other columns."""
+
+    id: str
+    puzzle: str
+    solution: str
+    status: str
+    error: str | None
+    tier: str
+    hardest: str | None
+    rounds: int
+    score: float
+    cases: int
+    effort: NotRequired[float]
+    notes: NotRequired[int]
+
+
+class StoredStep(TypedDict):
+    technique: str
+    round: int
+    cases: int
+    key: str
+    args: dict[str, Any]
+    sources: list[int]
+    placements: list[tuple[int, str]]
+    eliminations: list[tuple[int, str]]
+    empty: list[int]
+    needs: list[int]
+    notes: int
+    text: str
+
+
+class StoredHint(TypedDict):
+    kind: str
+    text: str
+    cell: int | None
+    entity: str | None
+    steps: list[StoredStep]
+
+
+class StoredFault(TypedDict):
+    kind: str
+    rule: int
+    cells: list[int]
+    text: str
+
+
+class Grader(TypedDict):
+    """What a stored grade depends on, beside the rules."""
+
+    version: int
+    techniques: RuleKeys
+    effort: RuleKeys
+
+
+class Level(TypedDict):
+    id: str
+    tier: str
+    position: int
+    basis: str
+    why: str
+    seconds: float | None
+    puzzle: str
+    solution: str
+    grade: dict[str, Any]
+    """The result columns, by name."""
+    steps: list[StoredStep]
+
+
+class Pack(TypedDict):
+    format: int
+    grader: Grader
+    rules: RuleKeys
+    retired: NotRequired[list[str]]
+    levels: list[Level]

@@ -1,0 +1,62 @@
+//! The generator's options as a request has them.
+
+use std::ops::RangeInclusive;
+
+use pawdoku_core::generate::{Generator, Ledger, OptionError, Options, PATIENCE};
+use pawdoku_core::parallel::Watch;
+use pawdoku_core::rules::Rules;
+use serde_json::Value;
+
+use crate::{Error, Kind, Request, Result, rows};
+
+const MAX_ROWS: usize = 100_000;
+
+/// Takes the rest of the request.
+pub fn start_generating(rules: &Rules, request: &mut Request) -> Result<(Generator, Ledger)> {
+    // As text too, because JavaScript's numbers end at 2^53.
+    let seed = request.require::<Value>("seed")?;
+    let seed = seed.as_u64().or_else(|| seed.as_str()?.parse().ok());
+    let options = Options {
+        seed: seed
+            .ok_or(Kind::Request.error("seed: expected a whole number from 0 to 2^64 - 1"))?,
+        tier: request.optional("tier")?,
+        clues: range(request, "clues")?,
+        givens: range(request, "givens")?,
+        effort: request.flag("effort")?,
+        max_notes: request.optional("max_notes")?,
+        max_cases: request.optional("max_cases")?,
+    };
+    let ledger = Ledger::new(request.optional("patience")?.unwrap_or(PATIENCE));
+    request.finish()?;
+    let generator = Generator::new(rules, &options).map_err(|error| match error {
+        OptionError::Range(_) => Kind::Request.error(error),
+        OptionError::Tier(_) => Kind::Generation.error(error),
+    })?;
+    Ok((generator, ledger))
+}
+
+fn range(request: &mut Request, name: &'static str) -> Result<Option<RangeInclusive<u32>>> {
+    let Some(value) = request.optional::<Value>(name)? else { return Ok(None) };
+    let ends = if value.is_array() { value } else { vec![value; 2].into() };
+    let (low, high): (Option<u32>, Option<u32>) = serde_json::from_value(ends)
+        .map_err(|_| Kind::Request.error(format!("{name}: expected a number or [min, max]")))?;
+    Ok(Some(low.unwrap_or(0)..=high.unwrap_or(u32::MAX)))
+}
+
+pub(crate) fn generate(rules: &Rules, request: &mut Request) -> Result<Value> {
+    let count = request.optional("n")?.unwrap_or(1);
+    if count > MAX_ROWS {
+        return Err(Kind::Request.error(format!("n: at most {MAX_ROWS} in one call")));
+    }
+    let (generator, mut ledger) = start_generating(rules, request)?;
+    let columns = rows::columns(generator.options().effort);
+    let made = generator.take(count, &mut ledger, 1, &Watch::none())?;
+    let found: Vec<_> = made.into_iter().map(|row| rows::to_json(&columns, &Ok(row))).collect();
+    match ledger.gave_up() {
+        None => Ok(found.into()),
+        Some(reasons) => {
+            let message = format!("found {} of {count} puzzles; {reasons}", found.len());
+            Err(Error { kind: Kind::Generation, message, found })
+        }
+    }
+}

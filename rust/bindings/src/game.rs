@@ -1,0 +1,88 @@
+//! A compiled rule set: single calls as JSON, and batches as whole columns.
+
+use pawdoku_api::{Request, rows};
+use pawdoku_core::{parallel, search};
+use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
+use serde_json::Value;
+
+use crate::arrow::{BATCH_ROWS, Batch, Strings, Table};
+use crate::errors::raised;
+use crate::watch::watched;
+
+const UNREADABLE: i64 = -1;
+const UNDECIDED: i64 = -2;
+/// Counting takes microseconds, so a thread pays for its start only with this many boards.
+const BOARDS_PER_THREAD: usize = 256;
+
+#[pyclass(frozen, module = "pawdoku._engine")]
+pub struct Game(pub pawdoku_api::Game);
+
+#[pymethods]
+impl Game {
+    /// From the `rules`, `file` and `messages` of a request.
+    #[new]
+    fn new(py: Python<'_>, request: &str) -> PyResult<Self> {
+        let game = py.detach(|| {
+            let mut request = Request::parse(request)?;
+            let (rules, file) = (request.require("rules")?, request.optional::<String>("file")?);
+            pawdoku_api::Game::new(
+                &rules,
+                file.as_deref(),
+                request.optional::<Value>("messages")?.as_ref(),
+            )
+        });
+        game.map(Self).map_err(raised)
+    }
+
+    fn call(&self, py: Python<'_>, name: &str, request: &str) -> String {
+        py.detach(|| pawdoku_api::reply(|| self.0.answer(name, &mut Request::parse(request)?)))
+    }
+
+    fn grade(
+        &self,
+        puzzles: &Bound<'_, PyAny>,
+        effort: bool,
+        threads: usize,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<Table> {
+        let strings = Strings::of(puzzles)?;
+        let texts = strings.texts();
+        watched(puzzles.py(), progress, |watch| {
+            let batch = |texts: &[Option<&str>]| {
+                let rows = parallel::map(texts.len(), threads, watch, |index| {
+                    watch.advance(1);
+                    rows::grade(&self.0.rules, texts[index], effort, watch)
+                });
+                Ok(Batch::of(&rows?.collect::<Vec<_>>(), effort))
+            };
+            let batches = texts.chunks(BATCH_ROWS).chain(texts.is_empty().then_some(&[][..]));
+            batches.map(batch).collect::<Result<_, _>>().map(Table)
+        })
+    }
+
+    /// The bytes of a 64-bit integer for each puzzle.
+    fn count_solutions<'py>(
+        &self,
+        puzzles: &Bound<'py, PyAny>,
+        limit: u64,
+        threads: usize,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<Bound<'py, PyByteArray>> {
+        let (strings, rules) = (Strings::of(puzzles)?, &self.0.rules);
+        let texts = strings.texts();
+        let threads =
+            if limit > 2 { threads } else { threads.min(texts.len().div_ceil(BOARDS_PER_THREAD)) };
+        let counts = watched(puzzles.py(), progress, |watch| {
+            parallel::map(texts.len(), threads, watch, |index| {
+                watch.advance(1);
+                let Ok(board) = rules.read_board(texts[index].unwrap_or_default()) else {
+                    return Ok(UNREADABLE);
+                };
+                let count = search::count(rules, &board, limit, watch, None)?;
+                Ok(if count.decided { count.solutions as i64 } else { UNDECIDED })
+            })
+        })?;
+        Ok(PyByteArray::new(puzzles.py(), &counts.flat_map(i64::to_ne_bytes).collect::<Vec<_>>()))
+    }
+}

@@ -1,0 +1,148 @@
+//! What a game asks about one puzzle: its steps, a hint, and the rules that a board breaks.
+
+mod record;
+mod replay;
+
+use serde::Serialize;
+
+pub use record::StepRecord;
+pub use replay::{Replay, replay};
+
+use crate::board::{Board, Cell};
+use crate::grade::Status;
+use crate::parallel::Watch;
+use crate::rules::Breach;
+use crate::search;
+use crate::solver::{self, Move};
+use crate::text::TextError;
+use crate::wording::{self, Wording};
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum PlayError {
+    #[error(transparent)]
+    Text(#[from] TextError),
+    #[error("the puzzle is {}, so it has no {wanted}{}", status.name(),
+        fault.as_ref().map_or(String::new(), |fault| format!(": {fault}")))]
+    NotUnique { status: Status, wanted: &'static str, fault: Option<String> },
+    #[error(
+        "cell {cell}: the board has {written:?} where the puzzle has {shown:?}; a player adds only entities and empty marks"
+    )]
+    OtherPuzzle { cell: Cell, written: char, shown: char },
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Hint {
+    pub kind: &'static str,
+    pub text: String,
+    pub cell: Option<usize>,
+    pub entity: Option<String>,
+    /// The reasoning, ending in the step that writes `cell`.
+    pub steps: Vec<StepRecord>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct BrokenRule {
+    pub kind: &'static str,
+    /// The place of its sentence: 0 for the units, and the rule file's from 1.
+    pub rule: usize,
+    pub cells: Vec<usize>,
+    pub text: String,
+}
+
+pub struct Puzzle<'a> {
+    wording: Wording<'a>,
+    board: Board,
+}
+
+impl<'a> Puzzle<'a> {
+    pub fn new(wording: Wording<'a>, text: &str) -> Result<Self, PlayError> {
+        Ok(Self { wording, board: wording.rules.read_board(text)? })
+    }
+
+    fn solution(&self, wanted: &'static str) -> Result<Board, PlayError> {
+        let (rules, mut solution) = (self.wording.rules, Board::BLANK);
+        let count = search::count(rules, &self.board, 2, &Watch::none(), Some(&mut solution));
+        let (status, fault) = match count.map(|count| (count.decided, count.solutions)) {
+            Ok((true, 1)) => return Ok(solution),
+            Ok((true, 0)) => (Status::Unsolvable, rules.first_fault(&self.board)),
+            Ok((true, _)) => (Status::Ambiguous, None),
+            _ => (Status::Undecided, None),
+        };
+        Err(PlayError::NotUnique { status, wanted, fault })
+    }
+
+    /// A player's board, which must be the puzzle with entities and empty marks added.
+    fn position(&self, text: Option<&str>) -> Result<Board, PlayError> {
+        let rules = self.wording.rules;
+        let Some(text) = text else { return Ok(self.board.clone()) };
+        let position = rules.read_board(text)?;
+        let [shown, written] = [&self.board, &position].map(|board| rules.write_board(board));
+        let clues = position.cells_of_any(rules.clues().collect());
+        let symbols = shown.as_str().chars().zip(written.as_str().chars());
+        for (&cell, (shown, written)) in rules.grid.cells.iter().zip(symbols) {
+            if shown != written && (shown != '.' || clues.contains(cell)) {
+                return Err(PlayError::OtherPuzzle { cell, written, shown });
+            }
+        }
+        Ok(position)
+    }
+
+    pub fn steps(&self, only_needed: bool) -> Result<Vec<StepRecord>, PlayError> {
+        if let Err(error @ PlayError::NotUnique { status: Status::Unsolvable, .. }) =
+            self.solution("steps")
+        {
+            return Err(error);
+        }
+        let trace = solver::trace(self.wording.rules, &self.board);
+        Ok(StepRecord::all(self.wording, &if only_needed { trace.needed() } else { trace }.steps))
+    }
+
+    pub fn hint(&self, board: Option<&str>) -> Result<Hint, PlayError> {
+        let (wording, rules) = (self.wording, self.wording.rules);
+        let (solution, position) = (self.solution("hints")?, self.position(board)?);
+        let plain = |kind, text| Hint { kind, text, cell: None, entity: None, steps: Vec::new() };
+        Ok(match solver::next_move(rules, &position, &solution) {
+            Move::Solved => plain("solved", wording.say("hint.solved", [])),
+            Move::Stuck => plain("stuck", wording.say("hint.stuck", [])),
+            Move::Mistake(cell) => {
+                let place = ("cell", wording::cell(cell));
+                let text = match position.piece_at(cell) {
+                    Some(entity) => {
+                        wording.say("hint.wrong_piece", [place, ("entity", wording.piece(entity))])
+                    }
+                    None => wording.say("hint.wrong_mark", [place]),
+                };
+                Hint { cell: Some(rules.grid.number[cell].into()), ..plain("mistake", text) }
+            }
+            Move::Next(steps) => {
+                let steps = StepRecord::all(wording, &steps);
+                let last = &steps[steps.len() - 1];
+                let (kind, cell, entity) = match last.placements.first() {
+                    Some((cell, entity)) => ("place", Some(*cell), Some(entity.clone())),
+                    None => ("empty", last.empty.first().copied(), None),
+                };
+                let text = wording.join(steps.iter().map(|step| step.text.as_str()));
+                Hint { kind, text, cell, entity, steps }
+            }
+        })
+    }
+
+    /// What the pieces on a player's board already break. It needs no solution, and gives none away.
+    pub fn check(&self, board: Option<&str>) -> Result<Vec<BrokenRule>, PlayError> {
+        let (rules, sentences) = (self.wording.rules, self.wording.sentences());
+        let faults = rules.faults(&self.position(board)?).into_iter().map(|fault| {
+            let (kind, rule) = match fault.breach {
+                Breach::Repeated(_) => ("repeated", 0),
+                Breach::TooMany { rule, .. } => ("too_many", rule + 1),
+                Breach::TooFew { rule, .. } => ("too_few", rule + 1),
+            };
+            BrokenRule {
+                kind,
+                rule,
+                cells: rules.grid.numbers(fault.cells),
+                text: sentences[rule].clone(),
+            }
+        });
+        Ok(faults.collect())
+    }
+}

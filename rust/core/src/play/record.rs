@@ -1,0 +1,76 @@
+//! A step as hosts get it and packs store it; `docs/formats.md` describes it.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use crate::board::{Cells, Piece, Unit};
+use crate::rules::Technique;
+use crate::solver::{Arg, Step};
+use crate::wording::Wording;
+
+/// Cells, each with an entity's name.
+pub(super) type Pairs = Vec<(usize, String)>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct StepRecord {
+    pub technique: String,
+    pub round: u32,
+    pub cases: u32,
+    pub key: String,
+    pub args: Map<String, Value>,
+    pub sources: Vec<usize>,
+    pub placements: Pairs,
+    pub eliminations: Pairs,
+    pub empty: Vec<usize>,
+    pub needs: Vec<usize>,
+    #[serde(default)]
+    pub notes: u32,
+    pub text: String,
+}
+
+impl StepRecord {
+    pub fn all(wording: Wording, steps: &[Step]) -> Vec<Self> {
+        steps.iter().map(|step| Self::of(wording, step)).collect()
+    }
+
+    fn of(wording: Wording, step: &Step) -> Self {
+        let (rules, grid) = (wording.rules, &wording.rules.grid);
+        let name = |piece: Piece| rules.file.pieces[piece].name.clone();
+        let unit = |unit: &Unit| json!({"kind": unit.kind().name(), "number": unit.index() + 1});
+        let pairs = |layers: &[Cells]| {
+            let of_entity = |entity| {
+                grid.numbers(layers[entity]).into_iter().map(move |cell| (cell, name(entity)))
+            };
+            let mut pairs: Pairs = rules.entities().flat_map(of_entity).collect();
+            pairs.sort_by_key(|&(cell, _)| cell);
+            pairs
+        };
+        let targets = [("targets", Arg::Cells(step.targets()))];
+        let args = step.reason.args.iter().chain(&targets).map(|(key, arg)| {
+            let value = match arg {
+                Arg::Piece(piece) => name(*piece).into(),
+                Arg::Pieces(set) => set.iter().map(name).collect(),
+                Arg::Cell(cell) => grid.number[*cell].into(),
+                Arg::Cells(cells) => grid.numbers(*cells).into(),
+                Arg::Unit(one) => unit(one),
+                Arg::Units(units) => units.iter().map(unit).collect(),
+                Arg::Count(count) => (*count).into(),
+            };
+            (key.to_string(), value)
+        });
+        Self {
+            technique: step.technique.map_or("empty", Technique::name).into(),
+            round: step.round,
+            cases: step.cases,
+            key: step.reason.key.into(),
+            args: args.collect(),
+            sources: grid.numbers(step.reason.sources),
+            placements: pairs(&step.placements),
+            eliminations: pairs(&step.eliminations),
+            empty: grid.numbers(step.empty),
+            needs: step.needs.clone(),
+            notes: step.notes,
+            text: wording.step(step),
+        }
+    }
+}

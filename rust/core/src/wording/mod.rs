@@ -1,0 +1,158 @@
+//! Sentences for players. Every word comes from a catalogue, which a translation can replace.
+
+mod catalogue;
+mod phrase;
+mod template;
+
+pub use catalogue::Catalogue;
+pub(crate) use phrase::Phrase;
+
+use crate::board::{Cell, IndexSet, Offset, Piece, Unit};
+use crate::rules::{Kind, ReachName, Rule, Rules};
+use crate::solver::{Arg, Step};
+
+/// One rule set in one language.
+#[derive(Clone, Copy)]
+pub struct Wording<'a> {
+    pub rules: &'a Rules,
+    pub catalogue: &'a Catalogue,
+}
+
+pub(crate) fn cell<'a>(cell: Cell) -> Phrase<'a> {
+    let (row, column) = (Phrase::Number(cell.row() + 1), Phrase::Number(cell.column() + 1));
+    Phrase::message("cell", [("row", row), ("column", column)])
+}
+
+fn offset<'a>((rows, columns): Offset) -> Phrase<'a> {
+    let way = |(count, ways): (i8, [&str; 2])| {
+        let key = format!("offset.{}", ways[usize::from(count > 0)]);
+        (count != 0)
+            .then(|| Phrase::message(key, [("count", Phrase::Number(count.unsigned_abs().into()))]))
+    };
+    [(rows, ["up", "down"]), (columns, ["left", "right"])]
+        .into_iter()
+        .filter_map(way)
+        .collect::<Phrase>()
+        .apart()
+}
+
+fn reach<'a>(rule: &Rule) -> Phrase<'a> {
+    match rule.reach {
+        Some(name) => Phrase::message(format!("reach.{}", name.name()), []),
+        None => Phrase::message(
+            "reach.offsets",
+            [("offsets", rule.offsets.iter().copied().map(offset).collect())],
+        ),
+    }
+}
+
+impl<'a> Wording<'a> {
+    pub(crate) fn say(
+        self,
+        key: &str,
+        slots: impl IntoIterator<Item = (&'a str, Phrase<'a>)>,
+    ) -> String {
+        self.catalogue.say(&Phrase::message(key, slots), &[])
+    }
+
+    pub(crate) fn join<'b>(self, sentences: impl IntoIterator<Item = &'b str>) -> String {
+        self.catalogue.say(&sentences.into_iter().map(Phrase::Text).collect(), &["sentences"])
+    }
+
+    pub(crate) fn piece(self, piece: Piece) -> Phrase<'a> {
+        Phrase::Piece(&self.rules.file.pieces[piece])
+    }
+
+    fn pieces(self, pieces: IndexSet) -> Phrase<'a> {
+        pieces.iter().map(|piece| self.piece(piece)).collect()
+    }
+
+    /// A piece's name as players read it.
+    pub fn label(self, piece: Piece) -> String {
+        self.catalogue.say(&self.piece(piece), &[])
+    }
+
+    pub fn title(self) -> &'a str {
+        self.catalogue.text(self.rules.file.title())
+    }
+
+    /// The rules for players: that of the units, then one sentence for each of the rule file.
+    pub fn sentences(self) -> Vec<String> {
+        let units =
+            self.say("rule.units", [("entities", self.pieces(self.rules.entities().collect()))]);
+        let empty = (!self.rules.is_dense()).then(|| self.say("rule.empty", []));
+        let mut sentences = vec![self.join([&units].into_iter().chain(&empty).map(String::as_str))];
+        let mut has_explained_rays = false;
+        for rule in &self.rules.file.rules {
+            let remark = match rule.reach {
+                Some(ReachName::Orthogonal) => Some("remark.orthogonal"),
+                Some(name)
+                    if name.is_ray() && !std::mem::replace(&mut has_explained_rays, true) =>
+                {
+                    Some("remark.ray")
+                }
+                _ => None,
+            };
+            let (text, remark) = (self.rule(rule), remark.map(|key| self.say(key, [])));
+            sentences.push(self.join([&text].into_iter().chain(&remark).map(String::as_str)));
+        }
+        sentences
+    }
+
+    fn rule(self, rule: &'a Rule) -> String {
+        if let Some(text) = rule.text.as_ref().filter(|text| !text.is_empty()) {
+            return self.catalogue.text(text).to_owned();
+        }
+        let (key, count) = match rule.kind {
+            Kind::None => ("rule.none", 0),
+            Kind::AtLeast(count) => ("rule.at_least", count),
+            Kind::AtMost(count) => ("rule.at_most", count),
+            Kind::Exactly(count) => ("rule.exactly", count),
+            Kind::Between(_, most) => ("rule.between", most),
+        };
+        let number = |count: u32| Phrase::Number(count as usize);
+        let pieces = [("each", self.pieces(rule.each)), ("sees", self.pieces(rule.sees))];
+        let rest = [
+            ("reach", reach(rule)),
+            ("count", number(count)),
+            ("least", number(rule.kind.least())),
+        ];
+        self.say(key, pieces.into_iter().chain(rest))
+    }
+
+    pub fn step(self, step: &Step) -> String {
+        let mut placements: Vec<_> = (self.rules.entities())
+            .flat_map(|entity| {
+                step.placements[entity].into_iter().map(move |place| (place, entity))
+            })
+            .collect();
+        placements.sort_unstable();
+        let placement = |(place, entity)| {
+            Phrase::message("placement", [("entity", self.piece(entity)), ("cell", cell(place))])
+        };
+        let conclusions = [
+            ("targets", step.targets().into_iter().map(cell).collect()),
+            ("placements", placements.into_iter().map(placement).collect()),
+        ];
+        let args = step.reason.args.iter().map(|(name, arg)| (*name, self.arg(arg)));
+        self.say(step.reason.key, args.chain(conclusions))
+    }
+
+    fn arg(self, arg: &Arg) -> Phrase<'a> {
+        let number = |unit: &Unit| Phrase::Number(unit.index() + 1);
+        match arg {
+            Arg::Piece(piece) => self.piece(*piece),
+            Arg::Pieces(pieces) => self.pieces(*pieces),
+            Arg::Cell(place) => cell(*place),
+            Arg::Cells(cells) => cells.into_iter().map(cell).collect(),
+            Arg::Unit(unit) => {
+                Phrase::message(format!("unit.{}", unit.kind().name()), [("number", number(unit))])
+            }
+            Arg::Units(units) => {
+                let key = format!("units.{}", units[0].kind().name());
+                Phrase::message(key, [("numbers", units.iter().map(number).collect())])
+            }
+            Arg::Count(count) => Phrase::Number(*count as usize),
+        }
+    }
+}

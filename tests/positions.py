@@ -1,0 +1,213 @@
+"""Positions where each technique must fire, and where it must not."""
+
+import pawdoku
+from helpers import board, cells, make_rules
+from pawdoku.steps import step_from
+
+PETS, WOLF, CLASSIC, TREES = map(
+    pawdoku.Rules.load, ["pets", "wolf-goat-cabbage", "classic", "christmas"]
+)
+THREE, FOUR = make_rules(entities="ABC"), make_rules(entities="ABCD")
+EITHER = make_rules(entities="ABC", rules=[("A", "BC", "orthogonal", "at_least", 1)])
+TWO_EACH = make_rules(entities="ABC", rules=[("A", "B", "king", "at_least", 2)])
+ONE_SIDED = make_rules(entities="AB", rules=[("A", "B", [[1, 0], [1, 1]], "at_most", 0)])
+GUARDED = make_rules(entities="ABC", clues="P", rules=[("P", "BC", "orthogonal", "at_least", 1)])
+FED = make_rules(clues="P", rules=[("A", "P", "orthogonal", "at_least", 1)])
+WELL_FED = make_rules(clues="P", rules=[("A", "P", "orthogonal", "at_least", 2)])
+BOX_1 = "r1c1 r1c2 r1c3 r2c1 r2c2 r2c3 r3c1 r3c2 r3c3"
+
+
+def row(number):
+    return " ".join(f"r{number}c{column}" for column in range(1, 10))
+
+
+def column(number):
+    return " ".join(f"r{row}c{number}" for row in range(1, 10))
+
+
+def only(entities, region, kept=""):
+    """Within `region`, the entities have no candidates but `kept`."""
+    return [
+        (cell, name)
+        for name in entities.split()
+        for cell in cells(region)
+        if cell not in cells(kept)
+    ]
+
+
+ALL = " ".join(map(row, range(1, 10)))
+
+# technique, rules, pieces on the board, candidates gone, what must be placed, what must be eliminated
+FIRING = [
+    ("box_single", PETS, {}, only("human", BOX_1, "r2c2"), only("human", "r2c2"), []),
+    ("line_single", PETS, {}, only("dog", row(4), "r4c7"), only("dog", "r4c7"), []),
+    ("line_single", PETS, {}, only("dog", column(4), "r9c4"), only("dog", "r9c4"), []),
+    ("naked_single", CLASSIC, {}, only("1 2 3 4 5 6 7 8", "r5c5"), only("9", "r5c5"), []),
+    (
+        "naked_single",
+        THREE,
+        {},
+        only("A B C", row(1), "r1c1 r1c4 r1c7") + only("B C", "r1c1"),
+        only("A", "r1c1"),
+        [],
+    ),
+    ("naked_single", PETS, {"D": "r1c1", "x": "r2c1"}, [], only("human", "r1c2"), []),
+    ("no_partner", PETS, {}, only("human", "r1c2 r2c1"), [], only("dog", "r1c1")),
+    ("no_partner", TWO_EACH, {}, only("B", "r1c2 r2c1"), [], only("A", "r1c1")),
+    ("last_partner", PETS, {"D": "r1c1", "x": "r2c1"}, [], only("human", "r1c2"), []),
+    (
+        "last_partner",
+        TREES,
+        {"_2": "r1c3"},
+        only("gift", "r1c4 r2c2 r2c3"),
+        only("gift", "r1c2 r2c4"),
+        [],
+    ),
+    ("no_partner", FED, {"P": "r1c1"}, only("A", ALL, "r1c2 r5c5"), [], only("A", "r5c5")),
+    (
+        "no_partner",
+        WELL_FED,
+        {"P": "r1c1 r1c3"},
+        only("A", ALL, "r1c2 r2c1"),
+        [],
+        only("A", "r2c1"),
+    ),
+    ("last_partner", GUARDED, {"P": "r1c1", "x": "r2c1"}, [], [], only("A", "r1c2")),
+    # One of the two gifts is in r1c2 or r1c4, whichever other cell is used.
+    (
+        "partner_line",
+        TREES,
+        {"_2": "r1c3", "x": "r2c2 r2c3"},
+        only("gift", ALL, "r1c2 r1c4 r2c4 r1c9"),
+        [],
+        only("gift", "r1c4 r1c9"),
+    ),
+    (
+        "unit_partner",
+        TWO_EACH,
+        {"x": "r1c2 r2c2"},
+        only("A", ALL, "r1c3") + only("B", ALL, "r1c4 r2c3 r2c4 r2c9"),
+        [],
+        only("B", "r2c4 r2c9"),
+    ),
+    (
+        "unit_partner",
+        EITHER,
+        {},
+        only("A", ALL, "r1c1 r1c2") + only("B C", ALL, "r1c2"),
+        [],
+        only("A", "r1c2"),
+    ),
+    ("intersection", PETS, {}, only("dog", BOX_1, "r2c1 r2c3"), [], only("dog", row(2), BOX_1)),
+    (
+        "intersection",
+        PETS,
+        {},
+        only("dog", column(1), "r1c1 r2c1"),
+        [],
+        only("dog", BOX_1, column(1)),
+    ),
+    # The human is at r3c4 or r4c3: r4c4 shares a column with one and a row with the other.
+    ("partner_line", PETS, {"D": "r3c3", "x": "r2c3 r3c2"}, [], [], only("human", "r4c4")),
+    ("pair", THREE, {}, only("A B", row(1), "r1c1 r1c5"), [], only("C", "r1c1 r1c5")),
+    # Their columns need r1c1 and r1c5; r1c9 has the same two entities left, but may stay empty.
+    (
+        "pair",
+        THREE,
+        {},
+        only("A B C", column(1) + column(5), "r1c1 r4c1 r7c1 r1c5 r5c5 r8c5")
+        + only("C", "r1c1 r1c5 r1c9"),
+        [],
+        only("A B", row(1), "r1c1 r1c5"),
+    ),
+    ("pair", CLASSIC, {}, only("3 4 5 6 7 8 9", "r1c1 r1c5"), [], only("1 2", row(1), "r1c1 r1c5")),
+    ("shared_threat", WOLF, {}, only("goat", BOX_1, "r1c2 r2c1"), [], only("cabbage", "r1c1 r2c2")),
+    (
+        "shared_threat",
+        WOLF,
+        {},
+        only("cabbage", row(5), "r5c3 r5c4"),
+        [],
+        only("goat", "r5c3 r5c4"),
+    ),
+    ("shared_threat", ONE_SIDED, {}, only("B", row(5), "r5c3 r5c4"), [], only("A", "r4c3")),
+    (
+        "unit_partner",
+        PETS,
+        {},
+        only("dog", row(1), "r1c3 r1c5") + only("human", "r1c2 r2c3 r2c5 r1c6"),
+        only("human", "r1c4"),
+        [],
+    ),
+    (
+        "unit_partner",
+        PETS,
+        {},
+        only("dog", row(1), "r1c1 r1c5") + only("human", row(1)),
+        [],
+        only("human", row(2), "r2c1 r2c5"),
+    ),
+    ("subset", FOUR, {}, only("A B C", row(1), "r1c1 r1c5 r1c9"), [], only("D", "r1c1 r1c5 r1c9")),
+    (
+        "subset",
+        CLASSIC,
+        {},
+        only("5 6 7 8 9", "r1c1 r1c2 r1c5 r1c9"),
+        [],
+        only("1 2 3 4", row(1), "r1c1 r1c2 r1c5 r1c9"),
+    ),
+    (
+        "fish",
+        PETS,
+        {},
+        only("dog", row(1) + row(5), column(2) + column(7)),
+        [],
+        only("dog", column(2) + column(7), row(1) + row(5)),
+    ),
+    (
+        "fish",
+        PETS,
+        {},
+        only("dog", column(1) + column(4) + column(7), row(2) + row(5) + row(8)),
+        [],
+        only("dog", row(2) + row(5) + row(8), column(1) + column(4) + column(7)),
+    ),
+]
+
+SILENT = [
+    ("box_single", PETS, {}, only("human", BOX_1, "r2c2 r3c3")),
+    ("line_single", PETS, {}, only("dog", BOX_1, "r2c2")),
+    # The cell may stay empty.
+    ("naked_single", PETS, {}, only("dog", "r5c5")),
+    ("naked_single", THREE, {}, only("A B C", row(1), "r1c1 r1c2 r1c4 r1c7") + only("B C", "r1c1")),
+    # The placed human serves r1c1.
+    ("no_partner", PETS, {"H": "r1c2"}, only("dog", ALL, "r1c1")),
+    ("last_partner", PETS, {"D": "r1c1"}, []),
+    ("last_partner", PETS, {"D": "r3c3", "H": "r3c2", "x": "r2c3 r3c4"}, []),
+    ("last_partner", TREES, {"_2": "r1c3"}, only("gift", "r1c4 r2c2")),
+    ("intersection", PETS, {}, only("dog", BOX_1, "r2c1 r3c3")),
+    ("partner_line", PETS, {"D": "r3c3"}, []),
+    ("partner_line", PETS, {"D": "r3c3", "H": "r3c2"}, []),
+    # Either kind of partner will do, so neither is kept out.
+    ("partner_line", EITHER, {"A": "r1c1"}, []),
+    ("pair", THREE, {}, only("C", "r1c1 r1c5")),
+    ("pair", THREE, {}, only("A B", row(1), "r1c1 r1c5 r1c9")),
+    ("shared_threat", WOLF, {}, only("goat", BOX_1, "r1c1 r3c3")),
+    ("shared_threat", PETS, {}, only("dog", row(5), "r5c3 r5c4")),
+    (
+        "unit_partner",
+        PETS,
+        {"H": "r2c1"},
+        only("dog", ALL, "r1c1 r3c1"),
+    ),
+    ("subset", FOUR, {}, only("D", "r1c1 r1c5 r1c9")),
+    ("fish", PETS, {}, only("dog", row(1), "r1c2 r1c7") + only("dog", row(5), "r5c2 r5c8")),
+]
+
+
+def instances(technique, rules, pieces, gone):
+    eliminated = [(cell, list(rules.entities).index(name)) for cell, name in gone]
+    found = rules._game.call(
+        "instances", technique=technique, puzzle=board(**pieces), gone=eliminated
+    )
+    return [*map(step_from, found)]

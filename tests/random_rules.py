@@ -1,0 +1,33 @@
+"""Rule files that nobody has seen."""
+
+import random
+
+import pawdoku
+from helpers import TIERS, rule_file
+from oracle import REACHES
+
+BOXES = [(2, 2), (2, 3), (3, 2), (2, 3), (3, 3), (2, 4), (4, 2), (1, 5), (7, 1)]
+BOUNDS = [("at_most", 0)] * 3 + [("at_least", 1)] * 2
+BOUNDS += [("at_most", 1), ("at_most", 2), ("exactly", 1), ("exactly", 2), ("at_least", 2)]
+TECHNIQUES = list(pawdoku.Rules.load("pets").to_dict()["techniques"])
+
+
+def random_rule_file(seed):
+    rng = random.Random(seed)
+    entities, clues = "ABCD"[: rng.choice([1, 2, 2, 2, 3, 3, 4])], "PQ"[: rng.choice([0, 1, 1, 2])]
+    offsets = [[r, c] for r in range(-2, 3) for c in range(-2, 3) if r or c]
+
+    def pieces():
+        return rng.sample(entities + clues, min(rng.choice([1, 1, 1, 2]), len(entities + clues)))
+
+    def reach():
+        return rng.choice([*REACHES, "king", rng.sample(offsets, rng.randint(1, 8))])
+
+    rules = [(pieces(), pieces(), reach(), *rng.choice(BOUNDS)) for _ in range(rng.randint(1, 3))]
+    overrides = [
+        f"[techniques.{name}]\n"
+        + rng.choice(["enabled = false", *(f'tier = "{t}"' for t in TIERS)])
+        for name in rng.sample(TECHNIQUES, rng.choice([0, 0, 1, 3]))
+    ]
+    givens = rng.choice([2, 4, 81])
+    return rule_file(rng.choice(BOXES), entities, clues, rules, givens, "\n".join(overrides))

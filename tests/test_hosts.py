@@ -1,0 +1,236 @@
+"""Node, Chromium and C against the native engine."""
+
+import dataclasses
+import gzip
+import json
+import os
+import random
+import re
+import shutil
+import subprocess
+from functools import cache
+from pathlib import Path
+
+import pawdoku
+import pytest
+from helpers import GERMAN_FILE, PETS, TIERS, generate_what_exists, half_played
+from pawdoku import Puzzle, Rules, _engine
+from playwright.sync_api import expect
+from random_rules import random_rule_file
+
+ROOT = Path(__file__).parents[1]
+GERMAN = json.loads((GERMAN_FILE).read_text(encoding="utf-8"))
+BAD = {
+    "{": "request",
+    '{"call": "hnit"}': "request",
+    '{"call": "about", "format": 2}': "request",
+    '{"call": "generate", "rules": "pets", "seed": 1, "teir": "easy"}': "request",
+    '{"call": "describe", "rules": "name = 1"}': "rules",
+    '{"call": "describe", "rules": "pets", "messages": []}': "messages",
+    '{"call": "hint", "rules": "pets", "puzzle": "HD"}': "puzzle",
+    '{"call": "generate", "rules": "pets", "seed": 1, "clues": 1, "patience": 9}': "generation",
+    '{"call": "panic"}': "internal",
+}
+PLAY = """async ({ load }, games) => {
+  const engine = await load();
+  return games.map(([rules, messages, calls]) => {
+    const game = engine.rules(rules, { messages });
+    return calls.map(([name, ...values]) => (name === "sentences" ? game[name] : game[name](...values)));
+  });
+}"""
+
+
+def plain(value):
+    return json.loads(json.dumps(value, default=dataclasses.asdict))
+
+
+def calls_and_answers(rules, seed):
+    """A seeded sample of each of a game's methods, and what Python makes of it."""
+    rng = random.Random(seed)
+    yield ["sentences"], rules.sentences
+    for tier in [None, *TIERS]:
+        options = {"seed": seed, "tier": tier, "effort": True}
+        if not (rows := generate_what_exists(rules, 2, **options).to_dicts()):
+            continue
+        yield ["generate", options | {"n": len(rows), "seed": str(seed)}], rows
+        puzzle = Puzzle(rules, rows[0]["puzzle"])
+        weakened = re.sub("[^.]", ".", puzzle.text, count=1)
+        yield ["grade", weakened, {"effort": True}], Puzzle(rules, weakened).grade(effort=True)
+        yield ["steps", puzzle.text], puzzle.steps()
+        for board in (half_played(puzzle, rng) for _ in range(5)):
+            yield ["hint", puzzle.text, board], puzzle.hint(board)
+            yield ["check", puzzle.text, list(board)], puzzle.check(board)
+
+
+@cache
+def sample():
+    games = [(name, None, Rules.load(name)) for name in Rules.built_in()]
+    games += [(source, None, Rules(source)) for source in map(random_rule_file, range(25))]
+    games += [(Rules.load("farm").to_dict(), GERMAN, Rules.load("farm", GERMAN))]
+    asked, expected = [], []
+    for number, (given, messages, rules) in enumerate(games):
+        calls, answers = zip(*calls_and_answers(rules, 2**64 - 1 - number), strict=True)
+        asked.append([given, messages, calls])
+        expected.append(answers)
+    return plain(asked), plain(expected)
+
+
+@cache
+def raw_requests():
+    """One of each call of the JSON interface, also those that JavaScript has no method for."""
+    puzzle = Puzzle("pets", PETS)
+    on_puzzle = {"rules": "pets", "puzzle": PETS}
+    return [
+        {"call": "about"},
+        *({"call": "describe", "rules": name} for name in Rules.built_in()),
+        {"call": "messages", "rules": "pets"},
+        {"call": "generate", "rules": "pets", "seed": 1, "clues": [None, 6], "effort": True},
+        *(
+            {"call": name, **on_puzzle}
+            for name in ("grade", "identify", "steps", "hint", "check", "images")
+        ),
+        {"call": "hint", "messages": GERMAN, **on_puzzle},
+        {"call": "find", "rules": "pets", "texts": ["A title", f"1,{PETS}"]},
+        {"call": "holds", "rules": "pets", "texts": [PETS, "?"]},
+        {
+            "call": "replay",
+            "solution": puzzle.solve(),
+            "steps": plain(puzzle.steps()[::-1]),
+            **on_puzzle,
+        },
+        {"call": "instances", "technique": "intersection", "gone": [[0, 0]], **on_puzzle},
+    ]
+
+
+def native(request):
+    return json.loads(_engine.call(json.dumps(request)))
+
+
+@pytest.fixture
+def engine(tmp_path):
+    pawdoku.write_engine(tmp_path)
+    if fresh := os.environ.get("PAWDOKU_WASM"):
+        shutil.copyfile(fresh, tmp_path / "pawdoku.wasm")
+    return tmp_path
+
+
+@pytest.fixture
+def node(engine):
+    import playwright
+
+    # Playwright brings a Node of its own.
+    program = shutil.which("node") or shutil.which(
+        "node", path=Path(playwright.__file__).parent / "driver"
+    )
+
+    def run(script, given=None):
+        (engine / "given.json").write_text(json.dumps(given))
+        (engine / "main.mjs").write_text(script, encoding="utf-8")
+        return subprocess.check_output([program, "main.mjs"], cwd=engine, encoding="utf-8")
+
+    return run
+
+
+def in_node(function):
+    return f"""import * as pawdoku from "./pawdoku.mjs"; import fs from "node:fs";
+        console.log(JSON.stringify(await ({function})(pawdoku, JSON.parse(fs.readFileSync("given.json")))));"""
+
+
+@pytest.fixture
+def served(browser, engine):
+    """A page on which the engine's folder is a site; the browser is handed the files directly."""
+    page = browser.new_page()
+    page.route("**/*", lambda route: route.fulfill(path=engine / route.request.url.rsplit("/")[-1]))
+    page.goto("http://localhost/example.html")
+    yield page
+    page.close()
+
+
+def test_node_plays_as_python_does(node):
+    asked, expected = sample()
+    assert json.loads(node(in_node(PLAY), asked)) == expected, "if the engine changed: make wasm"
+    kinds = {
+        answer.get("kind") for answers in expected for answer in answers if isinstance(answer, dict)
+    }
+    assert {"place", "empty", "mistake", "solved"} <= kinds
+
+
+def test_chromium_plays_as_python_does(served):
+    asked, expected = sample()
+    script = f"async (given) => JSON.stringify(await ({PLAY})(await import('./pawdoku.mjs'), JSON.parse(given)))"
+    assert json.loads(served.evaluate(script, json.dumps(asked))) == expected
+
+
+def test_the_module_answers_every_call_and_outlives_errors(node):
+    script = """async ({ load }, requests) => {
+      const engine = await load();
+      return requests.map((request) => { try { return engine.call(request); } catch (error) { return error.kind; } });
+    }"""
+    bad = {text: kind for text, kind in BAD.items() if text != "{"}
+    answers = json.loads(node(in_node(script), [*map(json.loads, bad), *raw_requests()]))
+    assert answers == [*bad.values(), *(native(request)["result"] for request in raw_requests())]
+
+
+def test_the_module_is_small_and_holds_no_path_of_its_builder(engine):
+    module = (engine / "pawdoku.wasm").read_bytes()
+    assert len(gzip.compress(module)) <= 600_000
+    assert not re.findall(rb"(?:/home|/root|/Users|/work|/tmp|registry)/[\w./-]*", module)
+
+
+def test_the_example_generates_a_level_and_hints(served):
+    expect(served.locator("#board button")).to_have_count(81)
+    served.click("#hint")
+    expect(served.locator(".shown")).to_have_count(1)
+    expect(served.locator("#message")).to_contain_text(re.compile(r"r\dc\d"))
+
+
+def test_the_readmes_game_runs(node, engine):
+    pawdoku.pack("pets", engine, easy=1, medium=0, hard=0, seed=1)
+    script = re.search(r"```js\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.S)[
+        1
+    ]
+    assert len(script.splitlines()) <= 10
+    assert re.search(r"r\dc\d", node(script))
+
+
+def test_the_types_name_every_field(engine):
+    types, puzzle = (engine / "pawdoku.d.mts").read_text(), Puzzle("pets", PETS)
+    described = native({"call": "describe", "rules": "pets"})["result"]
+    shapes = {
+        "Row": [name for name in puzzle.grade(effort=True) if not name.startswith("uses_")],
+        "Step": plain(puzzle.steps()[0]),
+        "Hint": plain(puzzle.hint()),
+        "Piece": described["clues"][0],
+        "Game": described,
+    }
+    for name, fields in shapes.items():
+        body = re.search(rf"interface {name} {{(.*?)\n}}", types, re.S)[1]
+        assert set(re.findall(r"^  (\w+)\??:", body, re.M)) == set(fields)
+
+
+@pytest.mark.skipif("PAWDOKU_LIBRARY" not in os.environ, reason="`make test-embedded` runs this")
+@pytest.mark.parametrize("library", ["libpawdoku.a", "libpawdoku.so"])
+def test_a_c_program_under_valgrind(tmp_path, library):
+    folder = ROOT / os.environ["PAWDOKU_LIBRARY"]
+    flags = ["-Wall", "-Werror", f"-I{folder}", "-o", tmp_path / "main"]
+    links = [folder / library, f"-Wl,-rpath,{folder}", "-lpthread", "-ldl", "-lm"]
+    subprocess.run(["cc", *flags, ROOT / "tests" / "embedding.c", *links], check=True)
+    valgrind = [
+        "valgrind",
+        "-q",
+        "--error-exitcode=9",
+        "--leak-check=full",
+        "--errors-for-leak-kinds=definite,indirect",
+    ]
+    lines = [*map(str.encode, [*BAD, *map(json.dumps, raw_requests())]), b"\xff"]
+    done = subprocess.run(
+        [*valgrind, tmp_path / "main"], input=b"\n".join(lines), capture_output=True
+    )
+    assert done.returncode == 0, done.stderr.decode()
+    replies = [*map(json.loads, done.stdout.splitlines())]
+    assert replies[len(BAD) : -2] == [*map(native, raw_requests())]
+    assert [reply["error"]["kind"] for reply in replies[: len(BAD)] + replies[-2:]] == [
+        *BAD.values(),
+        "request",
+        "request",
+    ]

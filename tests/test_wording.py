@@ -1,0 +1,106 @@
+"""Rules in words, and translations. `golden/sentences.json` pins each step's and hint's sentence."""
+
+import json
+import re
+
+import pawdoku
+import pytest
+from helpers import GERMAN_FILE, PETS, SAMPLES, make_rules
+from pawdoku import InputError, Puzzle, Rules
+
+GERMAN = json.loads((GERMAN_FILE).read_text(encoding="utf-8"))
+ENGLISH = Rules.load("pets").messages
+# Words that both languages have.
+SHARED = {"in", "so", "also", "wolf", "monster", "monsters", "sudoku", "an", "um", "blocks"}
+
+
+def words(text):
+    return set(re.findall(r"[a-zäöüß]{2,}", re.sub(r"\{\w+|:\w+", "", text.lower())))
+
+
+def translated(**messages):
+    return {"format": 1, "language": "xx", "messages": messages}
+
+
+@pytest.mark.parametrize(
+    ("rule", "sentence"),
+    [
+        (("B", "AC", "king", "at_most", 0), "No B has an A or a C in the eight cells around it."),
+        (("B", "C", "knight", "at_least", 1), "Each B has at least 1 C a knight's move away."),
+        (("B", "C", "diagonal", "at_most", 1), "Each B has at most 1 C diagonally next to it."),
+        (("B", "C", "knight", "exactly", 2), "Each B has exactly 2 C pieces a knight's move away."),
+        (
+            ("B", "C", [[-1, 2], [1, 0]], "at_most", 0),
+            "No B has a C in these cells: 1 up and 2 right; 1 down.",
+        ),
+        (
+            ("B", "C", "up", "at_most", 0),
+            "No B has a C anywhere above it. (Sight runs to the edge, and nothing blocks it.)",
+        ),
+    ],
+)
+def test_a_rule_without_a_text_gets_a_sentence(rule, sentence):
+    rules = make_rules(entities="AB", clues="C", rules=[rule])
+    assert rules.sentences[1] == Rules.from_dict(rules.to_dict()).sentences[1] == sentence
+
+
+@pytest.mark.parametrize("name", Rules.built_in())
+def test_no_english_is_left_in_a_translation(name, caplog):
+    rules, english = Rules.load(name, GERMAN_FILE), Rules.load(name).messages
+    bare = rules.to_dict()
+    bare["rules"] = [
+        {key: value for key, value in rule.items() if key != "text"} for rule in bare["rules"]
+    ]
+    said = [*rules.sentences, *Rules.load(Rules.from_dict(bare), GERMAN).sentences]
+    for text in pawdoku.generate(name, 10, tier="hard", seed=1)["puzzle"]:
+        said += [step.text for step in Puzzle(rules, text).steps()]
+    names = [piece["name"] for piece in english["pieces"].values()]
+    vocabulary = words(" ".join([*english["messages"].values(), *english["texts"], *names]))
+    assert words(" ".join(said)) & vocabulary <= SHARED
+    assert not caplog.text
+
+
+def test_the_command_line_prints_a_catalogue_and_takes_one(cli, tmp_path):
+    assert json.loads(cli("rules", "messages", "pets").stdout) == ENGLISH
+    shown = cli("explain", "pets", PETS, "--messages", GERMAN_FILE).stdout
+    assert "Haustiere" in shown and "H Mensch" in shown
+
+
+def test_what_a_translation_lacks_is_named_and_stays_english(caplog):
+    plural = "{entities|*12,*13,*14=many|*2,*3,*4=few|*=other} \\{{Entities:or}\\}"
+    rules = Rules.load("pets", translated(**{"rule.units": plural}))
+    assert rules.sentences[0] == "few {Human or dog} All other cells stay empty."
+    assert "stay in English: cell, unit.box" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("catalogue", "message"),
+    [
+        (translated(fsh="x"), 'messages.fsh: unknown message; did you mean "fish"'),
+        (translated(fish="{entty}"), 'unknown slot {entty}; did you mean "entity"'),
+        (translated(fish="{entity:dative}"), 'unknown form "dative"'),
+        (translated(fish="{entity"), "{entity is not closed"),
+        (translated(fish="{entity|a=b}"), "last choice"),
+        (translated(fish="{entity|*=" * 20), "at most 8 deep"),
+        (translated(fish=1), "expected text"),
+        (translated() | {"format": 2}, "needs a newer pawdoku"),
+        ({"format": 1}, "missing field `language`"),
+    ],
+)
+def test_a_bad_catalogue_is_named(tmp_path, catalogue, message):
+    (tmp_path / "mine.json").write_text(json.dumps(catalogue))
+    with pytest.raises(InputError, match=r"mine\.json: ") as raised:
+        Rules.load("pets", tmp_path / "mine.json")
+    assert message in str(raised.value)
+
+
+def test_forms_that_refer_to_each_other_end():
+    rules = Rules.load("pets", translated(**{"piece.one": "{piece:one}" * 9}))
+    assert "…" in rules.sentences[0]
+
+
+def test_the_stored_sample_opens_whole():
+    rules = Rules.load("pets", SAMPLES / "messages-1.json")
+    stored = json.loads((SAMPLES / "messages-1.json").read_bytes())
+    assert stored["messages"].items() <= rules.messages["messages"].items()
+    assert "Katze" in rules.sentences[1]
