@@ -14,6 +14,11 @@ ONE_SIDED = make_rules(entities="AB", rules=[("A", "B", [[1, 0], [1, 1]], "at_mo
 GUARDED = make_rules(entities="ABC", clues="P", rules=[("P", "BC", "orthogonal", "at_least", 1)])
 FED = make_rules(clues="P", rules=[("A", "P", "orthogonal", "at_least", 1)])
 WELL_FED = make_rules(clues="P", rules=[("A", "P", "orthogonal", "at_least", 2)])
+SHUNNED = make_rules(entities="ABC", rules=[("AB", "C", [[1, 0]], "at_most", 0)])
+SHY = make_rules(
+    entities="AB", rules=[("A", "B", "king", "at_least", 1), ("A", "B", "orthogonal", "at_most", 0)]
+)
+BOX_4 = "r4c1 r4c2 r4c3 r5c1 r5c2 r5c3 r6c1 r6c2 r6c3"
 BOX_1 = "r1c1 r1c2 r1c3 r2c1 r2c2 r2c3 r3c1 r3c2 r3c3"
 
 
@@ -39,6 +44,101 @@ ALL = " ".join(map(row, range(1, 10)))
 
 # technique, rules, pieces on the board, candidates gone, what must be placed, what must be eliminated
 FIRING = [
+    # The dog's human is in row 3, and so in no other cell of it.
+    (
+        "intersection",
+        PETS,
+        {"D": "r3c3", "x": "r2c3 r4c3"},
+        [],
+        [],
+        only("human", row(3), "r3c2 r3c3 r3c4"),
+    ),
+    # Box 4's gift is beside the tree, wherever it is.
+    (
+        "intersection",
+        TREES,
+        {"_1": "r3c2"},
+        only("gift", BOX_4, "r4c1 r4c3"),
+        [],
+        only("gift", "r2c1 r2c2 r2c3 r3c1 r3c3") + only("gift", row(4), "r4c1 r4c2 r4c3"),
+    ),
+    # The corner tree's gift is beside the other tree too.
+    (
+        "intersection",
+        TREES,
+        {"_1": "r1c1 r2c2"},
+        [],
+        [],
+        only("gift", BOX_1, "r1c1 r2c2 r1c2 r2c1"),
+    ),
+    # The gifts of boxes 1 and 5 are both beside the tree.
+    (
+        "intersection",
+        TREES,
+        {"_2": "r3c4"},
+        only("gift", BOX_1, "r2c3 r3c3") + only("gift", "r4c6 r5c4 r5c5 r5c6 r6c4 r6c5 r6c6"),
+        [],
+        only("gift", "r2c4 r2c5 r3c5")
+        + only("gift", column(3), "r1c3 r2c3 r3c3")
+        + only("gift", row(4), "r4c4 r4c5 r4c6"),
+    ),
+    # Columns 1 and 5 need both their cells, and that is all that row 1 has room for.
+    (
+        "taken_count",
+        WOLF,
+        {},
+        only("goat cabbage", column(1) + column(5), "r1c1 r4c1 r1c5 r7c5"),
+        [],
+        only("goat cabbage", row(1), "r1c1 r1c5"),
+    ),
+    (
+        "taken_count",
+        PETS,
+        {"D": "r2c1", "x": "r2c2 r3c1"},
+        only("human dog", column(5), "r1c5 r7c5"),
+        [],
+        only("human", row(1) + column(1) + BOX_1, "r1c1 r1c5 r2c1 r2c2 r3c1")
+        + only("dog", row(1), "r1c1 r1c2 r1c3 r1c5"),
+    ),
+    # r1c4 shares a line with both other cells, so the only way is r1c2 and r2c4.
+    (
+        "shared_threat",
+        TREES,
+        {"_2": "r1c3", "x": "r2c2 r2c3"},
+        [],
+        only("gift", "r1c2 r2c4"),
+        [],
+    ),
+    # The tree's gift has one cell, so all that a gift there closes is out.
+    (
+        "shared_threat",
+        TREES,
+        {"_1": "r3c3"},
+        only("gift", "r2c2 r2c3 r2c4 r3c2 r4c2 r4c4 r4c3"),
+        [],
+        only("gift", row(3) + column(4) + "r1c5 r1c6 r2c5 r2c6", "r3c2 r3c3 r3c4 r2c4 r4c4")
+        + only("elf", "r3c4"),
+    ),
+    # A goat in r2c1 would close r1c1 to both, and r1c2 to the only piece that fits there.
+    (
+        "shared_threat",
+        WOLF,
+        {},
+        only("goat cabbage", row(1), "r1c1 r1c2 r1c8") + only("cabbage", "r1c2"),
+        [],
+        only("goat", "r2c1"),
+    ),
+    # Whatever takes r1c1, no C can stand below it.
+    (
+        "shared_threat",
+        SHUNNED,
+        {},
+        only("A B C", row(1), "r1c1 r1c4 r1c7") + only("C", "r1c1"),
+        [],
+        only("C", "r2c1 r2c4 r2c7"),
+    ),
+    # An A closes the only cells that its own B could have had.
+    ("no_partner", SHY, {}, only("A", ALL, "r1c1") + only("B", "r2c2"), [], only("A", "r1c1")),
     ("box_single", PETS, {}, only("human", BOX_1, "r2c2"), only("human", "r2c2"), []),
     ("line_single", PETS, {}, only("dog", row(4), "r4c7"), only("dog", "r4c7"), []),
     ("line_single", PETS, {}, only("dog", column(4), "r9c4"), only("dog", "r9c4"), []),
@@ -175,6 +275,33 @@ FIRING = [
 ]
 
 SILENT = [
+    ("intersection", PETS, {"D": "r3c3", "x": "r2c3 r3c2"}, []),
+    # Box 4's gift may be away from the tree.
+    ("intersection", TREES, {"_1": "r3c2"}, only("gift", BOX_4, "r4c1 r5c3")),
+    # The tree has room for a second gift.
+    (
+        "intersection",
+        TREES,
+        {"_2": "r3c2"},
+        only("gift", BOX_4, "r4c1 r4c3") + only("gift", row(4), "r4c1 r4c3"),
+    ),
+    ("taken_count", WOLF, {}, only("goat cabbage", column(1), "r1c1 r4c1")),
+    # Column 5 has a cell to spare.
+    (
+        "taken_count",
+        WOLF,
+        {},
+        only("goat cabbage", column(1) + column(5), "r1c1 r4c1 r1c5 r4c5 r7c5"),
+    ),
+    (
+        "taken_count",
+        THREE,
+        {},
+        only("A B C", column(1) + column(5), "r1c1 r4c1 r7c1 r1c5 r5c5 r8c5"),
+    ),
+    ("shared_threat", TREES, {"_2": "r3c3"}, []),
+    ("shared_threat", WOLF, {}, only("goat cabbage", row(1), "r1c1 r1c5 r1c8")),
+    ("no_partner", SHY, {}, only("A", ALL, "r1c1")),
     ("box_single", PETS, {}, only("human", BOX_1, "r2c2 r3c3")),
     ("line_single", PETS, {}, only("dog", BOX_1, "r2c2")),
     # The cell may stay empty.
@@ -206,8 +333,10 @@ SILENT = [
 
 
 def instances(technique, rules, pieces, gone):
+    return instances_on(technique, rules, board(**pieces), gone)
+
+
+def instances_on(technique, rules, text, gone):
     eliminated = [(cell, list(rules.entities).index(name)) for cell, name in gone]
-    found = rules._game.call(
-        "instances", technique=technique, puzzle=board(**pieces), gone=eliminated
-    )
+    found = rules._game.call("instances", technique=technique, puzzle=text, gone=eliminated)
     return [*map(step_from, found)]

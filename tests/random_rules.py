@@ -31,3 +31,19 @@ def random_rule_file(seed):
     ]
     givens = rng.choice([2, 4, 81])
     return rule_file(rng.choice(BOXES), entities, clues, rules, givens, "\n".join(overrides))
+
+
+def counting_rule_file(seed):
+    """Rules in which counts meet: clues that count entities, and entities that keep apart."""
+    rng = random.Random(seed)
+    entities = "ABC"[: rng.choice([1, 2, 2, 3])]
+
+    def some():
+        return rng.sample(entities, rng.choice([1, 1, min(2, len(entities))]))
+
+    rules = [
+        (clue, some(), rng.choice(["king", "king", "knight", "orthogonal"]), "exactly", count)
+        for clue, count in zip("PQ", (1, 2), strict=True)
+    ]
+    rules += [(some(), some(), rng.choice(["orthogonal", "diagonal"]), *rng.choice(BOUNDS[:4]))]
+    return rule_file(rng.choice([(2, 3), (2, 4), (3, 3)]), entities, "PQ", rules, 6)

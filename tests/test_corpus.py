@@ -145,10 +145,6 @@ def test_the_stored_sample_opens_whole(tmp_path):
     rows = scan_corpus(folder).collect()
     assert rows.height == 12
     assert pl.concat(pawdoku.grade_file("pets", folder))["id"].equals(rows["id"])
-    manifest = json.loads((folder / "manifest.json").read_text())
-    options = manifest["options"] | {"seed": manifest["seed"]}
-    generate_corpus("pets", 20, folder, **options)
-    assert scan_corpus(folder).collect().equals(generate("pets", 20, **options))
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ def test_the_columns_come_on_request_and_change_no_others():
 def test_effort_rises_with_the_tier_repeats_and_survives_symmetry(name):
     rows = pl.concat(pawdoku.generate(name, 100, tier=tier, seed=1, effort=True) for tier in TIERS)
     easy, medium, hard = (np.median(part) for part in np.split(rows["effort"].to_numpy(), 3))
-    assert easy < medium < hard
+    assert easy * 1.15 < medium < hard / 1.15
     again = effort(with_player(name, seed=1), rows)
     assert 0.98 <= spearman(rows["effort"].to_numpy(), again) < 1
     images = list(Oracle(Rules.load(name).source).images(rows["puzzle"][-1]))

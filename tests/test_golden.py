@@ -43,7 +43,11 @@ def sentences(messages):
     ]
     puzzle = pawdoku.Puzzle("pets", PETS, messages=messages)
     found = {}
-    for step in steps + puzzle.steps():
+    farm = pawdoku.generate("farm", 5, tier="hard", seed=1)["puzzle"]
+    steps += puzzle.steps() + [
+        step for text in farm for step in pawdoku.Puzzle("farm", text, messages=messages).steps()
+    ]
+    for step in steps:
         found.setdefault(step.key, step.text)
     boards = {
         "wrong_piece": with_cell(PETS, 0, "D"),

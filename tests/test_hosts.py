@@ -94,6 +94,7 @@ def raw_requests():
         {"call": "holds", "rules": "pets", "texts": [PETS, "?"]},
         {
             "call": "replay",
+            "grader": 2,
             "solution": puzzle.solve(),
             "steps": plain(puzzle.steps()[::-1]),
             **on_puzzle,

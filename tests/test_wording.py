@@ -26,9 +26,15 @@ def translated(**messages):
     ("rule", "sentence"),
     [
         (("B", "AC", "king", "at_most", 0), "No B has an A or a C in the eight cells around it."),
-        (("B", "C", "knight", "at_least", 1), "Each B has at least 1 C a knight's move away."),
+        (
+            ("B", "C", "knight", "at_least", 1),
+            "Each B has at least 1 C a knight's move away. One C may count for several Bs.",
+        ),
         (("B", "C", "diagonal", "at_most", 1), "Each B has at most 1 C diagonally next to it."),
-        (("B", "C", "knight", "exactly", 2), "Each B has exactly 2 C pieces a knight's move away."),
+        (
+            ("B", "C", "knight", "exactly", 2),
+            "Each B has exactly 2 Cs a knight's move away. One C may count for several Bs.",
+        ),
         (
             ("B", "C", [[-1, 2], [1, 0]], "at_most", 0),
             "No B has a C in these cells: 1 up and 2 right; 1 down.",
@@ -42,6 +48,35 @@ def translated(**messages):
 def test_a_rule_without_a_text_gets_a_sentence(rule, sentence):
     rules = make_rules(entities="AB", clues="C", rules=[rule])
     assert rules.sentences[1] == Rules.from_dict(rules.to_dict()).sentences[1] == sentence
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "plural"),
+    [
+        ("gift", "", "gifts"),
+        ("fox", "", "foxes"),
+        ("fairy", "", "fairies"),
+        ("toy", "", "toys"),
+        ("goose", "geese", "geese"),
+    ],
+)
+def test_plurals(name, given, plural):
+    data = make_rules(clues="P", rules=[("P", "A", "king", "at_most", 2)]).to_dict()
+    data = json.loads(
+        json.dumps(data).replace('"A":', f'"{name}":').replace('["A"]', f'["{name}"]')
+    )
+    rules = Rules.from_dict(data | {"plurals": {name: given} if given else {}})
+    assert f"at most 2 {plural} in" in Rules.from_dict(rules.to_dict()).sentences[1]
+
+
+def test_sharing_is_mentioned_only_where_it_is_possible():
+    assert Rules.load("pets").sentences[2].endswith("One human may count for several dogs.")
+    need = ("A", "B", "orthogonal", "at_least", 1)
+    for rules in (
+        [need, ("B", "A", "orthogonal", "at_most", 1)],
+        [("A", "B", "left", "at_least", 1)],
+    ):
+        assert "several" not in " ".join(make_rules(entities="AB", rules=rules).sentences)
 
 
 @pytest.mark.parametrize("name", Rules.built_in())

@@ -68,10 +68,10 @@ class Game:
         return list(self.call("check", puzzle=puzzle, board=board))
 
     def replay(
-        self, puzzle: str, solution: str, steps: Sequence[StoredStep]
+        self, puzzle: str, solution: str, steps: Sequence[StoredStep], grader: int
     ) -> tuple[str | None, str | None]:
         """The first step that is wrong under any grader, and the first that this one does not give."""
-        found = self.call("replay", puzzle=puzzle, solution=solution, steps=steps)
+        found = self.call("replay", puzzle=puzzle, solution=solution, steps=steps, grader=grader)
         return found["unsound"], found["underived"]
 
     def grade_column(

@@ -60,6 +60,8 @@ class StoredStep(TypedDict):
     key: str
     args: dict[str, Any]
     sources: list[int]
+    causes: NotRequired[list[int]]
+    rule: NotRequired[int]
     placements: list[tuple[int, str]]
     eliminations: list[tuple[int, str]]
     empty: list[int]

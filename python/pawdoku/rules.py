@@ -36,6 +36,13 @@ class Rules:
         except MessagesError as error:
             raise MessagesError(f"{label}: {error}") from None
         self._data = self._game.about["rules"]
+        fitted_under = self._data.get("calibration", {}).get("grader", engine.GRADER_VERSION)
+        self._stale = None
+        if fitted_under != engine.GRADER_VERSION:
+            self._stale = (
+                f"warning: {file}: [calibration] is stale: it was fitted under grader version "
+                f"{fitted_under}, and this is {engine.GRADER_VERSION}; run `pawdoku calibrate` again"
+            )
         if missing := self._game.about["untranslated"]:
             log.warning("%s: these stay in English: %s", label, ", ".join(missing))
 
@@ -48,9 +55,17 @@ class Rules:
     def load(rules: RulesLike, messages: Messages | None = None) -> Rules:
         """A built-in rule set by its name, or a rule file by its path; worded by `messages`."""
         if messages is not None:
-            return Rules(Rules.load(rules).source, messages=messages)
-        if isinstance(rules, Rules):
-            return rules
+            worded = Rules(Rules.load(rules).source, messages=messages)
+            worded._stale = None
+            return worded
+        loaded = rules if isinstance(rules, Rules) else Rules._read(rules)
+        if warning := loaded._stale:
+            loaded._stale = None
+            log.warning("%s", warning)
+        return loaded
+
+    @staticmethod
+    def _read(rules: PathLike) -> Rules:
         if not isinstance(rules, str | os.PathLike):
             raise RuleError(f"rules must be a name, a path or Rules, not {type(rules).__name__}")
         if isinstance(rules, str) and rules in engine.BUILT_IN:

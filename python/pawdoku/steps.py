@@ -30,6 +30,10 @@ class Step:
     notes: int
     """For a placement or an empty mark: the deductions behind it that are written nowhere."""
     text: str
+    causes: tuple[int, ...] = ()
+    """The cells of the pieces on the board behind it."""
+    rule: int = 0
+    """The rule that it uses, by its place in `Rules.sentences`: 0 for the units."""
 
     def write_on(self, cells: list[str], rules: Rules) -> None:
         """Write its entities and empty marks into a board's cells."""

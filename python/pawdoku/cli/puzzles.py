@@ -34,7 +34,7 @@ def generate(
         int | None, typer.Option(metavar="N", help="The most deductions to hold in the head.")
     ] = None,
     max_cases: Annotated[
-        int | None, typer.Option(metavar="N", help="The most cases in any round's narrowest step.")
+        int | None, typer.Option(metavar="N", help="The most cases in any step.")
     ] = None,
     seed: Seed = None,
     threads: Threads = None,

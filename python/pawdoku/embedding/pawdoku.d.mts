@@ -56,6 +56,10 @@ export interface Step {
   key: string;
   args: { targets: number[]; [name: string]: unknown };
   sources: number[];
+  /** The cells of the pieces on the board behind it. */
+  causes: number[];
+  /** Its rule's place in `sentences`. */
+  rule: number;
   placements: [cell: number, entity: string][];
   eliminations: [cell: number, entity: string][];
   empty: number[];

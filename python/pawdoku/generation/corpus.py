@@ -123,16 +123,23 @@ def _differences(stored: Manifest, asked: Manifest) -> Iterator[str]:
         # As lists, because the order of the pieces matters.
         pieces = {key: list(rules.get(key, {}).items()) for key in ("entities", "clues")}
         return (
-            rules | pieces | {"rules": relations} | dict.fromkeys(("title", "icons", "calibration"))
+            rules
+            | pieces
+            | {"rules": relations}
+            | dict.fromkeys(("title", "icons", "plurals", "calibration"))
         )
 
-    ours, theirs = bearing_on_rows(asked.rules), bearing_on_rows(stored.rules)
-    if keys := [key for key in ours if ours[key] != theirs.get(key)]:
-        yield f"other rules (they differ in {', '.join(keys)})"
-    pairs = {name: (stored.options.get(name), value) for name, value in asked.options.items()}
-    pairs["seed"] = stored.seed, asked.seed
-    pairs["generator version"] = stored.generator.get("version"), asked.generator["version"]
-    pairs["grader version"] = stored.grader.get("version"), asked.grader["version"]
+    pairs = {
+        "generator version": (stored.generator.get("version"), asked.generator["version"]),
+        "grader version": (stored.grader.get("version"), asked.grader["version"]),
+    }
+    # Another version has other defaults, so its rules would differ too, and mislead.
+    if all(old == new for old, new in pairs.values()):
+        ours, theirs = bearing_on_rows(asked.rules), bearing_on_rows(stored.rules)
+        if keys := [key for key in ours if ours[key] != theirs.get(key)]:
+            yield f"other rules (they differ in {', '.join(keys)})"
+        pairs = {name: (stored.options.get(name), value) for name, value in asked.options.items()}
+        pairs["seed"] = stored.seed, asked.seed
     for name, (old, new) in pairs.items():
         if old != new:
             yield f"{name} {_as_typed(old)}, not {_as_typed(new)}"

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from pawdoku.packs.candidates import Candidate
+from pawdoku.records import Level
 from pawdoku.rules import Rules
 from pawdoku.support.english import spoken
 from pawdoku.support.options import log
@@ -26,6 +27,26 @@ def by_technique(row: Candidate) -> Candidate:
     return replace(
         row, tier=tier, basis="technique", why=f"Its hardest technique, {hardest}, is {tier}{time}."
     )
+
+
+def allows(basis: str, ships_in: str, needs: str) -> bool:
+    """Whether a level whose techniques are of the tier `needs` may ship in a tier on this basis."""
+    return {"pick": True, "technique": ships_in == needs, "time": "easy" not in (ships_in, needs)}[
+        basis
+    ]
+
+
+def as_shipped(row: Candidate, level: Level) -> Candidate:
+    """A level stays where it shipped. If it now grades otherwise, that is the designer's pick."""
+    tier, basis, why = level["tier"], level["basis"], level["why"]
+    if not allows(basis, tier, row.result["tier"]):
+        basis, why = (
+            "pick",
+            f"It shipped as {tier} and stays there, though its techniques are now {row.result['tier']}.",
+        )
+    elif basis == "technique" and level["grade"].get("hardest") != row.result["hardest"]:
+        why = by_technique(replace(row, seconds=level.get("seconds"))).why
+    return Candidate(row.result, level.get("seconds"), tier, basis, why, shipped=level)
 
 
 def by_pick(row: Candidate, tier: str) -> Candidate:

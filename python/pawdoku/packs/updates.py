@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence, Set
 
 from pawdoku.errors import InputError
 from pawdoku.files.pack_file import pack_path, read_pack
+from pawdoku.packs import policy
 from pawdoku.packs.candidates import Candidate, check_same_game
 from pawdoku.packs.selection import Selection
 from pawdoku.records import TIERS, Level, Pack
@@ -49,10 +50,7 @@ class Shipped:
                     raise InputError(
                         f"{place}: this level was changed or is no longer fair; exclude it by its id, {id}"
                     )
-                kept = Candidate(
-                    result, level.get("seconds"), tier, level["basis"], level["why"], shipped=level
-                )
-                selection.fix(kept, position, place)
+                selection.fix(policy.as_shipped(graded[id], level), position, place)
 
     def report_changes(self, after: Sequence[Level]) -> None:
         old = {(level["tier"], level["position"]): id for id, level in self.levels.items()}

@@ -11,6 +11,7 @@ from pawdoku import engine
 from pawdoku.errors import InputError
 from pawdoku.files.pack_file import pack_path, read_pack, schema_fault
 from pawdoku.grading.batches import count_solutions, results_of
+from pawdoku.packs import policy
 from pawdoku.packs.exports import grade_of
 from pawdoku.records import TIERS, Level, Result
 from pawdoku.rules import Rules
@@ -28,12 +29,16 @@ class Verification:
         return not self.faults
 
 
-def _prove(rules: Rules, level: Level, row: Result, solutions: int) -> tuple[list[str], list[str]]:
+def _prove(
+    rules: Rules, level: Level, row: Result, solutions: int, grader: int
+) -> tuple[list[str], list[str]]:
     """What is wrong under any grader; and, for a sound level, where this grader disagrees."""
     if solutions != 1:
         return [f"the puzzle is {row['status']}{': ' + row['error'] if row['error'] else ''}"], []
     try:
-        unsound, underived = rules._game.replay(row["puzzle"], row["solution"], level["steps"])
+        unsound, underived = rules._game.replay(
+            row["puzzle"], row["solution"], level["steps"], grader
+        )
     except InputError as error:
         unsound, underived = str(error), None
     checks = {
@@ -51,16 +56,9 @@ def _prove(rules: Rules, level: Level, row: Result, solutions: int) -> tuple[lis
 
 def _tier_fault(level: Level) -> str | None:
     ships_in, needs = level["tier"], level["grade"]["tier"]
-    allowed = {
-        "pick": True,
-        "technique": ships_in == needs,
-        "time": "easy" not in (ships_in, needs),
-    }
-    return (
-        None
-        if allowed[level["basis"]]
-        else f"its tier is {ships_in}, but its techniques are {needs}"
-    )
+    if policy.allows(level["basis"], ships_in, needs):
+        return None
+    return f"its tier is {ships_in}, but its techniques are {needs}"
 
 
 def _changed_grade(level: Level, row: Result) -> str | None:
@@ -103,7 +101,7 @@ def verify(path: PathLike) -> Verification:
     puzzles = [level["puzzle"] for level in levels.values()]
     rows, counts = results_of(rules, puzzles, None), count_solutions(rules, puzzles)
     for (number, level), row, solutions in zip(levels.items(), rows, counts, strict=True):
-        faults, changes = _prove(rules, level, row, solutions)
+        faults, changes = _prove(rules, level, row, solutions, version)
         disagreements += (f"level {number}: {text}" for text in changes)
         result.faults.extend(
             f"level {number}: {text}" for text in [*faults, _tier_fault(level)] if text

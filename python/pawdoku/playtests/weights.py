@@ -14,6 +14,7 @@ import tomlkit
 from scipy import optimize
 from tomlkit.exceptions import TOMLKitError
 
+from pawdoku.engine import GRADER_VERSION
 from pawdoku.grading.batches import grade
 from pawdoku.records import TIERS
 from pawdoku.rules import Rules
@@ -59,7 +60,8 @@ def _settings(weights: dict[str, float], scale: dict[str, float] | None) -> dict
         ("effort", name) if name == EMPTY_MARK else ("techniques", name, "weight"): value
         for name, value in weights.items()
     }
-    return values | {("calibration", name): value for name, value in (scale or {}).items()}
+    calibration = scale | {"grader": GRADER_VERSION} if scale else {}
+    return values | {("calibration", name): value for name, value in calibration.items()}
 
 
 def _set(table: Any, key: _Key, value: Any, new_table: Callable[[], Any] = dict) -> None:
@@ -136,7 +138,7 @@ class _Fitter:
         )
 
     def log_effort(self, weights: dict[str, float]) -> Floats:
-        rules = rules_with(self._rules, weights, None)
+        rules = rules_with(self._rules, weights, {"seconds": 1.0})  # Any scale but a stale one.
         efforts = grade(rules, self._puzzles, effort=True)["effort"]
         return efforts.clip(lower_bound=_LEAST).log().to_numpy()
 

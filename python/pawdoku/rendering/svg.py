@@ -71,18 +71,22 @@ def board_svg(rules: Rules, board: str, shared: Sprites | None = None) -> str:
 
 
 def step_svg(rules: Rules, puzzle: str, steps: Sequence[Step]) -> str:
-    """The board after the last of `steps`: its sources shaded, its targets framed, its text below."""
+    """The board after the last of `steps`: sources shaded, causes ringed, targets framed, text below."""
     sprites, side, board, step = Sprites(rules), rules.side, list(puzzle), steps[-1]
     for earlier in steps:
         earlier.write_on(board, rules)
     parts = [sprites.definitions, *(_shade(cell, side, "#fff0b3") for cell in step.sources)]
     parts += [_cells(rules, board, sprites), _lines(rules)]
+    for x, y in (_corner(cell, side) for cell in step.causes):
+        parts.append(
+            f'<circle cx="{x + 50}" cy="{y + 50}" r="46" fill="none" stroke="#2b5fa8" stroke-width="7"/>'
+        )
     for cell in step.args["targets"]:
         gone = [rules.entities[name] for place, name in step.eliminations if place == cell]
         x, y = _corner(cell, side)
-        if len(gone) == 1:
+        if len(gone) == 1 and cell not in step.empty:
             parts.append(f'<g opacity=".35">{sprites.use(gone[0], x, y)}</g>')
-        if gone:
+        if gone and cell not in step.empty:
             parts.append(f'<path d="M{x + 14} {y + 86}l72-72" stroke="#c62828" stroke-width="8"/>')
         colour = "#1b7f3b" if step.placements else "#c62828"
         parts.append(_shade(cell, side, "none", f' stroke="{colour}" stroke-width="8"'))

@@ -80,6 +80,8 @@ def _beside(left: RenderableType, lines: Sequence[RenderableType]) -> Table:
 def _round(rules: Rules, cells: list[str], steps: Sequence[Step]) -> Text:
     """Writes the steps into `cells`, and draws the board with their cells picked out."""
     styles = {cell: "bold yellow" for step in steps for cell in step.sources}
+    causes = {cell for step in steps for cell in step.causes}
+    styles |= dict.fromkeys(causes, "bold underline cyan")
     eliminated = {cell for step in steps for cell, _ in step.eliminations}
     styles |= dict.fromkeys(eliminated, "bold red")
     for step in steps:
@@ -92,6 +94,14 @@ def _round(rules: Rules, cells: list[str], steps: Sequence[Step]) -> Text:
     return board(rules, shown, styles)
 
 
+def _causes(rules: Rules, cells: Sequence[str], step: Step) -> Text:
+    """In words too, for output without colour."""
+    places = (
+        f"{cells[cell]} r{cell // rules.side + 1}c{cell % rules.side + 1}" for cell in step.causes
+    )
+    return plain(f" [{', '.join(places)}]" * bool(step.causes), "cyan")
+
+
 def explanation(rules: Rules, row: Result, steps: Sequence[Step]) -> Iterator[RenderableType]:
     """The puzzle, then the board after each round beside that round's steps."""
     about = rules._game.about
@@ -99,7 +109,10 @@ def explanation(rules: Rules, row: Result, steps: Sequence[Step]) -> Iterator[Re
         piece for piece in about["entities"] + about["clues"] if piece["label"] != piece["symbol"]
     )
     legend = ", ".join(f"{piece['symbol']} {piece['label']}" for piece in pieces)
-    key = plain(f"{legend}{', ' if legend else ''}x empty, - ruled out in this round", "dim")
+    key = plain(
+        f"{legend}{', ' if legend else ''}x empty, - ruled out in this round, [ ] the pieces behind a step",
+        "dim",
+    )
     cells = list(row["puzzle"])
     tightest, remark = _bottleneck(rules, steps)
     yield _beside(
@@ -111,7 +124,10 @@ def explanation(rules: Rules, row: Result, steps: Sequence[Step]) -> Iterator[Re
         technique = numbered[0][1].technique
         tier = rules.techniques.get(technique, {}).get("tier")
         heading = f"{spoken(technique)} ({tier})" if tier else "empty marks"
-        lines = [plain(f"{number}. {step.text}") for number, step in numbered]
+        lines = [
+            plain(f"{number}. {step.text}") + _causes(rules, cells, step)
+            for number, step in numbered
+        ]
         lines += [
             plain(f"Step {tightest} is the bottleneck.", "bold red")
             for number, _ in numbered

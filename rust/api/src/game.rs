@@ -167,7 +167,8 @@ impl Game {
             self.wording(),
             &puzzle,
             &solution,
-            &request.require::<Vec<_>>("steps")?
+            &request.require::<Vec<_>>("steps")?,
+            request.require("grader")?
         )))
     }
 

@@ -8,11 +8,11 @@ use crate::identity::PuzzleId;
 use crate::parallel::{Stopped, Watch};
 use crate::rules::{Rules, Technique, Tier, sized};
 use crate::search;
-use crate::solver::{Position, round, yields_to_single_trials};
+use crate::solver::{Position, Route, yields_to_single_trials};
 use crate::text::BoardText;
 
 /// Rises with any change to what a technique deduces, or to the defaults.
-pub const GRADER_VERSION: u32 = 1;
+pub const GRADER_VERSION: u32 = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub enum Status {
@@ -69,17 +69,15 @@ pub(crate) fn play_rounds<'a, const N: usize>(
     let mut position = Position::<N>::new(rules, board);
     let mut uses = [0; Technique::COUNT];
     let (mut rounds, mut conclusions, mut bottlenecks, mut cases) = (0, 0, 0, 0);
-    while position.open().any()
-        && let Some((technique, found)) =
-            round::<N, true>(&mut position, rules.techniques(), passes)
-    {
+    let mut route = Route::of::<N>(rules, board, passes);
+    while let Some((technique, found)) = route.play(&mut position, passes) {
         let count = |entity: usize| (found.placements[entity] | found.eliminations[entity]).len();
         let count: u32 = position.entities().map(count).sum();
         uses[technique as usize] += 1;
         rounds += 1;
         conclusions += count;
         bottlenecks += u32::from(count == 1);
-        cases = found.narrowest.max(cases);
+        cases = found.widest.max(cases);
     }
     let hardest =
         rules.techniques().iter().copied().rfind(|&technique| uses[technique as usize] > 0);

@@ -57,6 +57,7 @@ function drawBoard(board, faults) {
     element.classList.toggle("fixed", isFixed);
     element.classList.toggle("broken", broken.has(cell));
     element.classList.toggle("source", Boolean(step?.sources.includes(cell)));
+    element.classList.toggle("cause", Boolean(step?.causes.includes(cell)));
     element.classList.toggle("target", Boolean(step?.targets.includes(cell)));
     const remarks = `${isFixed ? ", fixed" : ""}${broken.has(cell) ? ", breaks a rule" : ""}`;
     element.setAttribute("aria-label", `Row ${rowOf(cell) + 1}, column ${columnOf(cell) + 1}: ${wordFor(symbol)}${remarks}`);
@@ -77,8 +78,8 @@ function drawProgress() {
 
 function hintScreens() {
   const { text, cell, steps } = game.hint(session.level.puzzle, session.play.board);
-  const screens = steps.map(({ text, sources, args }) => ({ text, sources, targets: args.targets }));
-  return screens.length ? screens : [{ text, sources: [], targets: [cell] }];
+  const screens = steps.map(({ text, sources, causes, args }) => ({ text, sources, causes, targets: args.targets }));
+  return screens.length ? screens : [{ text, sources: [], causes: [], targets: [cell] }];
 }
 
 function hintText() {

@@ -152,22 +152,6 @@ impl Grid {
             .is_empty()
     }
 
-    /// For each unit, the cells of `among` that lie in `set_of` each of the unit's `cells`.
-    #[inline]
-    pub(crate) fn shared_by_unit(
-        &self,
-        cells: Cells,
-        among: Cells,
-        set_of: impl Fn(Cell) -> Cells,
-    ) -> impl Iterator<Item = (Unit, Cells)> {
-        let mut shared = [among; Unit::SLOTS];
-        for cell in cells {
-            let set = set_of(cell);
-            self.units_of[cell].iter().for_each(|unit| shared[unit.slot()] &= set);
-        }
-        self.units.iter().map(move |&unit| (unit, shared[unit.slot()]))
-    }
-
     /// The cells that have no other in their box.
     #[inline]
     pub(crate) fn alone_in_a_box(&self, cells: Cells) -> Cells {

@@ -12,7 +12,7 @@ use crate::identity::Canonical;
 use crate::parallel::{Stopped, Watch};
 use crate::random::Random;
 use crate::rules::{Rules, sized};
-use crate::solver::Trace;
+use crate::solver;
 use refutations::Refutations;
 use run::Simulation;
 
@@ -30,7 +30,7 @@ pub(crate) fn measure(
     solution: &Board,
     watch: &Watch,
 ) -> Result<Effort, Stopped> {
-    let (notes, empty_marks) = Trace::of(rules, canonical).memory();
+    let (notes, empty_marks) = solver::memory(rules, canonical);
     let rules = rules.by_label();
     let (board, solution) = (canonical.board(), canonical.image_of(solution));
     let player = &rules.file.player;

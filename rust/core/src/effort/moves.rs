@@ -57,8 +57,13 @@ impl<'a, const N: usize> Moves<'a, N> {
         let is_easy = |technique| rules.setting(technique).tier == Tier::Easy;
         let plain = [BoxSingle, LineSingle, LineSingle]
             .map(|single| if is_easy(single) { own_rate(single) } else { 0.0 });
-        let implied = plain
-            .map(|plain| if plain > 0.0 { rate(Intersection, player.implied_single) } else { 0.0 });
+        // Nobody looks for what an intersection implies while a simpler technique is untried.
+        let mut up_to_it =
+            rules.techniques().iter().take_while(|&&technique| technique != Intersection);
+        let looks = up_to_it.all(|&technique| is_easy(technique));
+        let implied = plain.map(|plain| {
+            if plain > 0.0 && looks { rate(Intersection, player.implied_single) } else { 0.0 }
+        });
         let rated = rules.techniques().iter().map(|&technique| (technique, own_rate(technique)));
         let (mut easy, harder): (Vec<_>, _) = rated.partition(|&(technique, _)| is_easy(technique));
         easy.retain(|&(technique, _)| !matches!(technique, BoxSingle | LineSingle));

@@ -94,7 +94,7 @@ impl<'a, const N: usize> Refutations<'a, N> {
             if trial.is_contradictory() {
                 return Some(rounds);
             }
-            round::<N, false>(&mut trial, self.rules.techniques(), &mut 0)?;
+            round(&mut trial, self.rules.techniques(), &mut 0)?;
         }
         None
     }

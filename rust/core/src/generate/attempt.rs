@@ -10,7 +10,7 @@ use crate::parallel::Watch;
 use crate::random::Random;
 use crate::rules::Rules;
 use crate::search::{NotPlanted, plant};
-use crate::solver::{Knowledge, Trace};
+use crate::solver::{Knowledge, memory};
 
 const PLANT_NODES: u64 = 500;
 /// Every so often an attempt searches for long enough to prove that the rules are impossible, or
@@ -84,7 +84,7 @@ fn judge<const N: usize>(
     if plan
         .asked
         .max_notes
-        .is_some_and(|most| Trace::of(rules, &rules.canonical(&draft.board)).memory().0 > most)
+        .is_some_and(|most| memory(rules, &rules.canonical(&draft.board)).0 > most)
     {
         return Err(Rejection::TooManyNotes);
     }

@@ -22,7 +22,7 @@ use crate::rules::{Rules, sized};
 use options::Plan;
 
 /// Rises with any change to the puzzles that a seed gives.
-pub const GENERATOR_VERSION: u32 = 1;
+pub const GENERATOR_VERSION: u32 = 2;
 
 /// Attempts made side by side before their results are taken in order.
 const LARGEST_WAVE: u64 = 8192;

@@ -290,6 +290,16 @@ impl Canonical<'_> {
         grid.cells[usize::from(self.symmetry.sources[usize::from(grid.number[cell])])]
     }
 
+    pub(crate) fn original_offset(&self, (rows, columns): Offset) -> Offset {
+        let [origin, down, right] =
+            [(0, 0), (1, 0), (0, 1)].map(|(row, column)| self.original_cell(Cell::at(row, column)));
+        let along = |line: fn(Cell) -> usize| {
+            let [origin, down, right] = [origin, down, right].map(|cell| line(cell) as i8);
+            rows * (down - origin) + columns * (right - origin)
+        };
+        (along(Cell::row), along(Cell::column))
+    }
+
     /// For each piece of [`Self::board`], the piece that it is on the original board.
     pub(crate) fn original_pieces(&self) -> [Piece; MAX_PIECES] {
         let mut numbering = Numbering::new(self.symmetry);

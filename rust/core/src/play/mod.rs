@@ -93,15 +93,17 @@ impl<'a> Puzzle<'a> {
         {
             return Err(error);
         }
-        let trace = solver::trace(self.wording.rules, &self.board);
-        Ok(StepRecord::all(self.wording, &if only_needed { trace.needed() } else { trace }.steps))
+        Ok(StepRecord::all(
+            self.wording,
+            &solver::trace(self.wording.rules, &self.board, only_needed),
+        ))
     }
 
     pub fn hint(&self, board: Option<&str>) -> Result<Hint, PlayError> {
         let (wording, rules) = (self.wording, self.wording.rules);
         let (solution, position) = (self.solution("hints")?, self.position(board)?);
         let plain = |kind, text| Hint { kind, text, cell: None, entity: None, steps: Vec::new() };
-        Ok(match solver::next_move(rules, &position, &solution) {
+        Ok(match solver::next_move(rules, &self.board, &position, &solution) {
             Move::Solved => plain("solved", wording.say("hint.solved", [])),
             Move::Stuck => plain("stuck", wording.say("hint.stuck", [])),
             Move::Mistake(cell) => {

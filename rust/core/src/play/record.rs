@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use crate::board::{Cells, Piece, Unit};
 use crate::rules::Technique;
-use crate::solver::{Arg, Step};
+use crate::solver::{Arg, Mention, Step};
 use crate::wording::Wording;
 
 /// Cells, each with an entity's name.
@@ -19,6 +19,11 @@ pub struct StepRecord {
     pub key: String,
     pub args: Map<String, Value>,
     pub sources: Vec<usize>,
+    #[serde(default)]
+    pub causes: Vec<usize>,
+    /// The place of its sentence: 0 for the units, and the rule file's from 1.
+    #[serde(default)]
+    pub rule: usize,
     pub placements: Pairs,
     pub eliminations: Pairs,
     pub empty: Vec<usize>,
@@ -37,6 +42,11 @@ impl StepRecord {
         let (rules, grid) = (wording.rules, &wording.rules.grid);
         let name = |piece: Piece| rules.file.pieces[piece].name.clone();
         let unit = |unit: &Unit| json!({"kind": unit.kind().name(), "number": unit.index() + 1});
+        let mention = |mention: &Mention| match *mention {
+            Mention::Piece(piece, cell) => json!({"piece": name(piece), "cell": grid.number[cell]}),
+            Mention::PieceIn(piece, within) => json!({"piece": name(piece), "unit": unit(&within)}),
+            Mention::Unit(whole) => json!({"unit": unit(&whole)}),
+        };
         let pairs = |layers: &[Cells]| {
             let of_entity = |entity| {
                 grid.numbers(layers[entity]).into_iter().map(move |cell| (cell, name(entity)))
@@ -55,6 +65,7 @@ impl StepRecord {
                 Arg::Unit(one) => unit(one),
                 Arg::Units(units) => units.iter().map(unit).collect(),
                 Arg::Count(count) => (*count).into(),
+                Arg::Mentions(mentions) => mentions.iter().map(mention).collect(),
             };
             (key.to_string(), value)
         });
@@ -65,6 +76,13 @@ impl StepRecord {
             key: step.reason.key.into(),
             args: args.collect(),
             sources: grid.numbers(step.reason.sources),
+            causes: grid.numbers(step.causes),
+            rule: step
+                .reason
+                .usage
+                .as_ref()
+                .and_then(|usage| rules.rule_of(usage))
+                .map_or(0, |index| index + 1),
             placements: pairs(&step.placements),
             eliminations: pairs(&step.eliminations),
             empty: grid.numbers(step.empty),

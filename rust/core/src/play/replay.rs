@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use super::StepRecord;
 use super::record::Pairs;
 use crate::board::{Board, Cells, MAX_SIDE};
+use crate::grade::GRADER_VERSION;
 use crate::rules::{Rules, Technique};
 use crate::solver;
 use crate::wording::Wording;
@@ -42,7 +43,7 @@ impl Claim {
             }
             Some(layers)
         };
-        step.sources.iter().map(cell).collect::<Option<Cells>>()?;
+        step.sources.iter().chain(&step.causes).map(cell).collect::<Option<Cells>>()?;
         Some(Self {
             placements: layers(&step.placements)?,
             eliminations: layers(&step.eliminations)?,
@@ -55,12 +56,22 @@ impl Claim {
     }
 }
 
-/// `solution` is the only one of `puzzle`.
-pub fn replay(wording: Wording, puzzle: &Board, solution: &Board, steps: &[StepRecord]) -> Replay {
+/// `solution` is the only one of `puzzle`. Steps of an older `grader` were told in other ways, but
+/// each technique still concludes all that it did.
+pub fn replay(
+    wording: Wording,
+    puzzle: &Board,
+    solution: &Board,
+    steps: &[StepRecord],
+    grader: u32,
+) -> Replay {
     match sound_claims(wording.rules, puzzle, solution, steps) {
         Err(fault) => Replay { unsound: Some(fault), underived: None },
+        Ok(claims) if grader < GRADER_VERSION => {
+            Replay { unsound: underived(wording, puzzle, steps, &claims, false), underived: None }
+        }
         Ok(claims) => {
-            let underived = underived(wording, puzzle, steps, &claims);
+            let underived = underived(wording, puzzle, steps, &claims, true);
             Replay {
                 unsound: None,
                 underived: underived.or_else(|| incomplete(wording, puzzle, steps)),
@@ -105,35 +116,43 @@ fn underived(
     puzzle: &Board,
     steps: &[StepRecord],
     claims: &[Claim],
+    checks_reasons: bool,
 ) -> Option<String> {
     let rules = wording.rules;
     let (mut board, mut gone) = (puzzle.clone(), Layers::default());
-    let (mut stage, mut instances, mut open) = (None, Vec::new(), Cells::NONE);
+    let (mut stage, mut instances, mut open) = (None, Vec::new(), Layers::default());
     for ((step, claim), number) in steps.iter().zip(claims).zip(1..) {
         // The steps of one round all rest on the position before it.
         if stage.replace((step.round, &step.technique)) != stage {
             let found = Technique::named(&step.technique)
                 .map(|technique| solver::instances(rules, technique, &board, &gone));
             instances = StepRecord::all(wording, &found.unwrap_or_default());
-            open = solver::direct_candidates(rules, &board)
-                .into_iter()
-                .zip(gone)
-                .map(|(cells, gone)| cells - gone)
-                .collect();
+            let direct = solver::direct_candidates(rules, &board);
+            open = std::array::from_fn(|entity| direct[entity] - gone[entity]);
         }
-        let follows = match step.technique.as_str() {
-            "empty" => {
-                step.key.starts_with("empty.")
-                    && (claim.concluded() | (claim.empty & open)).is_empty()
-            }
-            _ => step.empty.is_empty() && supports(&instances, step),
-        };
+        let alike =
+            instances.iter().filter(|instance| !checks_reasons || has_its_reason(instance, step));
+        let given: Vec<_> = alike.filter_map(|instance| Claim::of(rules, instance)).collect();
+        // A step that is told together with a later one may rule out what has gone since.
+        let unexplained = rules.entities().map(|entity| {
+            let placed: Cells = given.iter().map(|given| given.placements[entity]).collect();
+            let eliminated: Cells = given.iter().map(|given| given.eliminations[entity]).collect();
+            (claim.placements[entity] - placed)
+                | ((claim.eliminations[entity] | claim.empty) & (open[entity] - eliminated))
+        });
+        let is_mark = step.technique == "empty"
+            && step.key.starts_with("empty.")
+            && claim.concluded().is_empty();
+        let follows = (is_mark || !given.is_empty()) && unexplained.collect::<Cells>().is_empty();
         let targets = rules.grid.numbers(claim.concluded() | claim.empty);
         if !follows || targets.is_empty() || step.args.get("targets") != Some(&targets.into()) {
             let technique = &step.technique;
             return Some(format!(
                 "step {number} does not follow by {technique} from the steps before it"
             ));
+        }
+        if step.causes.iter().any(|&cell| !board.filled().contains(rules.grid.cells[cell])) {
+            return Some(format!("step {number} has a cause that is no piece on the board"));
         }
         for entity in rules.entities() {
             board.put(entity, claim.placements[entity]);
@@ -146,7 +165,7 @@ fn underived(
 /// Lists of names follow the order of the rules' keys, which JSON tools do not keep.
 fn reason(step: &StepRecord) -> (&str, Map<String, Value>) {
     let mut args = step.args.clone();
-    args.remove("targets");
+    args.retain(|name, _| name != "targets" && name != "mentions");
     for names in args.values_mut().filter_map(Value::as_array_mut) {
         names.sort_by(|a, b| a.as_str().cmp(&b.as_str()));
     }
@@ -157,21 +176,14 @@ fn is_within<T: PartialEq>(part: &[T], whole: &[T]) -> bool {
     part.iter().all(|item| whole.contains(item))
 }
 
-fn supports(instances: &[StepRecord], step: &StepRecord) -> bool {
-    // Several units or pieces can prove one naked single, and which is named depends on the board's turn.
-    let is_alike = |instance: &&StepRecord| {
-        step.technique == "naked_single"
-            || (is_within(&step.sources, &instance.sources) && reason(instance) == reason(step))
-    };
-    // So does whether instances with one reason are told as one step.
-    let alike: Vec<_> = instances.iter().filter(is_alike).collect();
-    step.placements
-        .iter()
-        .all(|pair| alike.iter().any(|instance| instance.placements.contains(pair)))
-        && step
-            .eliminations
-            .iter()
-            .all(|pair| alike.iter().any(|instance| instance.eliminations.contains(pair)))
+fn has_its_reason(instance: &StepRecord, step: &StepRecord) -> bool {
+    match step.technique.as_str() {
+        // Several units or pieces can prove it, and which is named depends on the board's turn.
+        "naked_single" => true,
+        // Several are told as one, with all their sources.
+        "no_partner" => reason(instance) == reason(step),
+        _ => reason(instance) == reason(step) && is_within(&step.sources, &instance.sources),
+    }
 }
 
 /// Where the steps are the solver's own: the first that lacks some of its sources or needs.
@@ -179,7 +191,7 @@ fn incomplete(wording: Wording, puzzle: &Board, steps: &[StepRecord]) -> Option<
     fn turn(step: &StepRecord) -> impl PartialEq {
         (&step.key, BTreeSet::from_iter(&step.placements), BTreeSet::from_iter(&step.eliminations))
     }
-    let own = StepRecord::all(wording, &solver::trace(wording.rules, puzzle).needed().steps);
+    let own = StepRecord::all(wording, &solver::trace(wording.rules, puzzle, true));
     if !own.iter().map(turn).eq(steps.iter().map(turn)) {
         return None;
     }

@@ -32,6 +32,9 @@ impl Rules {
             "effort": file.player,
             "icons": icons.collect::<Map<_, _>>(),
         });
+        for piece in file.pieces.iter().filter(|piece| piece.plural.is_some()) {
+            value["plurals"][&piece.name] = json!(piece.plural);
+        }
         if let Some(calibration) = file.calibration {
             value["calibration"] = json!(calibration);
         }

@@ -15,7 +15,7 @@ const MAX_NAME_CHARS: usize = 100;
 const MAX_WEIGHT: f64 = 1e6;
 const FORMAT: i64 = 1;
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 13] = [
     "format",
     "name",
     "title",
@@ -27,6 +27,7 @@ const KEYS: [&str; 12] = [
     "techniques",
     "effort",
     "icons",
+    "plurals",
     "calibration",
 ];
 
@@ -35,6 +36,7 @@ pub struct PieceName {
     pub name: String,
     pub symbol: u8,
     pub icon: Option<String>,
+    pub plural: Option<String>,
 }
 
 impl PieceName {
@@ -48,6 +50,8 @@ impl PieceName {
 pub struct Calibration {
     pub seconds: f64,
     pub exponent: f64,
+    /// The grader version that it was fitted under.
+    pub grader: u32,
 }
 
 /// What a rule file says, with the defaults filled in.
@@ -110,7 +114,8 @@ pub(super) fn read(document: Document) -> Result<RuleFile> {
     let box_shape = root.read("box", read_box)?.unwrap_or((3, 3));
     let side = box_shape.0 * box_shape.1;
     let (mut pieces, entities) = read_pieces(&root, side)?;
-    root.read("icons", |node| read_icons(node, &mut pieces))?;
+    root.read("icons", |node| read_by_piece(node, &mut pieces, |piece| &mut piece.icon))?;
+    root.read("plurals", |node| read_by_piece(node, &mut pieces, |piece| &mut piece.plural))?;
     let max_givens = root.read("max_givens", |node| node.integer(0..=MAX_CELLS as i64))?;
     let mut techniques = Technique::ALL.map(Technique::default_setting);
     root.read("techniques", |node| read_techniques(node, &mut techniques))?;
@@ -176,25 +181,31 @@ fn read_pieces(root: &Table, side: usize) -> Result<(Vec<PieceName>, usize)> {
                 format!("{:?} already has the symbol {text:?} (case is ignored)", other.name);
             return Err(node.error(cause));
         }
-        pieces.push(PieceName { name: name.to_owned(), symbol, icon: None });
+        pieces.push(PieceName { name: name.to_owned(), symbol, icon: None, plural: None });
     }
     Ok((pieces, entities))
 }
 
-fn read_icons(node: &Node, pieces: &mut [PieceName]) -> Result<()> {
+fn read_by_piece(
+    node: &Node,
+    pieces: &mut [PieceName],
+    field: fn(&mut PieceName) -> &mut Option<String>,
+) -> Result<()> {
     let table = node.table(&pieces.iter().map(|piece| &piece.name).collect::<Vec<_>>())?;
     for piece in pieces {
-        let icon =
+        let text =
             table.read(&piece.name, |node| check_name(node, node.text()?).and(node.text()))?;
-        piece.icon = icon.map(str::to_owned);
+        *field(piece) = text.map(str::to_owned);
     }
     Ok(())
 }
 
 fn read_calibration(node: &Node) -> Result<Calibration> {
-    let table = node.table(&["seconds", "exponent"])?;
+    let table = node.table(&["seconds", "exponent", "grader"])?;
     let exponent = table.read("exponent", |node| node.number(0.01..=10.0))?.unwrap_or(1.0);
-    Ok(Calibration { seconds: table.require("seconds")?.number(1e-9..=1e9)?, exponent })
+    let grader =
+        table.read("grader", |node| node.integer(1..=u32::MAX.into()))?.unwrap_or(1) as u32;
+    Ok(Calibration { grader, seconds: table.require("seconds")?.number(1e-9..=1e9)?, exponent })
 }
 
 fn read_rules(node: &Node, pieces: &[PieceName], side: usize) -> Result<Vec<Rule>> {

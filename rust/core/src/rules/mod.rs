@@ -12,10 +12,12 @@ mod player;
 mod reach;
 mod rule;
 pub(crate) mod symbols;
+mod usage;
 
 use std::ops::Range;
 
 pub use built_in::BUILT_IN;
+pub(crate) use catalog::with_techniques;
 pub use catalog::{Setting, Technique, Tier};
 pub use describe::json_to_rule_file;
 pub use faults::{Breach, Fault};
@@ -26,8 +28,9 @@ pub use player::Player;
 pub(crate) use reach::Reach;
 pub use reach::ReachName;
 pub use rule::{Kind, Rule};
+pub(crate) use usage::{Side, Usage};
 
-use crate::board::{Board, Grid, IndexSet, Piece};
+use crate::board::{Board, Grid, IndexSet, Offset, Piece};
 use crate::identity::{Canonical, Identity, Relation};
 use symbols::Symbols;
 
@@ -44,6 +47,7 @@ pub(crate) struct Bound {
     pub each: Piece,
     pub entities: IndexSet,
     pub clues: IndexSet,
+    pub offsets: Vec<Offset>,
     pub reach: Reach,
     pub count: u32,
 }
@@ -144,7 +148,14 @@ impl Rules {
         let entities: IndexSet =
             relation.sees.iter().filter(|&piece| self.is_entity(piece)).collect();
         let clues = IndexSet(relation.sees.0 & !entities.0);
-        let bound = |count| Bound { each, entities, clues, reach: reach.clone(), count };
+        let bound = |count| Bound {
+            each,
+            entities,
+            clues,
+            offsets: relation.offsets.clone(),
+            reach: reach.clone(),
+            count,
+        };
         self.needs.extend((relation.at_least > 0).then(|| bound(relation.at_least)));
         self.caps.extend(relation.at_most.map(bound));
     }
@@ -177,29 +188,6 @@ impl Rules {
     /// The enabled techniques that these rules give a use, in the order of trying.
     pub fn techniques(&self) -> &[Technique] {
         &self.order
-    }
-
-    /// Whether the rules relate any pieces in the way that `technique` needs.
-    pub fn applies(&self, technique: Technique) -> bool {
-        let held_by_entity = |need: &Bound| self.is_entity(need.each);
-        let sees_entity = |need: &Bound| !need.entities.is_empty();
-        match technique {
-            Technique::BoxSingle
-            | Technique::LineSingle
-            | Technique::Intersection
-            | Technique::Fish => true,
-            Technique::NakedSingle => self.file.entities >= 2,
-            Technique::Pair => self.file.entities >= 3,
-            Technique::Subset => self.file.entities >= 4,
-            Technique::NoPartner => self.needs.iter().any(held_by_entity),
-            Technique::LastPartner | Technique::PartnerLine => self.needs.iter().any(sees_entity),
-            Technique::UnitPartner => {
-                self.needs.iter().any(|need| held_by_entity(need) && sees_entity(need))
-            }
-            Technique::SharedThreat => {
-                self.entities().any(|entity| !self.entity_bans[entity].is_empty())
-            }
-        }
     }
 }
 

@@ -14,24 +14,11 @@ pub(crate) struct Gate {
     rounds: Vec<Technique>,
 }
 
-/// What finishes the work of `technique` once part of its pattern is placed.
-fn relies_on(technique: Technique) -> &'static [Technique] {
-    match technique {
-        Pair => &[BoxSingle, LineSingle, NakedSingle],
-        Subset => &[Pair],
-        Fish => &[LineSingle],
-        UnitPartner => &[LastPartner, PartnerLine],
-        _ => &[],
-    }
-}
-
 impl Gate {
     /// The techniques of `tier` and below.
     pub fn new(rules: &Rules, tier: Tier) -> Self {
-        let within_tier = |&technique: &Technique| rules.setting(technique).tier <= tier;
-        let allowed: Vec<_> = rules.techniques().iter().copied().filter(within_tier).collect();
+        let (allowed, is_monotone) = (rules.techniques_up_to(tier), rules.is_monotone(tier));
         let has = |technique: &Technique| allowed.contains(technique);
-        let is_monotone = allowed.iter().all(|&technique| relies_on(technique).iter().all(has));
         let sweeps_singles = is_monotone && has(&BoxSingle) && has(&LineSingle);
         let covered = |technique: Technique| match technique {
             BoxSingle | LineSingle => true,
@@ -76,7 +63,7 @@ impl Gate {
             }
             if self.rounds.is_empty()
                 || abandon(position)
-                || round::<N, false>(position, &self.rounds, passes).is_none()
+                || round(position, &self.rounds, passes).is_none()
             {
                 return false;
             }

@@ -1,7 +1,7 @@
 //! The easiest next thing to write, from a player's position.
 
 use super::Step;
-use super::trace::Tracer;
+use super::tracer::Tracer;
 use crate::board::{Board, Cell, Cells};
 use crate::rules::Rules;
 
@@ -17,7 +17,7 @@ pub enum Move {
 }
 
 /// `position` holds the puzzle's pieces and the player's own; `solution` is the puzzle's only one.
-pub fn next_move(rules: &Rules, position: &Board, solution: &Board) -> Move {
+pub fn next_move(rules: &Rules, puzzle: &Board, position: &Board, solution: &Board) -> Move {
     let misplaced: Cells = rules
         .entities()
         .map(|entity| position.cells_of(entity) - solution.cells_of(entity))
@@ -28,18 +28,17 @@ pub fn next_move(rules: &Rules, position: &Board, solution: &Board) -> Move {
     if position.filled() == solution.filled() {
         return Move::Solved;
     }
-    let mut tracer = Tracer::new(rules, position);
+    let mut tracer = Tracer::new(rules, puzzle, position, true);
     while tracer.advance() {
         let trace = &tracer.trace;
-        // Cells that the board itself shows to be empty are no help.
-        let writes = |step: &Step| step.places() || tracer.takes_deduction(step.empty);
+        let writes = |step: &Step| step.places() || step.empty.any();
         let places = trace.steps.iter().any(Step::places);
         let goals = trace
             .steps
             .iter()
             .enumerate()
             .filter(|(_, step)| writes(step) && step.places() == places);
-        let routes = goals.map(|(goal, _)| trace.leading_to(|index| index == goal).steps);
+        let routes = goals.map(|(goal, _)| trace.leading_to(|index| index == goal));
         let cost =
             |steps: &Vec<Step>| (steps.len(), steps.iter().map(|step| step.cases).sum::<u32>());
         if let Some(steps) = routes.min_by_key(cost) {

@@ -1,22 +1,32 @@
 //! The human solver: named techniques, applied in rounds.
 
+mod causes;
+mod counts;
 mod gate;
 mod hint;
+mod locked_sets;
+mod must_be_taken;
 mod position;
 mod reason;
+mod rounds;
 mod sink;
 mod step;
 pub(crate) mod techniques;
 mod trace;
+mod tracer;
 mod trial;
 
+use counts::Lack;
 pub(crate) use gate::Gate;
 pub use hint::{Move, next_move};
-pub(crate) use position::{Knowledge, Lack, Position};
-pub use reason::{Arg, Reason};
+pub(crate) use position::{Knowledge, Position};
+pub use reason::{Arg, Mention, Reason};
+pub(crate) use rounds::Route;
 pub(crate) use sink::{Conclusions, Sink};
 pub use step::{Step, instances};
-pub use trace::{Trace, trace};
+use trace::Trace;
+pub(crate) use trace::memory;
+pub use trace::trace;
 pub(crate) use trial::yields_to_single_trials;
 
 use crate::board::{Board, Cells, MAX_SIDE};
@@ -29,22 +39,22 @@ pub fn direct_candidates(rules: &Rules, board: &Board) -> [Cells; MAX_SIDE] {
 
 /// Whether `technique` concludes anything on `board`, by the silent path that the generator takes.
 pub fn makes_progress(rules: &Rules, technique: Technique, board: &Board) -> bool {
-    sized!(rules, N => round::<N, false>(&mut Position::new(rules, board), &[technique], &mut 0).is_some())
+    sized!(rules, N => round(&mut Position::<N>::new(rules, board), &[technique], &mut 0).is_some())
 }
 
 /// Applies every instance of the first of `techniques` that makes progress.
-pub(crate) fn round<const N: usize, const CASES: bool>(
+pub(crate) fn round<const N: usize>(
     position: &mut Position<N>,
     techniques: &[Technique],
     passes: &mut u64,
-) -> Option<(Technique, Conclusions<N, CASES>)> {
-    let mut conclusions = Conclusions::new();
+) -> Option<Technique> {
+    let mut conclusions = Conclusions::<N, false>::new();
     for &technique in techniques {
         *passes += 1;
         techniques::find(technique, position, &mut conclusions);
         if conclusions.any() {
             conclusions.apply(position);
-            return Some((technique, conclusions));
+            return Some(technique);
         }
     }
     None

@@ -30,23 +30,6 @@ pub(crate) struct Position<'a, const N: usize> {
     pub placed: [Cells; N],
 }
 
-/// A piece on the board that still lacks partners.
-#[derive(Clone, Copy)]
-pub(crate) struct Lack<'a> {
-    pub need: &'a Bound,
-    pub cell: Cell,
-    pub missing: u32,
-    /// The cells that can hold one of its partners.
-    pub spots: Cells,
-}
-
-impl Lack<'_> {
-    #[inline]
-    pub fn takes_every_spot(&self) -> bool {
-        if self.missing == 1 { self.spots.is_single() } else { self.spots.len() == self.missing }
-    }
-}
-
 impl<'a, const N: usize> Position<'a, N> {
     /// The position after the direct eliminations of `board`.
     #[inline]
@@ -169,16 +152,23 @@ impl<'a, const N: usize> Position<'a, N> {
         bound.entities.iter().map(|entity| self.candidates[entity]).collect()
     }
 
+    /// For each entity, the cells that placing `entity` in `cell` would close directly.
     #[inline]
-    pub fn for_each_lack(&self, mut visit: impl FnMut(Lack<'a>)) {
-        for need in &self.rules.needs {
-            let (seen, spots) = (self.seen(need), self.spots(need));
-            for cell in self.holders(need) - need.reach.seeing_at_least(need.count, seen) {
-                let around = need.reach.around(cell);
-                let missing = if need.count == 1 { 1 } else { need.count - (around & seen).len() };
-                visit(Lack { need, cell, missing, spots: around & spots });
+    pub fn closed_by(&self, entity: Piece, cell: Cell) -> [Cells; N] {
+        let mut closed = [Cells::of(cell); N];
+        closed[entity] = self.grid().peers[cell];
+        self.rules.entity_bans[entity]
+            .iter()
+            .for_each(|ban| closed[ban.piece] |= ban.reach.around(cell));
+        if !self.rules.caps.is_empty() {
+            let mut next = *self;
+            next.placed[entity] |= Cells::of(cell);
+            next.apply_caps();
+            for other in self.entities() {
+                closed[other] |= self.candidates[other] - next.candidates[other] - Cells::of(cell);
             }
         }
+        closed
     }
 
     /// Whether a player would see that this position cannot be finished.

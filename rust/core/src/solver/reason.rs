@@ -1,8 +1,8 @@
 //! Why a deduction holds, as data. Wording comes later.
 
-use super::position::{Lack, Position};
+use super::{Lack, Position};
 use crate::board::{Cell, Cells, IndexSet, MAX_SIDE, Piece, Unit};
-use crate::rules::Bound;
+use crate::rules::{Bound, Side, Usage};
 
 /// An argument of a step's message.
 #[derive(Clone, PartialEq, Debug)]
@@ -14,6 +14,16 @@ pub enum Arg {
     Unit(Unit),
     Units(Vec<Unit>),
     Count(u32),
+    Mentions(Vec<Mention>),
+}
+
+/// Something that a sentence points to.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum Mention {
+    Piece(Piece, Cell),
+    /// An entity that bears on the step through this unit.
+    PieceIn(Piece, Unit),
+    Unit(Unit),
 }
 
 #[derive(Clone, PartialEq, Debug)]
@@ -25,8 +35,12 @@ pub struct Reason {
     pub sources: Cells,
     /// For each entity, the cells where it must already be ruled out.
     pub(crate) ruled_out: [Cells; MAX_SIDE],
-    /// The cells whose pieces or empty marks are counted.
+    /// The cells whose pieces are counted.
     pub(crate) counted: Cells,
+    /// None where the units alone are used.
+    pub(crate) usage: Option<Usage>,
+    /// Whether it says outright that its targets are empty.
+    pub(crate) empties: bool,
 }
 
 impl Reason {
@@ -37,6 +51,8 @@ impl Reason {
             sources,
             ruled_out: [Cells::NONE; MAX_SIDE],
             counted: Cells::NONE,
+            usage: None,
+            empties: false,
         }
     }
 
@@ -57,6 +73,10 @@ impl Reason {
     pub(crate) fn counting(mut self, cells: Cells) -> Self {
         self.counted |= cells;
         self
+    }
+
+    pub(crate) fn using(self, usage: Usage) -> Self {
+        Self { usage: Some(usage), ..self }
     }
 
     /// Rests on `entity` having only its present candidates in `unit`.
@@ -83,7 +103,9 @@ impl Reason {
         for entity in need.entities.iter() {
             self.ruled_out[entity] |= reach - seen - position.candidates[entity];
         }
-        self.counting(seen).with("partners", Arg::Pieces(need.sees()))
+        self.counting(seen)
+            .with("partners", Arg::Pieces(need.sees()))
+            .using(need.usage(Side::Least))
     }
 
     /// Rests on a piece on the board lacking partners.
@@ -91,6 +113,7 @@ impl Reason {
         self.with("piece", Arg::Piece(lack.need.each))
             .with("cell", Arg::Cell(lack.cell))
             .with("count", Arg::Count(lack.missing))
+            .with("seen", Arg::Count(lack.need.count - lack.missing))
             .with("cells", Arg::Cells(lack.spots))
             .counting(Cells::of(lack.cell))
             .limiting_partners(position, lack.need, lack.need.reach.around(lack.cell))

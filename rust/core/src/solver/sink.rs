@@ -44,17 +44,31 @@ pub(crate) trait Sink {
     }
 }
 
-/// All that one round concludes, and with `CASES` the cases of its narrowest step.
+/// All that one round concludes; with `CASES`, by steps of at most `width` cases.
 pub(crate) struct Conclusions<const N: usize, const CASES: bool> {
     pub placements: [Cells; N],
     pub eliminations: [Cells; N],
-    pub narrowest: u32,
+    width: u32,
+    pub widest: u32,
+    pub narrowest_refused: u32,
 }
 
 impl<const N: usize, const CASES: bool> Conclusions<N, CASES> {
     #[inline]
     pub fn new() -> Self {
-        Self { placements: [Cells::NONE; N], eliminations: [Cells::NONE; N], narrowest: u32::MAX }
+        Self::within(u32::MAX)
+    }
+
+    #[inline]
+    pub fn within(width: u32) -> Self {
+        let nothing = [Cells::NONE; N];
+        Self {
+            placements: nothing,
+            eliminations: nothing,
+            width,
+            widest: 0,
+            narrowest_refused: u32::MAX,
+        }
     }
 
     #[inline]
@@ -76,10 +90,15 @@ impl<const N: usize, const CASES: bool> Conclusions<N, CASES> {
     }
 
     #[inline]
-    fn note(&mut self, cells: Cells, cases: u32) {
+    fn admit(&mut self, cells: Cells, cases: u32) -> Cells {
         if CASES && cells.any() {
-            self.narrowest = self.narrowest.min(cases);
+            if cases > self.width {
+                self.narrowest_refused = self.narrowest_refused.min(cases);
+                return Cells::NONE;
+            }
+            self.widest = self.widest.max(cases);
         }
+        cells
     }
 }
 
@@ -88,8 +107,8 @@ impl<const N: usize, const CASES: bool> Sink for Conclusions<N, CASES> {
 
     #[inline]
     fn place(&mut self, entity: Piece, cells: Cells, cases: u32, _: impl Fn(Cell) -> Reason) {
+        let cells = self.admit(cells, cases);
         self.placements[entity] |= cells;
-        self.note(cells, cases);
     }
 
     #[inline]
@@ -100,13 +119,13 @@ impl<const N: usize, const CASES: bool> Sink for Conclusions<N, CASES> {
         cases: u32,
         _: impl Fn(Cell) -> Reason,
     ) {
+        let cells = self.admit(cells, cases);
         self.eliminations[entity] |= cells;
-        self.note(cells, cases);
     }
 
     #[inline]
     fn eliminate(&mut self, entity: Piece, cells: Cells, cases: u32, _: impl FnOnce() -> Reason) {
+        let cells = self.admit(cells, cases);
         self.eliminations[entity] |= cells;
-        self.note(cells, cases);
     }
 }

@@ -1,6 +1,6 @@
 //! One deduction, recorded.
 
-use super::{Arg, Position, Reason, Sink, techniques};
+use super::{Arg, Mention, Position, Reason, Sink, techniques};
 use crate::board::{Board, Cell, Cells, MAX_SIDE, Piece, Unit};
 use crate::identity::Canonical;
 use crate::rules::{Rules, Technique};
@@ -21,8 +21,8 @@ pub struct Step {
     pub needs: Vec<usize>,
     /// For what a player writes: the deductions behind it that must be held in the head.
     pub notes: u32,
-    /// The empty marks that it rests on.
-    pub(super) marks_used: Cells,
+    /// The pieces on the board behind it.
+    pub causes: Cells,
 }
 
 impl Step {
@@ -37,7 +37,7 @@ impl Step {
             empty: Cells::NONE,
             needs: Vec::new(),
             notes: 0,
-            marks_used: Cells::NONE,
+            causes: Cells::NONE,
         }
     }
 
@@ -48,6 +48,39 @@ impl Step {
     /// The cells that it concludes something about.
     pub fn targets(&self) -> Cells {
         self.placements.into_iter().chain(self.eliminations).collect::<Cells>() | self.empty
+    }
+
+    /// Whether one sentence can tell both: they differ only in their targets and the pieces behind them.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        let is_same = |(a, b): (&(_, Arg), &(_, Arg))| {
+            a == b || (self.technique.is_none() && matches!(a.1, Arg::Mentions(_)))
+        };
+        let (ours, theirs) = (&self.reason, &other.reason);
+        !self.places()
+            && ours.key == theirs.key
+            && ours.args.iter().zip(&theirs.args).all(is_same)
+            && (self.technique.is_none() || ours.usage == theirs.usage)
+    }
+
+    pub(super) fn joined_with(mut self, other: &Self) -> Self {
+        self.eliminations
+            .iter_mut()
+            .zip(other.eliminations)
+            .for_each(|(cells, more)| *cells |= more);
+        self.empty |= other.empty;
+        self.causes |= other.causes;
+        self.reason.sources |= other.reason.sources;
+        self.reason.usage = self.reason.usage.or(other.reason.usage.clone());
+        self.needs.extend(&other.needs);
+        (self.cases, self.notes) = (self.cases.max(other.cases), self.notes.max(other.notes));
+        for ((_, arg), (_, more)) in self.reason.args.iter_mut().zip(&other.reason.args) {
+            if let (Arg::Mentions(mentions), Arg::Mentions(more)) = (arg, more) {
+                mentions.extend(more);
+                mentions.sort_unstable();
+                mentions.dedup();
+            }
+        }
+        self
     }
 
     /// Turns a step made on a canonical board into the same step on the original one.
@@ -66,12 +99,9 @@ impl Step {
             let old = *layers;
             rules.entities().for_each(|entity| layers[pieces[entity]] = cells(old[entity]));
         }
-        for set in [
-            &mut self.empty,
-            &mut self.marks_used,
-            &mut self.reason.sources,
-            &mut self.reason.counted,
-        ] {
+        for set in
+            [&mut self.empty, &mut self.causes, &mut self.reason.sources, &mut self.reason.counted]
+        {
             *set = cells(*set);
         }
         for (_, arg) in &mut self.reason.args {
@@ -86,7 +116,30 @@ impl Step {
                     units.sort_unstable();
                 }
                 Arg::Count(_) => {}
+                Arg::Mentions(mentions) => {
+                    for mention in mentions.iter_mut() {
+                        *mention = match *mention {
+                            Mention::Piece(piece, cell) => {
+                                Mention::Piece(pieces[piece], canonical.original_cell(cell))
+                            }
+                            Mention::PieceIn(piece, old) => {
+                                Mention::PieceIn(pieces[piece], unit(old))
+                            }
+                            Mention::Unit(old) => Mention::Unit(unit(old)),
+                        };
+                    }
+                    mentions.sort_unstable();
+                }
             }
+        }
+        if let Some(usage) = &mut self.reason.usage {
+            (usage.each, usage.sees) =
+                (pieces[usage.each], usage.sees.iter().map(|piece| pieces[piece]).collect());
+            usage
+                .offsets
+                .iter_mut()
+                .for_each(|offset| *offset = canonical.original_offset(*offset));
+            usage.offsets.sort_unstable();
         }
     }
 }
@@ -117,7 +170,9 @@ impl Sink for Recorder {
 
     fn eliminate(&mut self, entity: Piece, cells: Cells, cases: u32, why: impl FnOnce() -> Reason) {
         if cells.any() {
-            self.step(cases, why()).eliminations[entity] |= cells;
+            let step = self.step(cases, why());
+            step.eliminations[entity] |= cells;
+            step.empty |= if step.reason.empties { cells } else { Cells::NONE };
         }
     }
 }

@@ -145,6 +145,9 @@ impl Catalogue {
         for piece in &rules.file.pieces {
             let forms = pieces.entry(piece.name.clone()).or_default();
             forms.entry("name".into()).or_insert_with(|| piece.spoken());
+            if let Some(plural) = &piece.plural {
+                forms.entry("plural".into()).or_insert_with(|| plural.clone());
+            }
         }
         let of_rules = rules.file.rules.iter().filter_map(|rule| rule.text.as_deref());
         for text in of_rules.chain([rules.file.title()]) {
@@ -163,5 +166,6 @@ impl Catalogue {
 
 /// Whether `key` names a thing, which a language may need to inflect: `unit.row.dative`.
 fn takes_forms(key: &str) -> bool {
-    key == "cell" || ["unit.", "units.", "reach."].iter().any(|kind| key.starts_with(kind))
+    key == "cell"
+        || ["unit.", "units.", "reach.", "mention."].iter().any(|kind| key.starts_with(kind))
 }

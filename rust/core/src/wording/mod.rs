@@ -9,7 +9,7 @@ pub(crate) use phrase::Phrase;
 
 use crate::board::{Cell, IndexSet, Offset, Piece, Unit};
 use crate::rules::{Kind, ReachName, Rule, Rules};
-use crate::solver::{Arg, Step};
+use crate::solver::{Arg, Mention, Step};
 
 /// One rule set in one language.
 #[derive(Clone, Copy)]
@@ -21,6 +21,13 @@ pub struct Wording<'a> {
 pub(crate) fn cell<'a>(cell: Cell) -> Phrase<'a> {
     let (row, column) = (Phrase::Number(cell.row() + 1), Phrase::Number(cell.column() + 1));
     Phrase::message("cell", [("row", row), ("column", column)])
+}
+
+fn unit<'a>(unit: Unit) -> Phrase<'a> {
+    Phrase::message(
+        format!("unit.{}", unit.kind().name()),
+        [("number", Phrase::Number(unit.index() + 1))],
+    )
 }
 
 fn offset<'a>((rows, columns): Offset) -> Phrase<'a> {
@@ -93,8 +100,13 @@ impl<'a> Wording<'a> {
                 }
                 _ => None,
             };
-            let (text, remark) = (self.rule(rule), remark.map(|key| self.say(key, [])));
-            sentences.push(self.join([&text].into_iter().chain(&remark).map(String::as_str)));
+            let pieces = [("each", self.pieces(rule.each)), ("sees", self.pieces(rule.sees))];
+            let sharing =
+                self.rules.allows_sharing(rule).then(|| self.say("remark.shared", pieces));
+            let sharing =
+                sharing.filter(|remark| sentences.iter().all(|earlier| !earlier.ends_with(remark)));
+            let parts = [Some(self.rule(rule)), remark.map(|key| self.say(key, [])), sharing];
+            sentences.push(self.join(parts.iter().flatten().map(String::as_str)));
         }
         sentences
     }
@@ -134,8 +146,22 @@ impl<'a> Wording<'a> {
             ("targets", step.targets().into_iter().map(cell).collect()),
             ("placements", placements.into_iter().map(placement).collect()),
         ];
-        let args = step.reason.args.iter().map(|(name, arg)| (*name, self.arg(arg)));
-        self.say(step.reason.key, args.chain(conclusions))
+        let mut slots: Vec<_> =
+            step.reason.args.iter().map(|(name, arg)| (*name, self.arg(arg))).collect();
+        let rule = step.reason.usage.as_ref().and_then(|usage| self.rules.rule_of(usage));
+        let rule = rule.map(|index| &self.rules.file.rules[index]);
+        let reach = rule
+            .filter(|rule| rule.reach.is_some())
+            .map_or(Phrase::message("reach.own", []), reach);
+        let text = rule.map(|rule| self.rule(rule)).unwrap_or_default();
+        let wanted =
+            Phrase::message("wanted", slots.iter().cloned().chain([("seen", Phrase::Number(0))]));
+        slots.extend(conclusions.into_iter().chain([
+            ("reach", reach),
+            ("rule", Phrase::Text(&text)),
+            ("wanted", wanted),
+        ]));
+        self.catalogue.say(&Phrase::message(step.reason.key, slots), &[])
     }
 
     fn arg(self, arg: &Arg) -> Phrase<'a> {
@@ -145,14 +171,28 @@ impl<'a> Wording<'a> {
             Arg::Pieces(pieces) => self.pieces(*pieces),
             Arg::Cell(place) => cell(*place),
             Arg::Cells(cells) => cells.into_iter().map(cell).collect(),
-            Arg::Unit(unit) => {
-                Phrase::message(format!("unit.{}", unit.kind().name()), [("number", number(unit))])
-            }
+            Arg::Unit(one) => unit(*one),
             Arg::Units(units) => {
                 let key = format!("units.{}", units[0].kind().name());
                 Phrase::message(key, [("numbers", units.iter().map(number).collect())])
             }
             Arg::Count(count) => Phrase::Number(*count as usize),
+            Arg::Mentions(mentions) => {
+                mentions.iter().map(|&mention| self.mention(mention)).collect()
+            }
+        }
+    }
+
+    fn mention(self, mention: Mention) -> Phrase<'a> {
+        match mention {
+            Mention::Piece(piece, place) => {
+                Phrase::message("mention.at", [("piece", self.piece(piece)), ("cell", cell(place))])
+            }
+            Mention::PieceIn(piece, within) => Phrase::message(
+                "mention.in",
+                [("piece", self.piece(piece)), ("unit", unit(within))],
+            ),
+            Mention::Unit(whole) => unit(whole),
         }
     }
 }

@@ -68,6 +68,9 @@ impl Speaker<'_> {
                     |form: &str| self.catalogue.piece_form(&piece.name, form).map(str::to_owned);
                 let slots = [("piece", phrase.clone())];
                 (forms.iter().find_map(|form| own(form)))
+                    .or_else(|| {
+                        piece.plural.clone().filter(|_| forms.iter().any(|form| form == "plural"))
+                    })
                     .or_else(|| Some(self.fill(self.in_form("piece", forms)?, &slots, depth)))
                     .or_else(|| own("name"))
                     .unwrap_or_else(|| piece.spoken())
@@ -120,8 +123,8 @@ impl Speaker<'_> {
             }
             _ => self.say(value, &slot.forms, depth),
         };
-        if let Some(template) = slot.choose(&said) {
-            said = self.fill(template, slots, depth);
+        if let Some((template, starred)) = slot.choose(&said) {
+            said = self.fill(template, &[&[("*", Phrase::Text(&starred))], slots].concat(), depth);
         }
         match said.chars().next() {
             Some(first) if slot.is_capitalised => {

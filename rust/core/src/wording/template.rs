@@ -38,7 +38,12 @@ impl Template {
         for part in &self.0 {
             if let Part::Slot(slot) = part {
                 slots.push(slot);
-                slots.extend(slot.choices.iter().flat_map(|(_, template)| template.slots()));
+                slots.extend(
+                    slot.choices
+                        .iter()
+                        .flat_map(|(_, template)| template.slots())
+                        .filter(|slot| slot.name != "*"),
+                );
             }
         }
         slots
@@ -46,14 +51,20 @@ impl Template {
 }
 
 impl Slot {
-    /// The first choice with a pattern that fits: the text itself, `start*`, `*end` or `*`.
-    pub fn choose(&self, subject: &str) -> Option<&Template> {
-        let subject = subject.to_lowercase();
-        let fits = |pattern: &String| match pattern.split_once('*') {
-            Some((start, end)) => subject.starts_with(start) && subject.ends_with(end),
-            None => subject == *pattern,
+    /// The first choice with a pattern that fits: the text itself, `start*`, `*end` or `*`. With it,
+    /// what the star stood for.
+    pub fn choose(&self, subject: &str) -> Option<(&Template, String)> {
+        let lowercase = subject.to_lowercase();
+        let starred = |pattern: &String| match pattern.split_once('*') {
+            Some((start, end)) => {
+                let length = lowercase.strip_prefix(start)?.strip_suffix(end)?.chars().count();
+                Some(subject.chars().skip(start.chars().count()).take(length).collect())
+            }
+            None => (lowercase == *pattern).then(String::new),
         };
-        self.choices.iter().find(|(patterns, _)| patterns.iter().any(fits)).map(|(_, text)| text)
+        self.choices
+            .iter()
+            .find_map(|(patterns, template)| Some((template, patterns.iter().find_map(starred)?)))
     }
 }
 

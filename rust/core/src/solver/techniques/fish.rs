@@ -1,7 +1,7 @@
 //! X-wing, swordfish and jellyfish: an entity's cells in n lines lie in n crossing lines.
 
-use super::locked_sets::{self, Options};
 use crate::board::{Cells, IndexSet, Unit, UnitKind};
+use crate::solver::locked_sets::{self, Options};
 use crate::solver::{Arg, Position, Reason, Sink};
 
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {

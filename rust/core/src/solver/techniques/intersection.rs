@@ -1,4 +1,4 @@
-//! A box's entity is confined to one line, or a line's to one box.
+//! One count lies inside another and fills it, so the rest of that holds none.
 
 use wide::u32x4;
 
@@ -6,10 +6,111 @@ use crate::board::lanes::{
     BOX_STARTS, across_the_box, down_the_lane, every_row, first_rows, merge_rows, other_lanes,
 };
 use crate::board::{Cells, Grid, Unit};
+use crate::solver::counts::{Demand, Limit, Origin};
 use crate::solver::{Arg, Position, Reason, Sink};
 
 #[inline]
-pub(super) fn find<const N: usize, S: Sink>(position: &Position<N>, sink: &mut S) {
+pub(super) fn find<'a, const N: usize>(position: &Position<'a, N>, sink: &mut impl Sink) {
+    unit_in_unit(position, sink);
+    position.for_each_lack(|lack| in_unit(position, lack.demand(), sink));
+    position.for_each_limit(|limit| {
+        let mut parts = Vec::new();
+        let mut try_in_limit = |demand: Demand<'a>| {
+            let is_inside = demand.entities.0 & !limit.cap.entities.0 == 0
+                && (demand.cells - limit.cells).is_empty();
+            if !is_inside || demand.cells.is_empty() {
+                return;
+            }
+            if demand.missing >= limit.room {
+                return fill(position, &[demand], limit, sink);
+            }
+            let completes = |part: &&Demand| {
+                part.missing + demand.missing == limit.room
+                    && (part.cells & demand.cells).is_empty()
+            };
+            parts
+                .iter()
+                .filter(completes)
+                .for_each(|&part| fill(position, &[part, demand], limit, sink));
+            parts.push(demand);
+        };
+        for entity in limit.cap.entities.iter() {
+            position
+                .grid()
+                .units
+                .iter()
+                .filter_map(|&unit| position.demand_of(unit, entity))
+                .for_each(&mut try_in_limit);
+        }
+        position.for_each_lack(|lack| try_in_limit(lack.demand()));
+    });
+}
+
+fn in_unit<const N: usize>(position: &Position<N>, demand: Demand, sink: &mut impl Sink) {
+    let grid = position.grid();
+    let (Some(entity), Some(first), 1) =
+        (demand.entities.only(), demand.cells.first(), demand.missing)
+    else {
+        return;
+    };
+    for unit in grid.units_of[first]
+        .into_iter()
+        .filter(|&unit| (demand.cells - grid.cells_of(unit)).is_empty())
+    {
+        let rest = (position.candidates[entity] & grid.cells_of(unit)) - demand.cells;
+        sink.eliminate(entity, rest, demand.cells.len(), || {
+            let reason = Reason::new("intersection.piece", demand.cells);
+            demand.support(position, reason).with("other_unit", Arg::Unit(unit))
+        });
+    }
+}
+
+/// One demand, or two that share no cell, take all the room of `limit`.
+fn fill<const N: usize>(
+    position: &Position<N>,
+    demands: &[Demand],
+    limit: Limit,
+    sink: &mut impl Sink,
+) {
+    let cells: Cells = demands.iter().map(|demand| demand.cells).collect();
+    let inner = || match demands {
+        [one] if matches!(one.origin, Origin::Piece(..)) => {
+            one.support(position, Reason::new("intersection.pieces", cells))
+        }
+        [one] => one.support(position, Reason::new("intersection.limit", cells)),
+        _ => {
+            let supported =
+                demands.iter().fold(Reason::new("intersection.two", cells), |reason, demand| {
+                    demand.support(position, reason)
+                });
+            let mentions = Arg::Mentions(demands.iter().filter_map(Demand::mention).collect());
+            Reason { args: vec![("mentions", mentions), ("cells", Arg::Cells(cells))], ..supported }
+        }
+    };
+    for entity in limit.cap.entities.iter() {
+        let own: Cells = demands
+            .iter()
+            .filter(|demand| demand.entities.contains(entity))
+            .map(|demand| demand.cells)
+            .collect();
+        sink.eliminate(
+            entity,
+            (position.candidates[entity] & limit.cells) - own,
+            cells.len(),
+            || {
+                limit
+                    .support(position, inner())
+                    .with("other_piece", Arg::Piece(limit.cap.each))
+                    .with("other_cell", Arg::Cell(limit.holder))
+                    .with("other", Arg::Piece(entity))
+            },
+        );
+    }
+}
+
+/// The commonest case, for which all units are tried at once.
+#[inline]
+fn unit_in_unit<const N: usize, S: Sink>(position: &Position<N>, sink: &mut S) {
     let grid = position.grid();
     for entity in position.entities() {
         let candidates = position.candidates[entity];

@@ -1,41 +1,34 @@
-//! One read-only finder for each technique. A finder reports every instance to a [`Sink`].
+//! One file for each technique, named as its row in `rules/catalog.rs`. Its `find` reads a position
+//! and reports every instance to a [`Sink`].
 
+mod box_single;
 mod fish;
 pub(crate) mod intersection;
 mod last_partner;
-mod locked_sets;
-mod must_be_taken;
+mod line_single;
 mod naked_single;
 mod no_partner;
+mod pair;
 mod partner_line;
 mod shared_threat;
-mod single;
 mod subset;
+mod taken_count;
 mod unit_partner;
 
 use super::position::Position;
 use super::sink::Sink;
-use crate::rules::Technique;
+use crate::rules::{Technique, with_techniques};
 
-/// Not inlined: a copy in every caller would take minutes to compile.
-#[inline(never)]
-pub(crate) fn find<const N: usize>(
-    technique: Technique,
-    position: &Position<N>,
-    sink: &mut impl Sink,
-) {
-    match technique {
-        Technique::BoxSingle => single::find_in_boxes(position, sink),
-        Technique::LineSingle => single::find_in_lines(position, sink),
-        Technique::NakedSingle => naked_single::find(position, sink),
-        Technique::NoPartner => no_partner::find(position, sink),
-        Technique::LastPartner => last_partner::find(position, sink),
-        Technique::Intersection => intersection::find(position, sink),
-        Technique::PartnerLine => partner_line::find(position, sink),
-        Technique::Pair => subset::find_pairs(position, sink),
-        Technique::SharedThreat => shared_threat::find(position, sink),
-        Technique::UnitPartner => unit_partner::find(position, sink),
-        Technique::Subset => subset::find_triples_and_quads(position, sink),
-        Technique::Fish => fish::find(position, sink),
-    }
+macro_rules! dispatcher {
+    ($($variant:ident $name:ident $tier:ident $weight:literal $applies:ident $relies_on:tt,)*) => {
+        /// Not inlined: a copy in every caller would take minutes to compile.
+        #[inline(never)]
+        pub(crate) fn find<const N: usize>(technique: Technique, position: &Position<N>, sink: &mut impl Sink) {
+            match technique {
+                $(Technique::$variant => $name::find(position, sink),)*
+            }
+        }
+    };
 }
+
+with_techniques!(dispatcher);

@@ -1,7 +1,7 @@
 //! A cell that must be taken has one entity left.
 
-use super::must_be_taken::{self, Proof};
 use crate::board::Cells;
+use crate::solver::must_be_taken::{self, Proof};
 use crate::solver::{Arg, Position, Reason, Sink};
 
 #[inline]

@@ -1,22 +1,18 @@
-//! Pairs, triples and quads: n entities hold n cells of a unit, hidden or naked.
+//! Triples and quads: n entities hold n cells of a unit, hidden or naked.
 
 use std::ops::RangeInclusive;
 
-use super::locked_sets::{self, Options};
-use super::must_be_taken::{self, Proof};
 use crate::board::{Cell, CellMap, Cells, IndexSet, MAX_SIDE, Unit};
+use crate::solver::locked_sets::{self, Options};
+use crate::solver::must_be_taken::{self, Proof};
 use crate::solver::{Arg, Position, Reason, Sink};
 
 /// Staying empty is one more option of a cell that need not be taken, which keeps it out of naked
 /// sets. Where cells stay empty there are eight entities at most, so this bit is free.
 const STAYS_EMPTY: usize = MAX_SIDE - 1;
 
-pub(super) fn find_pairs<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
-    find(position, 2..=2, ["pair.hidden", "pair.naked"], sink);
-}
-
-pub(super) fn find_triples_and_quads<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
-    find(
+pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
+    find_sized(
         position,
         3..=4.min(position.entities().len() - 1),
         ["subset.hidden", "subset.naked"],
@@ -24,7 +20,7 @@ pub(super) fn find_triples_and_quads<const N: usize>(position: &Position<N>, sin
     );
 }
 
-fn find<const N: usize>(
+pub(super) fn find_sized<const N: usize>(
     position: &Position<N>,
     sizes: RangeInclusive<usize>,
     [hidden_key, naked_key]: [&'static str; 2],
@@ -69,9 +65,7 @@ fn find<const N: usize>(
             sink.eliminate_several(entities, whole - cells, candidates, cells.len(), || {
                 let reason =
                     describe(naked_key, unit, entities, cells).ruling_out(others(entities), cells);
-                let args = reason.args.clone();
-                let support = |reason, cell| Proof::of(position, cell).support(position, reason);
-                Reason { args, ..cells.into_iter().fold(reason, support) }
+                Proof::all(position, cells, reason)
             });
         });
     }

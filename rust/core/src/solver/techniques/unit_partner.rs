@@ -55,6 +55,7 @@ fn conclude<const N: usize>(
             .confining(position, need.each, unit)
             .limiting_partners(position, need, need.reach.seen_from(cells))
             .with("count", Arg::Count(missing))
+            .with("seen", Arg::Count(need.count - missing))
             .with("cells", Arg::Cells(spots))
     };
     if if missing == 1 { spots.is_single() } else { spots.len() == missing } {

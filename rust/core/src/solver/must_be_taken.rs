@@ -1,8 +1,8 @@
 //! The cells that must hold an entity. In a sparse puzzle most need not, so the naked techniques
-//! may use only these.
+//! and `taken_count` may use only these.
 
 use crate::board::{Cell, Cells, Unit};
-use crate::solver::{Arg, Lack, Position, Reason};
+use crate::solver::{Arg, Lack, Mention, Position, Reason};
 
 /// Whether `unit` has as many open cells as missing entities.
 #[inline]
@@ -61,13 +61,33 @@ impl<'a> Proof<'a> {
         }
     }
 
+    /// Adds what the proofs for all of `cells` rest on, and mentions their units and pieces.
+    pub fn all<const N: usize>(
+        position: &Position<'a, N>,
+        cells: Cells,
+        mut reason: Reason,
+    ) -> Reason {
+        let (args, mut mentions) = (reason.args.clone(), Vec::new());
+        for proof in cells.into_iter().map(|cell| Self::of(position, cell)) {
+            reason = proof.support(position, reason);
+            mentions.extend(match proof {
+                Self::NoCellStaysEmpty => None,
+                Self::FullUnit(unit) => Some(Mention::Unit(unit)),
+                Self::Needed(lack) => Some(Mention::Piece(lack.need.each, lack.cell)),
+            });
+        }
+        mentions.sort_unstable();
+        mentions.dedup();
+        Reason { args, ..reason }.with("mentions", Arg::Mentions(mentions))
+    }
+
     /// Adds what the proof rests on, and its arguments, to `reason`.
     pub fn support<const N: usize>(&self, position: &Position<N>, reason: Reason) -> Reason {
         match self {
             Self::NoCellStaysEmpty => reason,
             Self::FullUnit(unit) => {
                 let closed = position.grid().cells_of(*unit) - position.open();
-                reason.with("unit", Arg::Unit(*unit)).counting(closed)
+                reason.with("unit", Arg::Unit(*unit)).ruling_out(position.entities(), closed)
             }
             Self::Needed(lack) => reason.lacking(position, lack),
         }

@@ -1,11 +1,11 @@
-//! A unit's entity has one cell left, even if another entity could go there too.
+//! A box's entity has one cell left, even if another entity could go there too.
 
 use crate::board::{Cells, UnitKind};
 use crate::solver::{Position, Reason, Sink};
 
 #[inline]
-pub(super) fn find_in_boxes<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
-    find(
+pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
+    find_in(
         position,
         UnitKind::Box,
         "box_single",
@@ -15,13 +15,7 @@ pub(super) fn find_in_boxes<const N: usize>(position: &Position<N>, sink: &mut i
 }
 
 #[inline]
-pub(super) fn find_in_lines<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
-    find(position, UnitKind::Row, "line_single", Cells::alone_in_a_row, sink);
-    find(position, UnitKind::Column, "line_single", Cells::alone_in_a_column, sink);
-}
-
-#[inline]
-fn find<const N: usize>(
+pub(super) fn find_in<const N: usize>(
     position: &Position<N>,
     kind: UnitKind,
     key: &'static str,

@@ -1,0 +1,98 @@
+//! Which pieces on the board close a candidate directly.
+
+use super::{Mention, Position};
+use crate::board::{Cell, Cells, MAX_SIDE, Piece};
+
+/// For each entity, some cells.
+pub(super) type Layers = [Cells; MAX_SIDE];
+
+/// A piece, and what it closes.
+struct Blocker {
+    piece: Piece,
+    cell: Cell,
+    closes: Layers,
+    /// For an upper bound: the pieces that fill it.
+    helpers: Cells,
+}
+
+pub(super) struct Blockers(Vec<Blocker>);
+
+impl Blockers {
+    pub fn of(position: &Position<MAX_SIDE>) -> Self {
+        let (rules, board, mut blockers) = (position.rules, position.to_board(), Vec::new());
+        for piece in 0..rules.file.pieces.len() {
+            for cell in board.cells_of(piece) {
+                let mut closes = Layers::default();
+                if rules.is_entity(piece) {
+                    closes[piece] = rules.grid.peers[cell];
+                }
+                rules.entity_bans[piece]
+                    .iter()
+                    .for_each(|ban| closes[ban.piece] |= ban.reach.around(cell));
+                blockers.push(Blocker { piece, cell, closes, helpers: Cells::NONE });
+            }
+        }
+        for cap in &rules.caps {
+            let seen = position.seen(cap);
+            for cell in position.holders(cap) & cap.reach.seeing_at_least(cap.count, seen) {
+                let (around, mut closes) = (cap.reach.around(cell), Layers::default());
+                cap.entities.iter().for_each(|entity| closes[entity] = around);
+                blockers.push(Blocker { piece: cap.each, cell, closes, helpers: around & seen });
+            }
+            for spot in cap
+                .reach
+                .seeing_at_least(cap.count + 1, seen)
+                .into_iter()
+                .filter(|_| rules.is_entity(cap.each))
+            {
+                let (helpers, mut closes) = (cap.reach.around(spot) & seen, Layers::default());
+                closes[cap.each] = Cells::of(spot);
+                let first = helpers.first().and_then(|cell| Some((board.piece_at(cell)?, cell)));
+                blockers.extend(first.map(|(piece, cell)| Blocker {
+                    piece,
+                    cell,
+                    closes,
+                    helpers,
+                }));
+            }
+        }
+        Self(blockers)
+    }
+
+    /// A few pieces that together close `premises`: all their cells, and how to name each.
+    pub fn closing(
+        &self,
+        position: &Position<MAX_SIDE>,
+        mut premises: Layers,
+    ) -> (Cells, Vec<Mention>) {
+        let (mut causes, mut mentions, grid) = (Cells::NONE, Vec::new(), position.grid());
+        loop {
+            let gain = |blocker: &&Blocker| {
+                position
+                    .entities()
+                    .map(|entity| (blocker.closes[entity] & premises[entity]).len())
+                    .sum::<u32>()
+            };
+            let Some(best) = self.0.iter().rev().max_by_key(gain).filter(|best| gain(best) > 0)
+            else {
+                return (causes, mentions);
+            };
+            let closed: Layers =
+                std::array::from_fn(|entity| best.closes[entity] & premises[entity]);
+            let cells: Cells = closed.into_iter().collect();
+            let is_own_kind = closed
+                .iter()
+                .enumerate()
+                .all(|(entity, cells)| entity == best.piece || cells.is_empty());
+            let unit = grid.units_of[best.cell]
+                .into_iter()
+                .rev()
+                .find(|&unit| is_own_kind && (cells - grid.cells_of(unit)).is_empty());
+            mentions.push(unit.map_or(Mention::Piece(best.piece, best.cell), |unit| {
+                Mention::PieceIn(best.piece, unit)
+            }));
+            causes |= best.helpers | Cells::of(best.cell);
+            premises.iter_mut().zip(closed).for_each(|(left, closed)| *left -= closed);
+        }
+    }
+}

@@ -1,0 +1,74 @@
+"""A plain search for one-glance moves. It knows the rules through the oracle, and nothing of the techniques."""
+
+CASES = 5
+"""A unit or a piece with more cells left than this is not looked at."""
+
+
+class Stall:
+    """The position in which a puzzle's steps end."""
+
+    def __init__(self, oracle, puzzle):
+        self.oracle, self.board, gone = oracle, list(puzzle.text), set()
+        for step in puzzle.steps():
+            step.write_on(self.board, puzzle.rules)
+            gone |= {(cell, oracle.symbols[name]) for cell, name in step.eliminations}
+        self.units_of = {i: [unit for unit in oracle.units if i in unit] for i in oracle.cells}
+        self.rules = [
+            (each, sees, {i: oracle.reach(i, offsets) for i in oracle.cells}, least, most)
+            for each, sees, offsets, least, most in oracle.rules
+        ]
+        pairs = {(cell, entity) for cell in oracle.cells for entity in oracle.entities}
+        self.candidates = self.still_allowed(self.board, pairs - gone)
+
+    def still_allowed(self, board, pairs):
+        def sees_too_many(board, holder, rule):
+            _, sees, reach, _, most = rule
+            return sum(board[i] in sees for i in reach[holder]) > most
+
+        holders = [
+            (i, rule) for rule in self.rules for i in self.oracle.cells if board[i] in rule[0]
+        ]
+
+        def is_allowed(cell, entity):
+            if board[cell] != "." or any(
+                board[i] == entity for unit in self.units_of[cell] for i in unit
+            ):
+                return False
+            after = [*board[:cell], entity, *board[cell + 1 :]]
+            near = [(i, rule) for i, rule in holders if cell in rule[2][i]]
+            own = [(cell, rule) for rule in self.rules if entity in rule[0]]
+            return not any(sees_too_many(after, *holder) for holder in near + own)
+
+        return {pair for pair in pairs if is_allowed(*pair)}
+
+    def counts(self, board):
+        """What each unit and piece asks for: a name, cells, the pieces that count, and how many."""
+        for number, unit in enumerate(self.oracle.units):
+            yield f"unit {number}", unit, set(self.oracle.entities), len(self.oracle.entities)
+            yield from (
+                (f"{entity} of unit {number}", unit, {entity}, 1) for entity in self.oracle.entities
+            )
+        for each, sees, reach, least, _ in self.rules:
+            yield from (
+                (f"piece at {i}", reach[i], sees, least)
+                for i in self.oracle.cells
+                if board[i] in each
+            )
+
+    def missed(self):
+        """Each candidate that, once placed, directly leaves a unit or a piece too few cells."""
+
+        def spots(cells, pieces, candidates):
+            return sum(any((i, piece) in candidates for piece in pieces) for i in cells)
+
+        for cell, entity in sorted(self.candidates):
+            board = [*self.board[:cell], entity, *self.board[cell + 1 :]]
+            left = self.still_allowed(board, self.candidates)
+            for name, cells, pieces, least in self.counts(board):
+                lacks = least - sum(board[i] in pieces for i in cells)
+                if (
+                    lacks > 0
+                    and spots(cells, pieces, left) < lacks
+                    and spots(cells, pieces, self.candidates) <= CASES
+                ):
+                    yield f"{entity} at {cell} starves the {name}"

@@ -1,0 +1,77 @@
+"""What users stored under grader and generator version 1."""
+
+import json
+import shutil
+
+import pawdoku
+import pytest
+from helpers import SAMPLES
+from pawdoku import InputError, Rules, pack, verify
+
+
+def stored(name, folder):
+    """A pack of each built-in game, as the first release wrote it."""
+    shutil.unpack_archive(SAMPLES / "packs-grader-1.zip", folder)
+    return folder / f"{name}.json", json.loads((folder / f"{name}.json").read_text())
+
+
+@pytest.mark.parametrize(
+    "name", ["christmas", "classic", "farm", "monsters", "pets", "wolf-goat-cabbage"]
+)
+def test_a_pack_verifies_and_an_update_moves_nothing(tmp_path, name):
+    path, document = stored(name, tmp_path)
+    assert verify(path).faults == []
+    updated = pack(name, tmp_path / "new", update=path, hard=len(document["levels"]), seed=1)
+
+    def places(levels):
+        return [
+            (level["id"], level["puzzle"], level["tier"], level["position"]) for level in levels
+        ]
+
+    assert places(updated["levels"])[: len(document["levels"])] == places(document["levels"])
+    assert verify(tmp_path / "new") == pawdoku.Verification(len(updated["levels"]))
+    if name == "christmas":
+        assert any("stays there" in level["why"] for level in updated["levels"])
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (
+            lambda steps: steps[-1].update(eliminations=steps[-1]["placements"]),
+            "contradicts the solution",
+        ),
+        (
+            lambda steps: steps.insert(0, steps[-1] | {"needs": [], "round": 0}),
+            "step 1 does not follow",
+        ),
+    ],
+)
+def test_an_unsound_step_is_still_a_fault(tmp_path, change, message):
+    path, document = stored("pets", tmp_path)
+    change(document["levels"][-1]["steps"])
+    path.write_text(json.dumps(document))
+    (fault,) = verify(path).faults
+    assert message in fault
+
+
+def test_a_corpus_is_analysed_and_packed_but_its_version_forbids_extending_it(tmp_path):
+    folder = shutil.copytree(SAMPLES / "corpus-1", tmp_path / "corpus")
+    assert pawdoku.analyze(folder)["rows"] == 12
+    assert len(pack("pets", corpus=folder, easy=0, medium=1, hard=2, seed=1)["levels"]) == 3
+    with pytest.raises(
+        InputError,
+        match=r"made with generator version 1, not \d+; grader version 1, not \d+\. Name",
+    ):
+        pawdoku.generate_corpus("pets", 20, folder)
+
+
+@pytest.mark.parametrize(
+    ("line", "is_stale"), [("", True), (f"grader = {pawdoku.GRADER_VERSION}", False)]
+)
+def test_an_older_calibration_is_named_as_stale(tmp_path, caplog, line, is_stale):
+    (tmp_path / "mine.toml").write_text(
+        f"{Rules.load('pets').source}[calibration]\nseconds = 40\n{line}"
+    )
+    pack(tmp_path / "mine.toml", easy=1, medium=0, hard=0, seed=1)
+    assert caplog.text.count("mine.toml: [calibration] is stale") == is_stale
