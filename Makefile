@@ -35,7 +35,7 @@ test-embedded: $(VENV)/.engine $(VENV)/.tests library
 	PAWDOKU_WASM=target/pawdoku.wasm PAWDOKU_LIBRARY=dist/library $(BIN)/pytest tests/test_hosts.py
 
 # The tests again, in an environment of its own, with each dependency at its declared lower bound.
-test-lowest: $(VENV)/.engine
+test-lowest: $(VENV)/.engine $(VENV)/.tests
 	$(PYTHON) -m venv --clear $(LOWEST)
 	$(BIN)/python -m pip --python $(LOWEST) install --quiet --group tests $$(echo $(call needs,all) | sed 's/>=/==/g')
 	PYTHONPATH=$(abspath python) $(LOWEST)/$(notdir $(BIN))/python -m pytest -n auto --maxprocesses 8
@@ -96,10 +96,11 @@ clean:
 $(VENV)/.tools:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "pawdoku needs Python 3.11 or later: make PYTHON=...")'
 	$(PYTHON) -m venv $(VENV)
-	$(INSTALL) 'pip>=25.1' 'maturin>=1.9.4,<2'
+	$(INSTALL) 'maturin>=1.9.4,<2'
 	touch $@
 
 $(VENV)/.tests $(VENV)/.checks: $(VENV)/.%: $(VENV)/.tools pyproject.toml
+	$(INSTALL) 'pip>=25.1'
 	$(INSTALL) --group $* $(call needs,all)
 	touch $@
 

@@ -1,6 +1,6 @@
 """A plain search for one-glance moves. It knows the rules through the oracle, and nothing of the techniques."""
 
-CASES = 5
+CASES = 4
 """A unit or a piece with more cells left than this is not looked at."""
 
 

@@ -6,7 +6,7 @@ use crate::board::{Board, Cells};
 use crate::effort::{self, Effort};
 use crate::identity::PuzzleId;
 use crate::parallel::{Stopped, Watch};
-use crate::rules::{Rules, Technique, Tier, sized};
+use crate::rules::{Rules, Technique, Tier, entities_of, sized};
 use crate::search;
 use crate::solver::{Position, Route, yields_to_single_trials};
 use crate::text::BoardText;
@@ -69,16 +69,15 @@ pub(crate) fn play_rounds<'a, const N: usize>(
     let mut position = Position::<N>::new(rules, board);
     let mut uses = [0; Technique::COUNT];
     let (mut rounds, mut conclusions, mut bottlenecks, mut cases) = (0, 0, 0, 0);
-    let mut route = Route::of::<N>(rules, board, passes);
-    while let Some((technique, found)) = route.play(&mut position, passes) {
+    Route::follow(&mut position, passes, |technique, found| {
         let count = |entity: usize| (found.placements[entity] | found.eliminations[entity]).len();
-        let count: u32 = position.entities().map(count).sum();
+        let count: u32 = entities_of::<N>(rules).map(count).sum();
         uses[technique as usize] += 1;
         rounds += 1;
         conclusions += count;
         bottlenecks += u32::from(count == 1);
         cases = found.widest.max(cases);
-    }
+    });
     let hardest =
         rules.techniques().iter().copied().rfind(|&technique| uses[technique as usize] > 0);
     let weighted = |technique: Technique| {

@@ -114,6 +114,17 @@ impl Cells {
         bits != 0 && bits & (bits - 1) == 0
     }
 
+    /// How many cells the set has, if it is `most` or fewer. Cheaper than counting, for a few.
+    #[inline(always)]
+    pub fn len_up_to(self, most: u32) -> Option<u32> {
+        let (mut bits, mut count) = (self.bits(), 0);
+        for _ in 0..most {
+            count += u32::from(bits != 0);
+            bits &= bits.wrapping_sub(1);
+        }
+        (bits == 0).then_some(count)
+    }
+
     #[inline(always)]
     pub fn contains(self, cell: Cell) -> bool {
         (self & Self::of(cell)).any()

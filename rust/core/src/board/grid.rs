@@ -146,6 +146,18 @@ impl Grid {
         cells.whole_rows() | cells.whole_columns() | self.whole_boxes(cells)
     }
 
+    /// The units that hold some of `inside` and none of `outside`.
+    #[inline]
+    pub(crate) fn units_within(&self, inside: Cells, outside: Cells) -> impl Iterator<Item = Unit> {
+        let touched = [self.whole_boxes(outside), outside.whole_rows(), outside.whole_columns()];
+        let mut rest = touched.map(|cells| inside - cells);
+        std::iter::from_fn(move || {
+            let (kind, cell) = (0..3).find_map(|kind| Some((kind, rest[kind].first()?)))?;
+            rest[kind] -= self.cells_of(self.units_of[cell][kind]);
+            Some(self.units_of[cell][kind])
+        })
+    }
+
     /// Whether every unit holds one of `cells`.
     pub(crate) fn meets_every_unit(&self, cells: Cells) -> bool {
         (self.all - (cells.whole_rows() & cells.whole_columns() & self.whole_boxes(cells)))

@@ -107,18 +107,32 @@ impl Cells {
         self - Self(down_the_lane(across_the_box(crowded & first_rows(BOX_STARTS))))
     }
 
+    /// The set moved by one column, each way.
+    #[inline(always)]
+    pub(crate) fn each_side(self) -> (Self, Self) {
+        (Self((self.0 << 1u32) & every_row(0x1FF)), Self((self.0 >> 1u32) & every_row(0x1FF)))
+    }
+
+    /// The set moved by one row, each way.
+    #[inline(always)]
+    pub(crate) fn each_end(self) -> (Self, Self) {
+        let [a, b, c, d] = self.0.to_array();
+        let (before, after) = (u32x4::from_array([d, a, b, d]), u32x4::from_array([b, c, d, d]));
+        let (down, up) = (self.0 << 10u32 | before >> 20u32, self.0 >> 10u32 | after << 20u32);
+        (Self(down & every_row(0x1FF)), Self(up & every_row(0x1FF)))
+    }
+
     /// The cells one column to either side.
     #[inline(always)]
     pub(crate) fn beside(self) -> Self {
-        Self((self.0 << 1u32 | self.0 >> 1u32) & every_row(0x1FF))
+        let (left, right) = self.each_side();
+        left | right
     }
 
     /// The cells one row up or down.
     #[inline(always)]
     pub(crate) fn above_or_below(self) -> Self {
-        let [a, b, c, d] = self.0.to_array();
-        let (before, after) = (u32x4::from_array([d, a, b, d]), u32x4::from_array([b, c, d, d]));
-        let moved = self.0 << 10u32 | self.0 >> 10u32 | before >> 20u32 | after << 20u32;
-        Self(moved & every_row(0x1FF))
+        let (down, up) = self.each_end();
+        down | up
     }
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Bound, Rules};
+use crate::board::Piece;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -115,13 +116,20 @@ impl Rules {
             Use::EntityIsNeeded => needs.any(sees_entity),
             Use::EntityNeedsEntity => needs.any(|need| held_by_entity(need) && sees_entity(need)),
             Use::Threats => {
-                self.entities().any(|entity| !self.entity_bans[entity].is_empty())
-                    || self.caps.iter().any(sees_entity)
+                self.entities().any(|entity| self.threatens(entity))
                     || needs.any(|need| {
                         sees_entity(need) && (need.count > 1 || need.entities.only().is_none())
                     })
             }
         }
+    }
+
+    /// Whether placing `entity` can close candidates outside its own cell and units.
+    pub(crate) fn threatens(&self, entity: Piece) -> bool {
+        let involves = |cap: &Bound| {
+            cap.entities.contains(entity) || (cap.each == entity && !cap.entities.is_empty())
+        };
+        !self.entity_bans[entity].is_empty() || self.caps.iter().any(involves)
     }
 
     pub(crate) fn techniques_up_to(&self, tier: Tier) -> &[Technique] {

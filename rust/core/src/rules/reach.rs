@@ -104,6 +104,12 @@ impl Reach {
         self.forward[cell]
     }
 
+    /// The cells that see `cell`.
+    #[inline]
+    pub fn around_back(&self, cell: Cell) -> Cells {
+        self.backward[cell]
+    }
+
     /// The cells seen from any of `cells`.
     #[inline]
     pub fn seen_from(&self, cells: Cells) -> Cells {
@@ -132,6 +138,15 @@ impl Reach {
     pub fn seeing_at_least(&self, count: u32, cells: Cells) -> Cells {
         match count {
             1 => self.seeing(cells),
+            2 if matches!(self.shape, Shape::King) => {
+                let ((left, right), (up, down)) = (cells.each_side(), cells.each_end());
+                let (above, below) = (up.each_side(), down.each_side());
+                let (mut once, mut twice) = (Cells::NONE, Cells::NONE);
+                for moved in [left, right, up, down, above.0, above.1, below.0, below.1] {
+                    (once, twice) = (once | moved, twice | once & moved);
+                }
+                twice & self.board
+            }
             2 => self.tally::<2>(2, cells),
             3 | 4 => self.tally::<4>(count, cells),
             _ => self.count_cell_by_cell(count, cells),

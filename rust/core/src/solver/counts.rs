@@ -65,10 +65,17 @@ impl<'a, const N: usize> Position<'a, N> {
     pub fn for_each_lack(&self, mut visit: impl FnMut(Lack<'a>)) {
         for need in &self.rules.needs {
             let (seen, spots) = (self.seen(need), self.spots(need));
-            for cell in self.holders(need) - need.reach.seeing_at_least(need.count, seen) {
+            let served = if need.count == 1 { need.reach.seeing(seen) } else { Cells::NONE };
+            for cell in self.holders(need) - served {
                 let around = need.reach.around(cell);
-                let missing = if need.count == 1 { 1 } else { need.count - (around & seen).len() };
-                visit(Lack { need, cell, missing, spots: around & spots });
+                let has = if need.count == 1 {
+                    Some(0)
+                } else {
+                    (around & seen).len_up_to(need.count - 1)
+                };
+                if let Some(has) = has {
+                    visit(Lack { need, cell, missing: need.count - has, spots: around & spots });
+                }
             }
         }
     }
@@ -96,8 +103,9 @@ impl<'a, const N: usize> Position<'a, N> {
     /// How many entities `unit` lacks.
     #[inline]
     pub fn lacking_in(&self, unit: Unit) -> u32 {
-        (self.entities().len() as u32)
-            .saturating_sub((self.grid().cells_of(unit) & self.taken()).len())
+        self.entities()
+            .map(|entity| u32::from((self.placed[entity] & self.grid().cells_of(unit)).is_empty()))
+            .sum()
     }
 }
 

@@ -7,7 +7,8 @@ use crate::solver::{Arg, Lack, Mention, Position, Reason};
 /// Whether `unit` has as many open cells as missing entities.
 #[inline]
 fn is_full<const N: usize>(position: &Position<N>, usable: Cells, unit: Unit) -> bool {
-    (position.grid().cells_of(unit) & usable).len() as usize == position.entities().len()
+    let entities = position.entities().len() as u32;
+    (position.grid().cells_of(unit) & usable).len_up_to(entities) == Some(entities)
 }
 
 #[inline]

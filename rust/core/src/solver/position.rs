@@ -153,19 +153,39 @@ impl<'a, const N: usize> Position<'a, N> {
     }
 
     /// For each entity, the cells that placing `entity` in `cell` would close directly.
-    #[inline]
+    #[inline(always)]
     pub fn closed_by(&self, entity: Piece, cell: Cell) -> [Cells; N] {
         let mut closed = [Cells::of(cell); N];
         closed[entity] = self.grid().peers[cell];
         self.rules.entity_bans[entity]
             .iter()
             .for_each(|ban| closed[ban.piece] |= ban.reach.around(cell));
-        if !self.rules.caps.is_empty() {
-            let mut next = *self;
-            next.placed[entity] |= Cells::of(cell);
-            next.apply_caps();
-            for other in self.entities() {
-                closed[other] |= self.candidates[other] - next.candidates[other] - Cells::of(cell);
+        if self.rules.caps.is_empty() { closed } else { self.closed_by_caps(entity, cell, closed) }
+    }
+
+    /// Adds what upper bounds above zero would close: around a piece that would then be full, and
+    /// where a piece would see too many.
+    fn closed_by_caps(&self, entity: Piece, cell: Cell, mut closed: [Cells; N]) -> [Cells; N] {
+        for cap in &self.rules.caps {
+            let (is_counted, is_holder) = (cap.entities.contains(entity), cap.each == entity);
+            let watchers = if is_counted { cap.reach.around_back(cell) } else { Cells::NONE };
+            let near = watchers & self.holders(cap);
+            let own = if is_holder { Cells::of(cell) } else { Cells::NONE };
+            let would_be = if self.rules.is_entity(cap.each) {
+                watchers & self.candidates[cap.each]
+            } else {
+                Cells::NONE
+            };
+            for holder in near | own | would_be {
+                let around = cap.reach.around(holder);
+                let seen = (around
+                    & (self.seen(cap) | if is_counted { Cells::of(cell) } else { Cells::NONE }))
+                .len();
+                if (near | own).contains(holder) && seen >= cap.count {
+                    cap.entities.iter().for_each(|other| closed[other] |= around - Cells::of(cell));
+                } else if seen > cap.count {
+                    closed[cap.each] |= Cells::of(holder);
+                }
             }
         }
         closed

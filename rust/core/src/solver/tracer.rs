@@ -34,10 +34,10 @@ pub(super) struct Tracer<'a> {
 
 impl<'a> Tracer<'a> {
     /// From `board`, which is `puzzle` or a player's position in it.
-    pub fn new(rules: &'a Rules, puzzle: &Board, board: &'a Board, finds_causes: bool) -> Self {
+    pub fn new(rules: &'a Rules, puzzle: &'a Board, board: &'a Board, finds_causes: bool) -> Self {
         let (position, none) = (Position::new(rules, board), Origins::filled(None));
         Self {
-            route: Route::of::<MAX_SIDE>(rules, puzzle, &mut 0),
+            route: Route::of(&Position::<MAX_SIDE>::new(rules, puzzle), &mut 0),
             position,
             direct: position,
             marked: board.marked,

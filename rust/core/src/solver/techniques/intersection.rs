@@ -12,13 +12,20 @@ use crate::solver::{Arg, Position, Reason, Sink};
 #[inline]
 pub(super) fn find<'a, const N: usize>(position: &Position<'a, N>, sink: &mut impl Sink) {
     unit_in_unit(position, sink);
-    position.for_each_lack(|lack| in_unit(position, lack.demand(), sink));
+    let (mut lacks, mut parts) = (Vec::new(), Vec::new());
+    position.for_each_lack(|lack| {
+        in_unit(position, lack.demand(), sink);
+        lacks.extend((!position.rules.caps.is_empty()).then_some(lack.demand()));
+    });
     position.for_each_limit(|limit| {
-        let mut parts = Vec::new();
+        parts.clear();
         let mut try_in_limit = |demand: Demand<'a>| {
             let is_inside = demand.entities.0 & !limit.cap.entities.0 == 0
                 && (demand.cells - limit.cells).is_empty();
-            if !is_inside || demand.cells.is_empty() {
+            if !is_inside
+                || demand.cells.is_empty()
+                || demand.cells == limit.cells && demand.entities == limit.cap.entities
+            {
                 return;
             }
             if demand.missing >= limit.room {
@@ -35,14 +42,14 @@ pub(super) fn find<'a, const N: usize>(position: &Position<'a, N>, sink: &mut im
             parts.push(demand);
         };
         for entity in limit.cap.entities.iter() {
-            position
-                .grid()
-                .units
-                .iter()
-                .filter_map(|&unit| position.demand_of(unit, entity))
+            // Only a unit with no candidate outside can lie inside.
+            let grid = position.grid();
+            let candidates = position.candidates[entity];
+            grid.units_within(candidates & limit.cells, candidates - limit.cells)
+                .filter_map(|unit| position.demand_of(unit, entity))
                 .for_each(&mut try_in_limit);
         }
-        position.for_each_lack(|lack| try_in_limit(lack.demand()));
+        lacks.iter().copied().for_each(try_in_limit);
     });
 }
 

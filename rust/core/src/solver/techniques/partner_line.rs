@@ -20,7 +20,7 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
 }
 
 /// The candidates of `partner` that would leave fewer than `missing` of `spots` for partners.
-#[inline]
+#[inline(always)]
 pub(super) fn blockers<const N: usize>(
     position: &Position<N>,
     need: &Bound,

@@ -1,6 +1,6 @@
 //! Take every way to meet one count. What each way closes is out, and what each way uses is placed.
 
-use crate::board::{Cell, Cells, IndexSet, Piece};
+use crate::board::{Cell, CellMap, Cells, IndexSet, Piece, Unit};
 use crate::solver::counts::{Demand, Origin};
 use crate::solver::{Arg, Position, Reason, Sink, must_be_taken};
 
@@ -8,157 +8,135 @@ use crate::solver::{Arg, Position, Reason, Sink, must_be_taken};
 const MOST_CELLS: u32 = 8;
 const MOST_CANDIDATES: u32 = 16;
 /// Otherwise a count of several is used only if it has at most this many cells to spare.
-const MOST_SPARE: usize = 3;
+const MOST_SPARE: u32 = 2;
 
-pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
-    let (rules, grid, open) = (position.rules, position.grid(), position.open());
-    let mut conclude = |demand| conclude(position, demand, sink);
-    position.for_each_lack(|lack| conclude(lack.demand()));
-    // An entity that closes nothing but its own units is the business of intersections and subsets.
-    let threatens =
-        |&entity: &Piece| !rules.entity_bans[entity].is_empty() || !rules.caps.is_empty();
-    let mut threatening = position.entities().filter(threatens).peekable();
-    if threatening.peek().is_none() {
-        return;
-    }
-    for entity in threatening {
-        grid.units
-            .iter()
-            .filter_map(|&unit| position.demand_of(unit, entity))
-            .for_each(&mut conclude);
-    }
-    if position.entities().len() > 1 {
-        let entities: IndexSet = position.entities().collect();
-        for &unit in &grid.units {
-            let (cells, missing) = (grid.cells_of(unit) & open, position.lacking_in(unit));
-            if missing > 1 && cells.len() > missing {
-                conclude(Demand { entities, cells, missing, origin: Origin::Unit(unit) });
-            }
-        }
-        for cell in must_be_taken::cells(position) {
-            conclude(Demand {
-                entities,
-                cells: Cells::of(cell),
-                missing: 1,
-                origin: Origin::Taken(cell),
-            });
-        }
-    }
-}
+/// For each entity, some cells.
+type Layers<const N: usize> = [Cells; N];
 
-/// For each entity, what all the ways so far have in common.
-struct Common<const N: usize> {
-    closed: [Cells; N],
-    used: [Cells; N],
-}
-
-fn is_nothing<const N: usize>(layers: &[Cells; N]) -> bool {
+fn is_nothing<const N: usize>(layers: &Layers<N>) -> bool {
     layers.iter().copied().collect::<Cells>().is_empty()
 }
 
-fn conclude<const N: usize>(position: &Position<N>, demand: Demand, sink: &mut impl Sink) {
-    let candidates = || {
-        demand
-            .entities
-            .iter()
-            .map(|entity| (position.candidates[entity] & demand.cells).len())
-            .sum::<u32>()
-    };
-    let is_listed = demand.missing > 1
-        && matches!(demand.origin, Origin::Piece(..))
-        && demand.cells.len() <= MOST_CELLS
-        && candidates() <= MOST_CANDIDATES;
-    let mut common = Common { closed: position.candidates, used: [Cells::NONE; N] };
-    if is_listed {
-        common.used = position.candidates;
-        if !visit_ways(position, &demand, demand.cells, demand.missing, &mut common) {
-            return;
-        }
-    } else {
-        common.closed = closed_by_too_many(position, &demand);
-    }
-    if is_nothing(&common.closed) && is_nothing(&common.used) {
+fn intersect<const N: usize>(layers: &mut Layers<N>, other: Layers<N>) {
+    layers.iter_mut().zip(other).for_each(|(cells, other)| *cells &= other);
+}
+
+pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
+    let (rules, grid, open) = (position.rules, position.grid(), position.open());
+    position.for_each_lack(|lack| meet_need(position, lack.demand(), sink));
+    // An entity that closes nothing but its own units is the business of intersections and subsets.
+    let threatening: IndexSet =
+        position.entities().filter(|&entity| rules.threatens(entity)).collect();
+    if threatening.is_empty() {
         return;
     }
-    let (key, cases) = match demand.origin {
-        Origin::Entity(..) => ("shared_threat", demand.cells.len()),
-        Origin::Unit(_) => ("shared_threat.unit", demand.cells.len()),
-        Origin::Piece(..) => ("shared_threat.piece", demand.cells.len()),
-        Origin::Taken(_) => ("shared_threat.cell", candidates()),
-    };
-    // What a placement closes by itself needs no step of its own.
-    let mut rest = *position;
+    let mut by_entity = [[position.candidates; N]; Unit::SLOTS];
+    let mut by_cell = CellMap::filled(position.candidates);
     for entity in position.entities() {
-        sink.place(entity, common.used[entity], cases, |_| {
-            why(position, &demand, "shared_threat.place", entity, demand.cells)
-        });
-        rest.place(entity, common.used[entity]);
+        for cell in position.candidates[entity] {
+            let closed = position.closed_by(entity, cell);
+            intersect(&mut by_cell[cell], closed);
+            grid.units_of[cell]
+                .iter()
+                .for_each(|unit| intersect(&mut by_entity[unit.slot()][entity], closed));
+        }
     }
-    for entity in position.entities() {
-        let targets = common.closed[entity] & rest.candidates[entity];
-        sink.eliminate(entity, targets, cases, || {
-            why(position, &demand, key, entity, targets).with("other", Arg::Piece(entity))
-        });
+    let (entities, mut taken) =
+        (position.entities().collect(), must_be_taken::needed_by_a_piece(position));
+    for &unit in &grid.units {
+        let cells = grid.cells_of(unit) & open;
+        if cells.is_empty() {
+            continue;
+        }
+        for entity in threatening.iter() {
+            if let Some(demand) = position.demand_of(unit, entity) {
+                report(position, &demand, by_entity[unit.slot()][entity], [Cells::NONE; N], sink);
+            }
+        }
+        let missing = position.lacking_in(unit);
+        match cells.len_up_to(missing + MOST_SPARE).and_then(|count| count.checked_sub(missing)) {
+            Some(0) => taken |= cells,
+            Some(spare) if missing > 1 => {
+                let closed = closed_by_more_than(spare, cells, |cell| by_cell[cell]);
+                let demand = Demand { entities, cells, missing, origin: Origin::Unit(unit) };
+                report(position, &demand, closed, [Cells::NONE; N], sink);
+            }
+            _ => {}
+        }
+    }
+    for cell in taken.into_iter().filter(|_| N > 1) {
+        let demand =
+            Demand { entities, cells: Cells::of(cell), missing: 1, origin: Origin::Taken(cell) };
+        report(position, &demand, by_cell[cell], [Cells::NONE; N], sink);
     }
 }
 
-/// The candidates that are closed by more of the demand's cells than it can spare, whatever they hold.
-fn closed_by_too_many<const N: usize>(position: &Position<N>, demand: &Demand) -> [Cells; N] {
+fn candidates_in<const N: usize>(position: &Position<N>, demand: &Demand) -> u32 {
+    demand.entities.iter().map(|entity| (position.candidates[entity] & demand.cells).len()).sum()
+}
+
+fn meet_need<const N: usize>(position: &Position<N>, demand: Demand, sink: &mut impl Sink) {
     let closed_by = |cell: Cell| {
         let mut closed = position.candidates;
-        for entity in
-            demand.entities.iter().filter(|&entity| position.candidates[entity].contains(cell))
-        {
-            closed
-                .iter_mut()
-                .zip(position.closed_by(entity, cell))
-                .for_each(|(shared, own)| *shared &= own);
-        }
+        let kinds =
+            demand.entities.iter().filter(|&entity| position.candidates[entity].contains(cell));
+        kinds.for_each(|entity| intersect(&mut closed, position.closed_by(entity, cell)));
         closed
     };
-    let spare = (demand.cells.len() as usize).checked_sub(demand.missing as usize);
-    match (spare, demand.missing) {
-        (Some(_), 1) => {
-            let mut common = position.candidates;
-            for cell in demand.cells {
-                common.iter_mut().zip(closed_by(cell)).for_each(|(shared, own)| *shared &= own);
-                if is_nothing(&common) {
-                    break;
-                }
-            }
-            common
+    let Some(spare) = demand.cells.len().checked_sub(demand.missing) else { return };
+    let (mut closed, mut used) = (position.candidates, [Cells::NONE; N]);
+    if demand.missing == 1 {
+        demand.cells.into_iter().for_each(|cell| intersect(&mut closed, closed_by(cell)));
+    } else if demand.cells.len() <= MOST_CELLS
+        && candidates_in(position, &demand) <= MOST_CANDIDATES
+    {
+        used = position.candidates;
+        if !visit_ways(position, &demand, demand.cells, demand.missing, &mut closed, &mut used) {
+            return;
         }
-        (Some(spare @ ..=MOST_SPARE), _) => {
-            // `closers[n]`: the candidates that more than n of the cells close.
-            let mut closers = [[Cells::NONE; N]; 1 + MOST_SPARE];
-            for closed in demand.cells.into_iter().map(closed_by) {
-                for entity in position.entities() {
-                    for level in (1..=spare).rev() {
-                        let fewer = closers[level - 1][entity];
-                        closers[level][entity] |= fewer & closed[entity];
-                    }
-                    closers[0][entity] |= closed[entity];
-                }
-            }
-            closers[spare]
-        }
-        _ => [Cells::NONE; N],
+    } else if spare <= MOST_SPARE {
+        closed = closed_by_more_than(spare, demand.cells, closed_by);
+    } else {
+        return;
     }
+    report(position, &demand, closed, used, sink);
 }
 
-/// Places `missing` more among `cells` in every way that breaks no upper bound; false if there is none.
+/// The candidates that more of `cells` close than a count can `spare`.
+#[inline]
+fn closed_by_more_than<const N: usize>(
+    spare: u32,
+    cells: Cells,
+    closed_by: impl Fn(Cell) -> Layers<N>,
+) -> Layers<N> {
+    // `closers[n]`: the candidates that more than n of the cells so far close.
+    let mut closers = [[Cells::NONE; N]; 1 + MOST_SPARE as usize];
+    for closed in cells.into_iter().map(closed_by) {
+        for (entity, closed) in closed.into_iter().enumerate() {
+            let mut fewer = closed;
+            for level in &mut closers {
+                (level[entity], fewer) = (level[entity] | fewer, level[entity] & closed);
+            }
+        }
+    }
+    closers[spare as usize]
+}
+
+/// Places `missing` more among `cells` in every way that breaks no upper bound, and keeps what all
+/// the ways close and use; false if there is none.
 fn visit_ways<const N: usize>(
     position: &Position<N>,
     demand: &Demand,
     cells: Cells,
     missing: u32,
-    common: &mut Common<N>,
+    closed: &mut Layers<N>,
+    used: &mut Layers<N>,
 ) -> bool {
     if missing == 0 {
-        for entity in position.entities() {
-            common.closed[entity] -= position.candidates[entity] | position.placed[entity];
-            common.used[entity] &= position.placed[entity];
-        }
+        intersect(used, position.placed);
+        position.entities().for_each(|entity| {
+            closed[entity] -= position.candidates[entity] | position.placed[entity]
+        });
         return true;
     }
     let (mut later, mut found) = (cells, false);
@@ -167,13 +145,49 @@ fn visit_ways<const N: usize>(
         for entity in
             demand.entities.iter().filter(|&entity| position.candidates[entity].contains(cell))
         {
+            if is_nothing(closed) && is_nothing(used) {
+                return true;
+            }
             let mut next = *position;
             next.place(entity, Cells::of(cell));
             next.apply_caps();
-            found |= visit_ways(&next, demand, later, missing - 1, common);
+            found |= visit_ways(&next, demand, later, missing - 1, closed, used);
         }
     }
     found
+}
+
+#[inline]
+fn report<const N: usize>(
+    position: &Position<N>,
+    demand: &Demand,
+    closed: Layers<N>,
+    used: Layers<N>,
+    sink: &mut impl Sink,
+) {
+    if is_nothing(&closed) && is_nothing(&used) {
+        return;
+    }
+    let (key, cases) = match demand.origin {
+        Origin::Entity(..) => ("shared_threat", demand.cells.len()),
+        Origin::Unit(_) => ("shared_threat.unit", demand.cells.len()),
+        Origin::Piece(..) => ("shared_threat.piece", demand.cells.len()),
+        Origin::Taken(_) => ("shared_threat.cell", candidates_in(position, demand)),
+    };
+    // What a placement closes by itself needs no step of its own.
+    let mut rest = *position;
+    for entity in position.entities().filter(|&entity| used[entity].any()) {
+        sink.place(entity, used[entity], cases, |_| {
+            why(position, demand, "shared_threat.place", entity, demand.cells)
+        });
+        rest.place(entity, used[entity]);
+    }
+    for entity in position.entities() {
+        let targets = closed[entity] & rest.candidates[entity];
+        sink.eliminate(entity, targets, cases, || {
+            why(position, demand, key, entity, targets).with("other", Arg::Piece(entity))
+        });
+    }
 }
 
 fn why<const N: usize>(
