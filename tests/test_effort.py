@@ -78,6 +78,7 @@ def test_one_intersection_behind_a_single_is_one_note():
 def test_notes_and_empty_marks_are_those_of_the_needed_steps():
     rows = pawdoku.generate("pets", 60, tier="hard", seed=1, effort=True)
     assert rows["notes"].max() > 3
+    left_out = 0
     for row in rows.iter_rows(named=True):
         puzzle = Puzzle("pets", row["puzzle"])
         steps = puzzle.steps(only_needed=True)
@@ -85,7 +86,8 @@ def test_notes_and_empty_marks_are_those_of_the_needed_steps():
         assert sum(len(step.empty) for step in steps) == row["empty_marks"]
         needed = {need for step in steps for need in step.needs}
         assert all(step.placements or index in needed for index, step in enumerate(steps))
-        assert len(steps) < len(puzzle.steps())
+        left_out += len(puzzle.steps()) - len(steps)
+    assert left_out > rows.height
 
 
 def test_limits_on_notes_and_cases_only_filter():

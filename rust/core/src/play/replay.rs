@@ -156,7 +156,7 @@ fn underived(
         }
         for entity in rules.entities() {
             board.put(entity, claim.placements[entity]);
-            gone[entity] |= claim.eliminations[entity];
+            gone[entity] |= claim.eliminations[entity] | claim.empty;
         }
     }
     None

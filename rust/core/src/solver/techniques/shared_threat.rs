@@ -198,7 +198,7 @@ fn why<const N: usize>(
     targets: Cells,
 ) -> Reason {
     let mut reason = demand.support(position, Reason::new(key, demand.cells));
-    let own = reason.usage.take();
+    let own = reason.usage.take().filter(|_| matches!(demand.origin, Origin::Piece(..)));
     let kinds = IndexSet(demand.entities.0 | 1 << other);
     position.for_each_limit(|limit| {
         let is_involved = limit.cap.entities.0 & kinds.0 != 0
