@@ -1,4 +1,4 @@
-"""A plain search for one-glance moves. It knows the rules through the oracle, and nothing of the techniques."""
+"""A plain search for one-glance moves. It knows the rules through the oracle, and no technique."""
 
 CASES = 4
 """A unit or a piece with more cells left than this is not looked at."""

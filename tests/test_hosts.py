@@ -134,7 +134,8 @@ def node(engine):
 
 def in_node(function):
     return f"""import * as pawdoku from "./pawdoku.mjs"; import fs from "node:fs";
-        console.log(JSON.stringify(await ({function})(pawdoku, JSON.parse(fs.readFileSync("given.json")))));"""
+        const given = JSON.parse(fs.readFileSync("given.json"));
+        console.log(JSON.stringify(await ({function})(pawdoku, given)));"""
 
 
 @pytest.fixture
@@ -158,14 +159,18 @@ def test_node_plays_as_python_does(node):
 
 def test_chromium_plays_as_python_does(served):
     asked, expected = sample()
-    script = f"async (given) => JSON.stringify(await ({PLAY})(await import('./pawdoku.mjs'), JSON.parse(given)))"
+    script = (
+        f"async (t) => JSON.stringify(await ({PLAY})(await import('./pawdoku.mjs'), JSON.parse(t)))"
+    )
     assert json.loads(served.evaluate(script, json.dumps(asked))) == expected
 
 
 def test_the_module_answers_every_call_and_outlives_errors(node):
     script = """async ({ load }, requests) => {
       const engine = await load();
-      return requests.map((request) => { try { return engine.call(request); } catch (error) { return error.kind; } });
+      return requests.map((request) => {
+        try { return engine.call(request); } catch (error) { return error.kind; }
+      });
     }"""
     bad = {text: kind for text, kind in BAD.items() if text != "{"}
     answers = json.loads(node(in_node(script), [*map(json.loads, bad), *raw_requests()]))

@@ -5,7 +5,10 @@ from pathlib import Path
 
 import pawdoku
 
-ORDER = "errors records engine support rules steps files grading generation embedding rendering puzzle analysis packs playtests cli"
+ORDER = (
+    "errors records engine support rules steps files grading generation embedding rendering "
+    "puzzle analysis packs playtests cli"
+)
 
 
 def test_imports_point_one_way_and_one_module_touches_the_extension():
