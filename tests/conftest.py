@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from helpers import wait_for_engine
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -74,6 +75,8 @@ def open_page(browser):
         if device.get("java_script_enabled", True):
             page.clock.install()
         page.goto(path.as_uri())
+        if device.get("java_script_enabled", True) and page.locator("#engine").count():
+            wait_for_engine(page)
         return page
 
     yield open_file

@@ -71,3 +71,8 @@ def generate_what_exists(rules, n, **options):
         return pawdoku.generate(rules, n, patience=300, threads=1, **options)
     except pawdoku.GenerationError as error:
         return error.found
+
+
+def wait_for_engine(page):
+    """A play page starts its engine after it has loaded."""
+    page.wait_for_selector("#start:enabled", state="attached")

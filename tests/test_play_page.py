@@ -4,7 +4,7 @@ import json
 
 import pawdoku
 import polars as pl
-from helpers import GERMAN_FILE
+from helpers import GERMAN_FILE, wait_for_engine
 from playwright.sync_api import expect
 
 MARKUP = '</script><img src=x onerror="window.ran=1">'
@@ -61,6 +61,7 @@ def test_from_a_playtest_to_a_pack(cli, tmp_path, open_page):
     paused_at = page.inner_text("#clock")
     page.clock.run_for(600_000)
     page.reload()
+    wait_for_engine(page)
     assert page.inner_text("#clock") == paused_at != "0:00"
     page.click("#start")
     expect(cell(page, moves[0][0])).to_have_attribute("data-symbol", moves[0][1])
@@ -153,6 +154,7 @@ def test_a_pack_on_a_phone_with_broken_rules_undo_and_hints(tmp_path, open_page)
     expect(page.locator("#message")).to_contain_text("Solved in")
     pawdoku.pack(rules, tmp_path, update=tmp_path, easy=2, seed=2)
     page.reload()
+    wait_for_engine(page)
     expect(page.locator("option").last).to_have_text("4 · hard ✓")
 
 
