@@ -78,9 +78,14 @@ def _loses_nothing(old: Path, new: Path) -> bool:
         if kind == ".json":
             return _holds(json.loads(new.read_bytes()), json.loads(old.read_bytes()))
         return _holds_rows(new, old) if kind == ".parquet" else _holds_lines(new, old)
-    except (ValueError, TypeError, OSError, RecursionError, pl.exceptions.PolarsError):
-        return False
-    except pl.exceptions.PanicException:
+    except (
+        ValueError,
+        TypeError,
+        OSError,
+        RecursionError,
+        pl.exceptions.PolarsError,
+        pl.exceptions.PanicException,
+    ):
         return False
 
 

@@ -12,7 +12,6 @@ from typing import NotRequired, TypedDict
 
 from pawdoku.embedding import engine_file
 from pawdoku.rendering.pages import render, rule_values
-from pawdoku.rendering.pieces import Sprites
 from pawdoku.rules import Rules, pieces_of
 
 RESULTS_FORMAT = 1
@@ -42,6 +41,7 @@ def play_page(rules: Rules, levels: Sequence[PageLevel], player: str | None) -> 
     # Names the batch in results and in the browser's storage. A pack keeps it through updates.
     contents = [level["puzzle"] for level in levels] if player else sorted(pieces_of(rules).items())
     batch = hashlib.sha256(json.dumps([fingerprint, player, contents]).encode())
+    values = rule_values(rules)
     page = {
         "results": {
             "format": RESULTS_FORMAT,
@@ -53,7 +53,7 @@ def play_page(rules: Rules, levels: Sequence[PageLevel], player: str | None) -> 
         # Written anew, so that the designer's comments stay at home.
         "rules": Rules.from_dict(rules.to_dict()).source,
         "messages": rules._translation,
-        "sprites": Sprites(rules).ids,
+        "sprites": values["sprites"].ids,
         "levels": levels,
     }
-    return render("play.html", page=page, engine=_engine(), **rule_values(rules))
+    return render("play.html", page=page, engine=_engine(), **values)
