@@ -5,7 +5,7 @@ VENV := .venv
 LOWEST := target/lowest
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile
-ENGINE_SOURCES := Cargo.toml Cargo.lock $(shell find rust/core rust/api rust/bindings -type f)
+ENGINE_SOURCES := Cargo.toml Cargo.lock $(shell find rust/base rust/core rust/plain rust/api rust/bindings -type f)
 
 # PyO3 builds against this interpreter, whatever `python` is on the path.
 export PYO3_PYTHON := $(abspath $(BIN)/python)
@@ -26,7 +26,7 @@ demo: $(VENV)/.engine
 
 # Naming the bindings, which have no tests, lets cargo reuse the crates that were built for them.
 test: $(VENV)/.engine
-	$(MAKE) $(VENV)/.tests & cargo test --locked --tests -p pawdoku-core -p pawdoku-bindings && wait $$!
+	$(MAKE) $(VENV)/.tests & cargo test --locked --tests -p pawdoku-core -p pawdoku-plain -p pawdoku-bindings && wait $$!
 	$(BIN)/pytest -n auto --maxprocesses 8 --dist worksteal
 
 # WebAssembly built from source, and the C library under valgrind. It needs Linux.
@@ -57,7 +57,7 @@ golden: $(VENV)/.engine $(VENV)/.tests
 	cd tests && ../$(BIN)/python test_golden.py
 
 counters:
-	PAWDOKU_WRITE_COUNTERS=1 cargo test --locked -p pawdoku-core -p pawdoku-bindings --tests work_matches
+	PAWDOKU_WRITE_COUNTERS=1 cargo test --locked -p pawdoku-core -p pawdoku-plain -p pawdoku-bindings --tests work_matches
 
 wasm:
 	sh rust/embed/build-wasm.sh python/pawdoku/embedding/pawdoku.wasm
@@ -75,7 +75,7 @@ release: $(VENV)/.engine
 	$(BIN)/maturin develop --release --locked --quiet --skip-install
 
 bench: release $(VENV)/.checks
-	cargo build --quiet --release --locked -p pawdoku-core --example batch
+	cargo build --quiet --release --locked -p pawdoku-api --example batch
 	$(BIN)/pytest benches -q --benchmark-quiet $(if $(DATA),--data $(DATA))
 
 bench-rust:

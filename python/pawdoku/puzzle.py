@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,10 @@ class Puzzle:
     @property
     def id(self) -> str:
         return self._id
+
+    @property
+    def side(self) -> int:
+        return math.isqrt(len(self.text.partition(":")[0]))
 
     def grade(self, *, effort: bool = False) -> Result:
         """The puzzle's row of results."""
@@ -85,11 +90,15 @@ class Puzzle:
     def _repr_svg_(self) -> str:
         return self.to_svg()
 
+    def to_puzzlink(self) -> str:
+        """Its puzz.link address. Raises PuzzleError unless it is a Star Battle with open cells."""
+        return str(self.rules._game.call("puzzlink", puzzle=self.text))
+
     def to_numpy(self) -> NDArray[np.int8]:
-        """A square array: 0 open, -1 marked empty, then 1, 2, ... for entities, then clues."""
+        """The cells: 0 open, -1 marked empty, then 1, 2, ... for entities, then clues."""
         symbols = symbols_by_code(self.rules)
-        codes = [symbols.index(symbol) + MARKED for symbol in self.text]
-        return np.array(codes, np.int8).reshape(self.rules.side, -1)
+        codes = [symbols.index(symbol) + MARKED for symbol in self.text[: self.side**2]]
+        return np.array(codes, np.int8).reshape(self.side, -1)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Puzzle) and (self.rules, self.text) == (other.rules, other.text)

@@ -24,7 +24,12 @@ class Description(TypedDict):
     name: str
     title: str
     side: int
-    box: list[int]
+    box: list[int] | None
+    regions: str
+    per_unit: int
+    diagonals: bool
+    groups: list[list[list[int]]]
+    """The row and column of each cell of each listed extra unit."""
     entities: list[Piece]
     clues: list[Piece]
     sentences: list[str]
@@ -49,6 +54,7 @@ class Result(TypedDict):
     rounds: int
     score: float
     cases: int
+    side: int
     effort: NotRequired[float]
     notes: NotRequired[int]
 

@@ -2,11 +2,12 @@
 
 use divan::counter::ItemsCount;
 use divan::{Bencher, black_box};
-use pawdoku_core::board::Board;
-use pawdoku_core::generate::{Generator, Ledger, Options, PATIENCE};
-use pawdoku_core::parallel::Watch;
-use pawdoku_core::rules::{BUILT_IN, Rules, Technique, Tier};
-use pawdoku_core::{grade, search, solver};
+use pawdoku_base::generation::{Ledger, Options, PATIENCE};
+use pawdoku_base::parallel::Watch;
+use pawdoku_base::rule_file::{BUILT_IN, RuleFile, Technique, Tier};
+use pawdoku_plain::board::Board;
+use pawdoku_plain::rules::RuleSet;
+use pawdoku_plain::{generate, grade, search, solver};
 
 const NAMES: [&str; 4] = ["pets", "wolf-goat-cabbage", "monsters", "classic"];
 
@@ -14,23 +15,22 @@ fn main() {
     divan::main();
 }
 
-fn load(name: &str) -> Rules {
+fn load(name: &str) -> RuleSet {
     let (_, source) = BUILT_IN.iter().find(|(known, _)| *known == name).unwrap();
-    Rules::parse(source, name).unwrap()
+    RuleSet::new(RuleFile::parse(source, name).unwrap().into())
 }
 
 /// Times `work` over enough puzzles that the branch predictor cannot learn them.
 fn over_puzzles<T>(
     bencher: Bencher,
-    rules: &Rules,
+    rules: &RuleSet,
     tier: Option<Tier>,
     work: impl Fn(&Board, &Watch) -> T,
 ) {
     let watch = Watch::none();
-    let generator = Generator::new(rules, &Options { tier, ..Options::default() }).unwrap();
+    let generator = generate::generator(rules, &Options { tier, ..Options::default() }).unwrap();
     let rows = generator.take(1000, &mut Ledger::new(PATIENCE), 1, &watch).unwrap();
-    let boards: Vec<_> =
-        rows.iter().map(|row| rules.read_board(row.puzzle.as_str()).unwrap()).collect();
+    let boards: Vec<_> = rows.iter().map(|row| rules.read(&row.puzzle).unwrap().1).collect();
     bencher.counter(ItemsCount::new(boards.len())).bench_local(|| {
         for board in &boards {
             black_box(work(board, &watch));
@@ -43,7 +43,7 @@ fn over_puzzles<T>(
 fn propagation(bencher: Bencher, name: &str) {
     let rules = load(name);
     over_puzzles(bencher, &rules, Some(Tier::Easy), |board, watch| {
-        search::count(&rules, board, 2, watch, None)
+        search::count(&rules.usual(), board, 2, watch, None)
     });
 }
 
@@ -51,21 +51,24 @@ fn propagation(bencher: Bencher, name: &str) {
 fn search(bencher: Bencher, name: &str) {
     let rules = load(name);
     over_puzzles(bencher, &rules, Some(Tier::Hard), |board, watch| {
-        search::count(&rules, board, 2, watch, None)
+        search::count(&rules.usual(), board, 2, watch, None)
     });
 }
 
 #[divan::bench(args = NAMES)]
 fn grading(bencher: Bencher, name: &str) {
     let rules = load(name);
-    over_puzzles(bencher, &rules, None, |board, watch| grade::grade(&rules, board, watch));
+    over_puzzles(bencher, &rules, None, |board, watch| {
+        grade::grade(&rules.usual(), board, false, watch)
+    });
 }
 
-/// One pass over a starting position, under the first rule set that uses the technique.
+/// One pass over a starting position, under the first rule set that uses the technique, if one does.
 #[divan::bench(args = Technique::ALL)]
 fn technique(bencher: Bencher, technique: Technique) {
-    let rules = NAMES.into_iter().map(load).find(|rules| rules.applies(technique)).unwrap();
+    let rules = NAMES.into_iter().map(load).find(|rules| rules.usual().applies(technique));
+    let Some(rules) = rules else { return };
     over_puzzles(bencher, &rules, None, |board, _| {
-        solver::makes_progress(&rules, technique, board)
+        solver::makes_progress(&rules.usual(), technique, board)
     });
 }

@@ -46,16 +46,38 @@ def _reaches(rules: Rules, tier: str) -> bool:
         return False
 
 
+def _hopeless(rules: Rules, why: str) -> RuleCheck:
+    """For rules that the generator refuses before its first attempt."""
+    return {
+        "name": rules.name,
+        "obeyable": not why.startswith("no board"),
+        "attempts": 0,
+        "puzzles": 0,
+        "yield": 0.0,
+        "duplicate_rate": 0.0,
+        "tiers": dict.fromkeys(TIERS, 0.0),
+        "tiers_reached": [],
+        "clues": [None] * 3,
+        "givens": [None] * 3,
+        "techniques_never_needed": [],
+        "clues_that_never_matter": [],
+        "advice": [f"{why[0].upper()}{why[1:]}."],
+    }
+
+
 def check_rules(rules: RulesLike) -> RuleCheck:
     """Whether the rules make a good game, and what to change; see `docs/analysis.md` for the keys."""
     rules = Rules.load(rules)
-    rows, counters = _trial(rules, None)
+    try:
+        rows, counters = _trial(rules, None)
+    except GenerationError as refusal:
+        return _hopeless(rules, str(refusal))
     attempts = counters["attempts"]
     planted = attempts - counters["impossible"] - counters["nothing_planted"]
     tiers = {tier: rows["tier"].to_list().count(tier) / max(rows.height, 1) for tier in TIERS}
     in_rules = {name for rule in rules.to_dict()["rules"] for name in rule["each"] + rule["sees"]}
     shown = {
-        name for name, symbol in rules.clues.items() if rows["puzzle"].str.contains(symbol).any()
+        name for name, symbol in rules.clues.items() if rows["puzzle"].str.contains(f"^[^:]*{symbol}").any()
     }
     clues, givens = (
         [rows[name].quantile(q) for q in (0.1, 0.5, 0.9)] for name in ("clues", "givens")

@@ -19,6 +19,9 @@ RulesArgument = Annotated[
     str, typer.Argument(metavar="RULES", help="A built-in name or a rule file.")
 ]
 Seed = Annotated[int | None, typer.Option(help="Repeats a run; drawn and reported if absent.")]
+Side = Annotated[
+    str | None, typer.Option(metavar="MIN..MAX", help="Board sizes, for rules without boxes.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Threads = Annotated[int | None, typer.Option(help="Default: every core.")]
 Column = Annotated[

@@ -15,6 +15,7 @@ from pawdoku.cli.common import (
     OutputFolder,
     RulesArgument,
     Seed,
+    Side,
     Threads,
     app,
     print_lines,
@@ -31,6 +32,7 @@ def pack(
     easy: Annotated[int | None, typer.Option(help="Levels; 30 by default.")] = None,
     medium: Annotated[int | None, typer.Option(help="Levels; 50 by default.")] = None,
     hard: Annotated[int | None, typer.Option(help="Levels; 70 by default.")] = None,
+    side: Side = None,
     corpus: Annotated[
         Path | None, typer.Option("--from", help="A corpus or a file of puzzles.")
     ] = None,
@@ -65,6 +67,7 @@ def pack(
         easy=easy,
         medium=medium,
         hard=hard,
+        side=side,
         corpus=corpus,
         times=times,
         bands=bands,

@@ -1,4 +1,4 @@
-"""`pawdoku generate`, `grade` and `explain`."""
+"""`pawdoku generate`, `grade`, `explain` and `puzzlink`."""
 
 from __future__ import annotations
 
@@ -9,8 +9,11 @@ import typer
 from rich.console import Console
 
 import pawdoku
-from pawdoku.cli.common import Column, Messages, RulesArgument, Seed, Threads, app, deliver
+from pawdoku.cli.common import Column, Messages, RulesArgument, Seed, Side, Threads, app, deliver, print_lines
 from pawdoku.engine import PATIENCE
+from pawdoku.files.batches import LINE
+from pawdoku.files.request import Reading
+from pawdoku.files.tables import batches_of
 from pawdoku.files.writing import names_a_folder
 from pawdoku.generation.run import GenerateOptions
 from pawdoku.grading.from_files import naming_other_columns
@@ -27,6 +30,7 @@ def generate(
     rules: RulesArgument,
     n: Annotated[int, typer.Option("-n", help="How many puzzles.")] = 10,
     tier: Annotated[str | None, typer.Option(help="easy, medium or hard.")] = None,
+    side: Side = None,
     clues: Annotated[str | None, typer.Option(metavar="MIN..MAX")] = None,
     givens: Annotated[str | None, typer.Option(metavar="MIN..MAX")] = None,
     effort: Effort = False,
@@ -57,6 +61,7 @@ def generate(
     """Generate distinct puzzles that are fair, irreducible and graded."""
     options = GenerateOptions(
         tier=tier,
+        side=side,
         clues=clues,
         givens=givens,
         effort=effort,
@@ -106,3 +111,19 @@ def explain(
     )
     for part in explanation(loaded.rules, row, steps):
         console.print(part)
+
+
+@app.command()
+def puzzlink(
+    rules: RulesArgument,
+    file: Annotated[Path, typer.Argument(help="Star Battle or Queens puzzles, or a pack.")],
+    column: Column = None,
+) -> None:
+    """Print each puzzle of a file as a puzz.link address."""
+    loaded = pawdoku.Rules.load(rules)
+    for batch in batches_of(file, ["puzzle"], Reading(loaded, column)):
+        for line, text in batch.select(LINE, "puzzle").rows():
+            try:
+                print_lines([pawdoku.Puzzle(loaded, text).to_puzzlink()])
+            except pawdoku.PuzzleError as error:
+                raise pawdoku.PuzzleError(f"{file}, line {line}: {error}") from None

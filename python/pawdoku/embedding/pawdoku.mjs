@@ -59,6 +59,7 @@ export async function load(source = new URL("pawdoku.wasm", import.meta.url)) {
       steps: (puzzle, options) => ask("steps", { puzzle, ...options }),
       hint: (puzzle, board) => ask("hint", { puzzle, board: joined(board) }),
       check: (puzzle, board) => ask("check", { puzzle, board: joined(board) }),
+      puzzlink: (puzzle) => ask("puzzlink", { puzzle }),
       messages: () => ask("messages"),
     };
   }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.resources import files
@@ -10,22 +11,27 @@ from pathlib import Path
 from typing import Any
 
 from pawdoku.errors import InputError
-from pawdoku.records import Pack
+from pawdoku.records import Pack, RuleKeys
 from pawdoku.support.decoding import PathLike, as_path
 from pawdoku.support.documents import read_document
+from pawdoku.support.options import whole_number
 
-FORMAT = 1
+FORMAT = 2
 PACK = "pack.json"
 LEVELS = "levels.json"
-LEVELS_FORMAT = 1
 LEVELS_KIND = "pawdoku-levels"
 
 
-def pack_schema() -> dict[str, Any]:
-    """The JSON Schema of `pack.json`."""
-    schema: dict[str, Any] = json.loads(
-        (files("pawdoku") / "schemas" / f"pack-{FORMAT}.schema.json").read_bytes()
-    )
+def format_for(rules: RuleKeys) -> int:
+    """The oldest format of packs and levels that holds such boards, so that older readers go on working."""
+    is_plain = "box" in rules and math.prod(rules["box"]) <= 9
+    return 1 if is_plain and not rules.keys() & {"per_unit", "extra_units"} else 2
+
+
+def pack_schema(format: int = 1) -> dict[str, Any]:
+    """The JSON Schema of a `pack.json` of that `format`."""
+    name = f"pack-{whole_number('format', format, 1, FORMAT)}.schema.json"
+    schema: dict[str, Any] = json.loads((files("pawdoku") / "schemas" / name).read_bytes())
     return schema
 
 
@@ -35,10 +41,10 @@ def pack_path(path: PathLike) -> Path:
 
 
 @cache
-def _validator(part: str) -> Callable[[object], object]:
+def _validator(part: str, format: int) -> Callable[[object], object]:
     import fastjsonschema
 
-    schema = pack_schema()
+    schema = pack_schema(format)
     if part == "level":
         schema = schema["definitions"]["level"] | {"definitions": schema["definitions"]}
     else:
@@ -47,10 +53,10 @@ def _validator(part: str) -> Callable[[object], object]:
     return validator
 
 
-def schema_fault(part: str, data: object) -> str | None:
+def schema_fault(part: str, data: object, format: int) -> str | None:
     """What is wrong with the shape of a "level", or of a "pack" apart from its levels."""
     try:
-        _validator(part)(data)
+        _validator(part, format)(data)
     except ValueError as error:
         return str(error).replace("data", part, 1)
     return None
@@ -61,10 +67,10 @@ def read_pack(path: PathLike, *, check_levels: bool = True) -> Pack:
     document: Pack = read_document(path, "pack", FORMAT)
     if document.get("kind") == LEVELS_KIND:
         raise InputError(f"{path}: this holds only the boards; name the {PACK} beside it")
-    if fault := schema_fault("pack", document):
+    if fault := schema_fault("pack", document, document["format"]):
         raise InputError(f"{path}: {fault}")
     for number, level in enumerate(document["levels"] if check_levels else (), 1):
-        if fault := schema_fault("level", level):
+        if fault := schema_fault("level", level, document["format"]):
             raise InputError(f"{path}, level {number}: {fault}")
     return document
 

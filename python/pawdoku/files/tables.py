@@ -17,6 +17,7 @@ from pawdoku.files.columns import (
     ID_PATTERN,
     MissingColumnError,
     as_text,
+    boards_among,
     puzzle_column_of,
     with_puzzles_from,
 )
@@ -90,7 +91,7 @@ def identify(rules: Rules, row: dict[str, Any]) -> tuple[str, str | None]:
     text, id = (str(row.get(name) or "").strip() for name in ("puzzle", "id"))
     if _ID.fullmatch(text.lower()):
         text, id = "", text
-    if _MISTYPED_ID.fullmatch(text.lower()) and len(text) != rules.side**2:
+    if _MISTYPED_ID.fullmatch(text.lower()) and not boards_among(rules, [text]):
         raise PuzzleError(f"{text!r} is not a puzzle's id, which is p and 32 hex digits")
     id = id.lower()
     if not text:

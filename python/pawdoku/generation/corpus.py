@@ -136,7 +136,7 @@ def _differences(stored: Manifest, asked: Manifest) -> Iterator[str]:
     # Another version has other defaults, so its rules would differ too, and mislead.
     if all(old == new for old, new in pairs.values()):
         ours, theirs = bearing_on_rows(asked.rules), bearing_on_rows(stored.rules)
-        if keys := [key for key in ours if ours[key] != theirs.get(key)]:
+        if keys := [key for key in ours | theirs if ours.get(key) != theirs.get(key)]:
             yield f"other rules (they differ in {', '.join(keys)})"
         pairs = {name: (stored.options.get(name), value) for name, value in asked.options.items()}
         pairs["seed"] = stored.seed, asked.seed

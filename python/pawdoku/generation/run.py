@@ -20,6 +20,7 @@ from pawdoku.support.options import (
     count_range,
     limit_or_none,
     seed_or_drawn,
+    side_range,
     thread_count,
     tier_or_none,
     whole_number,
@@ -35,6 +36,7 @@ class GenerateOptions(TypedDict, total=False):
     """The keyword arguments of the generating functions; `docs/api.md` describes them."""
 
     tier: str | None
+    side: Range | None
     clues: Range | None
     givens: Range | None
     effort: bool
@@ -58,6 +60,7 @@ class Request:
     effort: bool = False
     max_notes: int | None = None
     max_cases: int | None = None
+    side: tuple[int, int] | None = None
 
 
 class Run:
@@ -72,6 +75,7 @@ class Run:
         patience = whole_number("patience", options.get("patience", engine.PATIENCE), 1)
         self.request = Request(
             tier=tier_or_none(options.get("tier")),
+            side=side_range(options.get("side")),
             clues=count_range("clues", options.get("clues")),
             givens=count_range("givens", options.get("givens")),
             effort=bool(options.get("effort")),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
@@ -16,6 +17,7 @@ from pawdoku.files.frames import Frame, is_frame, polars_frame
 from pawdoku.files.request import Reading
 from pawdoku.rules import Rules, pieces_of
 from pawdoku.support.decoding import clean_text
+from pawdoku.support.options import MAX_SIDE
 
 Boards: TypeAlias = str | Iterable[Any] | pl.Series | Frame | NDArray[Any]
 
@@ -27,8 +29,14 @@ def symbols_by_code(rules: Rules) -> str:
     return "x." + "".join(pieces_of(rules).values())
 
 
+def _side_of(codes: NDArray[Any]) -> int:
+    is_square = codes.ndim > 1 and codes.shape[-1] == codes.shape[-2] <= MAX_SIDE
+    return int(codes.shape[-1]) if is_square else max(math.isqrt(codes.shape[-1]), 1)
+
+
 def _from_codes(rules: Rules, codes: NDArray[Any]) -> pl.Series:
-    side, cells = rules.side, rules.side**2
+    side = rules.side if rules.box or not codes.ndim else _side_of(codes)
+    cells = side**2
     if codes.shape[-2:] != (side, side) and codes.shape[-1:] != (cells,):
         raise InputError(
             f"an array of boards has the shape (n, {side}, {side}) or (n, {cells}), not {codes.shape}"
@@ -41,7 +49,8 @@ def _from_codes(rules: Rules, codes: NDArray[Any]) -> pl.Series:
 
 
 def _as_text(rules: Rules, board: Any) -> str | None:
-    if isinstance(board, np.ndarray) and board.dtype.kind in "iuf" and board.size == rules.side**2:
+    is_codes = isinstance(board, np.ndarray) and board.dtype.kind in "iuf"
+    if is_codes and board.size == (rules.side if rules.box else math.isqrt(board.size) or 1) ** 2:
         return str(_from_codes(rules, board.ravel())[0])
     if isinstance(board, bytes):
         return board.decode(errors="replace")

@@ -16,7 +16,7 @@ from pawdoku.packs.variety import Variety
 from pawdoku.records import TIERS, Pack
 from pawdoku.rules import Messages, Rules, RulesLike
 from pawdoku.support.decoding import PathLike
-from pawdoku.support.options import seed_or_drawn, whole_number
+from pawdoku.support.options import Range, seed_or_drawn, side_range, whole_number
 
 MAX_QUOTA = 5000
 
@@ -28,6 +28,7 @@ def pack(
     easy: int | None = None,
     medium: int | None = None,
     hard: int | None = None,
+    side: Range | None = None,
     corpus: Source | None = None,
     times: Source | None = None,
     bands: str | Sequence[float] | None = None,
@@ -55,7 +56,7 @@ def pack(
         picked={} if picks is None else read_picks(picks, rules, reading),
         shipped=Shipped(rules, update, excluded),
     )
-    pool = Pool(rules, corpus, reading, limits, seed_or_drawn(seed), threads)
+    pool = Pool(rules, corpus, reading, limits, seed_or_drawn(seed), threads, side_range(side))
     graded = grade_named(rules, inputs, pool, threads)
     plan = make_plan(inputs, graded, limits, Variety(rules, allow_repeats))
     selection = Selection(rules, plan.quotas, Variety(rules, allow_repeats))

@@ -77,7 +77,9 @@ class Pool:
         limits: Limits,
         seed: int,
         threads: int | None,
+        sides: tuple[int, int] | None = None,
     ) -> None:
+        self._sides = sides
         self._rules, self._corpus, self._limits = rules, corpus, limits
         self._reading, self._seed, self._threads = reading, seed, threads
         self.exhausted: dict[str, str] = {}
@@ -107,6 +109,7 @@ class Pool:
             if puzzles.len() < count:
                 self.exhausted[tier] = (
                     f"{label_of(self._corpus)} has {puzzles.len()} fair {tier} puzzles"
+                    + (" of side {}..{}".format(*self._sides) if self._sides else "")
                 )
             rows = results_of(self._rules, puzzles, self._threads)
             drawn[tier] = [row for row in rows if not self._limits.objection(row)]
@@ -118,6 +121,7 @@ class Pool:
                 self._rules,
                 count,
                 tier=tier,
+                side=self._sides,
                 seed=self._seed,
                 threads=self._threads,
                 effort=True,
@@ -153,9 +157,10 @@ class Pool:
         ).getrandbits(60)
         wanted = pl.col("tier").replace_strict(counts, default=0, return_dtype=pl.Int64)
         sample = pl.DataFrame()
+        fits = pl.col("side").is_between(*self._sides) if self._sides else pl.lit(True)
         for rows in self._regraded(corpus):
             sample = pl.concat(
-                [sample, rows.filter(status="fair").select("id", "puzzle", "tier", lot=lot)]
+                [sample, rows.filter(fits, status="fair").select("id", "puzzle", "tier", lot=lot)]
             )
             sample = sample.sort("lot", "puzzle").unique("id", keep="first", maintain_order=True)
             sample = sample.filter(pl.int_range(pl.len()).over("tier") < wanted)

@@ -11,6 +11,14 @@ from pawdoku.rules import Rules
 # Under some symmetry, a near-copy has this share of another level's shown pieces, or of its solution.
 _SAME_PIECES = 0.75
 _SAME_SOLUTION = 0.85
+# Walls between regions count as pieces, and any two maps share about half of theirs.
+_SAME_WITH_WALLS = 0.85
+
+
+def _with_walls(images: NDArray[np.uint8], side: int) -> NDArray[np.uint8]:
+    regions = images[:, side**2 :].reshape(-1, side, side)
+    walls = [(np.diff(regions, axis=axis) != 0).reshape(len(images), -1) for axis in (1, 2)]
+    return np.hstack([images[:, : side**2], *walls])
 
 
 class Variety:
@@ -18,30 +26,34 @@ class Variety:
         self._rules, self._allow_repeats = rules, allow_repeats
         self._without_clues = str.maketrans(dict.fromkeys(rules.clues.values(), "."))
         self._ids: set[str] = set()
-        self._boards = [np.empty((0, rules.side**2), np.uint8)] * 2
+        self._boards: dict[int, list[NDArray[np.uint8]]] = {}
+        """For each side, the puzzles and the solutions so far."""
 
     def _images(self, row: Result) -> list[NDArray[np.uint8]]:
-        boards = row["puzzle"], row["solution"].translate(self._without_clues)
-        images = (self._rules._game.call("images", puzzle=board).encode() for board in boards)
-        return [
-            np.frombuffer(codes, np.uint8).reshape(-1, len(boards[0])) - np.uint8(ord("0"))
-            for codes in images
-        ]
+        cells, colon, regions = row["solution"].partition(":")
+        found = []
+        for board in row["puzzle"], cells.translate(self._without_clues) + colon + regions:
+            texts = self._rules._game.call("images", puzzle=board)
+            codes = np.frombuffer("".join(texts).encode(), np.uint8) - np.uint8(ord("0"))
+            images = codes.reshape(len(texts), -1)
+            found.append(_with_walls(images, row["side"]) if regions else images)
+        return found
 
     def add(self, row: Result) -> None:
         self._ids.add(row["id"])
         if not self._allow_repeats:
-            self._boards = [
-                np.vstack([seen, images[:1]])
-                for seen, images in zip(self._boards, self._images(row), strict=True)
+            images = self._images(row)
+            earlier = self._boards.get(row["side"], [own[:0] for own in images])
+            self._boards[row["side"]] = [
+                np.vstack([seen, own[:1]]) for seen, own in zip(earlier, images, strict=True)
             ]
 
     def admits(self, row: Result) -> bool:
-        if row["id"] in self._ids or self._allow_repeats:
+        if row["id"] in self._ids or self._allow_repeats or row["side"] not in self._boards:
             return row["id"] not in self._ids
-        for seen, images, limit in zip(
-            self._boards, self._images(row), (_SAME_PIECES, _SAME_SOLUTION), strict=True
-        ):
+        limits = [_SAME_WITH_WALLS] * 2 if ":" in row["puzzle"] else [_SAME_PIECES, _SAME_SOLUTION]
+        boards = self._boards[row["side"]]
+        for seen, images, limit in zip(boards, self._images(row), limits, strict=True):
             pieces = np.maximum(np.count_nonzero(seen, axis=1), np.count_nonzero(images[0]))
             for image in images:
                 filled = np.flatnonzero(image)

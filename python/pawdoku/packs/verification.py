@@ -84,7 +84,7 @@ def verify(path: PathLike) -> Verification:
     rules = Rules.from_dict(document["rules"], str(pack_path(path)))
     result, levels = Verification(len(document["levels"])), {}
     for number, level in enumerate(document["levels"], 1):
-        if fault := schema_fault("level", level):
+        if fault := schema_fault("level", level, document["format"]):
             result.faults.append(f"level {number}: {fault}")
         else:
             levels[number] = level

@@ -11,7 +11,9 @@ from functools import cache
 from typing import NotRequired, TypedDict
 
 from pawdoku.embedding import engine_file
+from pawdoku.rendering.areas import Areas
 from pawdoku.rendering.pages import render, rule_values
+from pawdoku.rendering.svg import extra_units
 from pawdoku.rules import Rules, pieces_of
 
 RESULTS_FORMAT = 1
@@ -41,7 +43,7 @@ def play_page(rules: Rules, levels: Sequence[PageLevel], player: str | None) -> 
     # Names the batch in results and in the browser's storage. A pack keeps it through updates.
     contents = [level["puzzle"] for level in levels] if player else sorted(pieces_of(rules).items())
     batch = hashlib.sha256(json.dumps([fingerprint, player, contents]).encode())
-    values = rule_values(rules)
+    values, areas = rule_values(rules), [Areas.of(rules, level["puzzle"]) for level in levels]
     page = {
         "results": {
             "format": RESULTS_FORMAT,
@@ -54,6 +56,10 @@ def play_page(rules: Rules, levels: Sequence[PageLevel], player: str | None) -> 
         "rules": Rules.from_dict(rules.to_dict()).source,
         "messages": rules._translation,
         "sprites": values["sprites"].ids,
-        "levels": levels,
+        "levels": [
+            {**level, "colours": own.colours(), "letters": own.letters()} if own.are_regions else level
+            for level, own in zip(levels, areas, strict=True)
+        ],
+        "extraUnits": {own.side: extra_units(rules, own.side) for own in areas},
     }
     return render("play.html", page=page, engine=_engine(), **values)

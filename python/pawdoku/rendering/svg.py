@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
+from pawdoku.rendering.areas import Areas
 from pawdoku.rendering.pieces import Sprites, xml_text
 from pawdoku.rules import Rules
 from pawdoku.steps import Step
@@ -23,33 +25,90 @@ def _shade(cell: int, side: int, colour: str, extra: str = "") -> str:
     return f'<rect x="{x}" y="{y}" width="{_CELL}" height="{_CELL}" fill="{colour}"{extra}/>'
 
 
-def _lines(rules: Rules) -> str:
-    size, (box_rows, box_columns) = rules.side * _CELL, rules.box
+def _squares(cells: Iterable[int], side: int) -> str:
+    return "".join("M{} {}h100v100h-100z".format(*_corner(cell, side)) for cell in cells)
 
-    def grid(rows: int, columns: int) -> str:
-        across = (f"M0 {y}h{size}" for y in range(0, size + 1, rows * _CELL))
-        down = (f"M{x} 0v{size}" for x in range(0, size + 1, columns * _CELL))
-        return "".join([*across, *down])
 
+def _edges(side: int, at: Callable[[int, int], object]) -> str:
+    """A path along every edge whose two cells differ."""
+    strokes = []
+    for line in range(side + 1):
+        across = [at(line - 1, place) != at(line, place) for place in range(side)]
+        down = [at(place, line - 1) != at(place, line) for place in range(side)]
+        for walls, stroke in (across, "M{1} {0}h{2}"), (down, "M{0} {1}v{2}"):
+            for run in re.finditer("1+", "".join("01"[wall] for wall in walls)):
+                strokes.append(stroke.format(line * _CELL, run.start() * _CELL, len(run[0]) * _CELL))
+    return "".join(strokes)
+
+
+def _ground(areas: Areas) -> str:
+    def fill(region: str, colour: str) -> str:
+        cells = (cell for cell, own in enumerate(areas.of_cell) if own == region)
+        return f'<path class="region" d="{_squares(cells, areas.side)}" fill="{colour}"/>'
+
+    return "".join(fill(*pair) for pair in areas.colours().items())
+
+
+def _small_print(cell: int, side: int, text: object, right: bool = False) -> str:
+    x, y = _corner(cell, side)
+    place = f'x="{x + 88}" y="{y + 86}" text-anchor="end"' if right else f'x="{x + 9}" y="{y + 30}"'
+    return f'<text {place} font-family="sans-serif" font-size="26" fill="#222">{text}</text>'
+
+
+def _outline(cells: Iterable[Sequence[int]], inset: int, style: str) -> str:
+    """Just inside the edge of some cells, each a row and a column."""
+    inside, strokes = {(row, column) for row, column in cells}, []
+    for row, column in sorted(inside):
+        for down, right in (-1, 0), (1, 0), (0, -1), (0, 1):
+            if (row + down, column + right) in inside:
+                continue
+            ends = []
+            for way in -1, 1:
+                beside = row + way * right, column + way * down
+                turns_out = (beside[0] + down, beside[1] + right) in inside
+                along = way * (50 + (-inset if beside not in inside else inset * turns_out))
+                x = column * _CELL + 50 + right * (50 - inset) + along * down
+                ends.append(f"{x} {row * _CELL + 50 + down * (50 - inset) + along * right}")
+            strokes.append("M{}L{}".format(*ends))
+    return f'<path d="{"".join(strokes)}" fill="none" {style}/>'
+
+
+def extra_units(rules: Rules, side: int) -> str:
+    """A line along each diagonal, and a dashed outline with its number around each group."""
+    about, size, parts = rules._game.about, side * _CELL, []
+    style = 'stroke="#333" stroke-width="3" stroke-dasharray="11 7"'
+    if about["diagonals"]:
+        parts.append(f'<path d="M0 0L{size} {size}M0 {size}L{size} 0" {style} opacity=".6"/>')
+    for number, group in enumerate(about["groups"], 1):
+        row, column = group[-1]
+        parts += [_outline(group, 9, style), _small_print(row * side + column, side, number, True)]
+    return "".join(parts)
+
+
+def _lines(rules: Rules, areas: Areas) -> str:
+    side = areas.side
     return (
-        f'<path d="{grid(1, 1)}" stroke="#999" stroke-width="2"/>'
-        f'<path d="{grid(box_rows, box_columns)}" stroke="#222" stroke-width="7" stroke-linecap="square"/>'
+        f'<path d="{_edges(side, lambda *cell: cell)}" stroke="#0006" stroke-width="2"/>'
+        f'<path d="{_edges(side, areas.at)}" stroke="#222" stroke-width="7" stroke-linecap="square"/>'
+        + extra_units(rules, side)
+        + "".join(_small_print(cell, side, letter) for cell, letter in areas.letters().items())
     )
 
 
-def _cells(rules: Rules, board: Sequence[str], sprites: Sprites) -> str:
+def _cells(rules: Rules, areas: Areas, board: Sequence[str], sprites: Sprites) -> str:
     parts, clues = [], set(rules.clues.values())
-    for cell, symbol in enumerate(board):
-        x, y = _corner(cell, rules.side)
+    cross = "#444" if areas.are_regions else "#888"
+    for cell, symbol in enumerate(board[: areas.side**2]):
+        x, y = _corner(cell, areas.side)
         if symbol == "x":
             parts.append(
-                f'<path d="M{x + 38} {y + 38}l24 24m0-24l-24 24" stroke="#888" stroke-width="6"/>'
+                f'<path d="M{x + 38} {y + 38}l24 24m0-24l-24 24" stroke="{cross}" stroke-width="6"/>'
             )
         elif symbol != ".":
-            parts += [
-                _shade(cell, rules.side, "#e2e2e6") * (symbol in clues),
-                sprites.use(symbol, x, y),
-            ]
+            # A region's colour must show around a clue.
+            plate = f'<rect x="{x + 10}" y="{y + 10}" width="80" height="80" rx="14" fill="#e2e2e6"/>'
+            ground = plate if areas.are_regions else _shade(cell, areas.side, "#e2e2e6")
+            parts += [ground * (symbol in clues), sprites.use(symbol, x, y)]
     return "".join(parts)
 
 
@@ -65,18 +124,31 @@ def _document(body: str, label: str, width: int, height: int, margin: int) -> st
 
 def board_svg(rules: Rules, board: str, shared: Sprites | None = None) -> str:
     """With `shared`, the page must hold its definitions."""
-    sprites, size = shared or Sprites(rules), rules.side * _CELL
-    body = ("" if shared else sprites.definitions) + _cells(rules, board, sprites) + _lines(rules)
-    return _document(body, f"{rules.title}: {board}", size, size, 6)
+    sprites, areas = shared or Sprites(rules), Areas.of(rules, board)
+    body = _ground(areas) + _cells(rules, areas, board, sprites) + _lines(rules, areas)
+    size, definitions = areas.side * _CELL, "" if shared else sprites.definitions
+    return _document(definitions + body, f"{rules.title}: {board}", size, size, 6)
+
+
+def _focus(areas: Areas, step: Step) -> str:
+    """Sources are shaded. Where regions have the colours, all other cells fade instead."""
+    if not areas.are_regions:
+        return "".join(_shade(cell, areas.side, "#fff0b3") for cell in step.sources)
+    others = sorted({*range(areas.side**2)} - {*step.sources})
+    return f'{_ground(areas)}<path d="{_squares(others, areas.side)}" fill="#fff" opacity=".72"/>'
 
 
 def step_svg(rules: Rules, puzzle: str, steps: Sequence[Step]) -> str:
     """The board after the last of `steps`: sources shaded, causes ringed, targets framed, text below."""
-    sprites, side, board, step = Sprites(rules), rules.side, list(puzzle), steps[-1]
+    sprites, areas, board, step = Sprites(rules), Areas.of(rules, puzzle), list(puzzle), steps[-1]
+    side = areas.side
     for earlier in steps:
         earlier.write_on(board, rules)
-    parts = [sprites.definitions, *(_shade(cell, side, "#fff0b3") for cell in step.sources)]
-    parts += [_cells(rules, board, sprites), _lines(rules)]
+    parts = [sprites.definitions, _focus(areas, step)]
+    parts += [_cells(rules, areas, board, sprites), _lines(rules, areas)]
+    style = 'stroke="#2b5fa8" stroke-width="6" stroke-linecap="round"'
+    for block in step.args.get("blocks", [step.args["cells"]] if step.technique == "band_count" else []):
+        parts.append(_outline((divmod(cell, side) for cell in block), 12, style))
     for x, y in (_corner(cell, side) for cell in step.causes):
         parts.append(
             f'<circle cx="{x + 50}" cy="{y + 50}" r="46" fill="none" stroke="#2b5fa8" stroke-width="7"/>'
@@ -94,8 +166,8 @@ def step_svg(rules: Rules, puzzle: str, steps: Sequence[Step]) -> str:
     for line in range(side):
         middle = line * _CELL + _CELL // 2
         parts.append(
-            f'<text x="{middle - 8}" y="-16">{line + 1}</text><text '
-            f'x="-36" y="{middle + 10}">{line + 1}</text>'
+            f'<text x="{middle}" y="-16" text-anchor="middle">{line + 1}</text><text '
+            f'x="-14" y="{middle + 10}" text-anchor="end">{line + 1}</text>'
         )
     caption = textwrap.wrap(step.text, side * 6)
     parts += [

@@ -14,12 +14,15 @@ from rich.text import Text
 
 from pawdoku.errors import PawdokuError
 from pawdoku.records import Result
+from pawdoku.rendering.areas import Areas
 from pawdoku.rules import Rules
 from pawdoku.steps import Step
 from pawdoku.support.english import counted, spoken
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _PAGE_ROWS = 1000
+_WIDEST_CELL = 520
+"""Room for the largest board with its regions."""
 _RESULT_COLUMNS = (
     "puzzle",
     "status",
@@ -45,29 +48,36 @@ def plain(text: object, style: str = "") -> Text:
 
 
 def board(rules: Rules, cells: Sequence[str], styles: Mapping[int, str]) -> Text:
-    side, (box_rows, box_columns) = rules.side, rules.box
-    rule_line = "  +" + f"{'-' * (2 * box_columns + 1)}+" * box_rows
-    gaps = ["| " if column % box_columns == 0 else "" for column in range(side)]
-    numbers = "".join(f"{' ' * len(gap)}{column + 1} " for column, gap in enumerate(gaps))
-    text = Text(no_wrap=True).append(f"  {numbers}\n", "dim")
-    for row in range(side):
-        text.append(f"{rule_line}\n" if row % box_rows == 0 else "", "dim").append(
-            f"{row + 1} ", "dim"
-        )
-        for column, gap in enumerate(gaps):
-            symbol = cells[row * side + column]
-            usual = (
-                "dim"
-                if symbol in ".x"
-                else "bold"
-                if symbol in rules.entities.values()
-                else "magenta"
-            )
-            text.append(gap, "dim").append(symbol, styles.get(row * side + column, usual)).append(
-                " "
-            )
-        text.append("|\n", "dim")
-    return text.append(rule_line, "dim")
+    areas, entities = Areas.of(rules, cells), rules.entities.values()
+    side, letters = areas.side, areas.letters()
+    width = len(str(side))
+    # Boxes have walls at a few lines only; regions may have one at any, and get their names there.
+    walled = [
+        areas.are_regions or areas.at(0, line - 1) != areas.at(0, line) for line in range(side + 1)
+    ]
+    numbers = "".join(f"{'  ' * walled[column]}{column + 1:>{width}} " for column in range(side))
+    text = Text(no_wrap=True).append(f"{'':{width}} {numbers}", "dim")
+    for row in range(side + 1):
+        above = [areas.at(row - 1, column) != areas.at(row, column) for column in range(side)]
+        if areas.are_regions or any(above):
+            wall = ""
+            for column, stroke in enumerate("-" if is_wall else " " for is_wall in above):
+                around = {areas.at(row - up, column - left) for up in (0, 1) for left in (0, 1)}
+                corner = ("+" if len(around) > 1 else " ") + stroke
+                name = letters.get(row * side + column, stroke)
+                wall += corner * walled[column] + name.rjust(width, stroke) + stroke
+            text.append(f"\n{'':{width}} {wall}+", "dim")
+        if row == side:
+            break
+        text.append(f"\n{row + 1:>{width}} ", "dim")
+        for column in range(side):
+            symbol = cells[cell := row * side + column]
+            usual = "dim" if symbol in ".x" else "bold" if symbol in entities else "magenta"
+            gap = "| " if areas.at(row, column - 1) != areas.at(row, column) else "  "
+            text.append(gap * walled[column] + " " * (width - 1), "dim")
+            text.append(symbol, styles.get(cell, usual)).append(" ")
+        text.append("|", "dim")
+    return text
 
 
 def _beside(left: RenderableType, lines: Sequence[RenderableType]) -> Table:
@@ -96,9 +106,8 @@ def _round(rules: Rules, cells: list[str], steps: Sequence[Step]) -> Text:
 
 def _causes(rules: Rules, cells: Sequence[str], step: Step) -> Text:
     """In words too, for output without colour."""
-    places = (
-        f"{cells[cell]} r{cell // rules.side + 1}c{cell % rules.side + 1}" for cell in step.causes
-    )
+    side = Areas.of(rules, cells).side
+    places = (f"{cells[cell]} r{cell // side + 1}c{cell % side + 1}" for cell in step.causes)
     return plain(f" [{', '.join(places)}]" * bool(step.causes), "cyan")
 
 
@@ -184,7 +193,7 @@ def aligned(frame: pl.DataFrame) -> Iterator[str]:
             if value is None
             else f"{value:.5g}"
             if isinstance(value, float)
-            else printable(value)[:160]
+            else printable(value)[:_WIDEST_CELL]
             for value in column
         ]
         width = max(map(len, cells))

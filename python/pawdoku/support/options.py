@@ -18,7 +18,7 @@ log = logging.getLogger("pawdoku")
 Range: TypeAlias = int | tuple[int | None, int | None] | range | str
 
 MAX_THREADS = 1024
-MAX_CELLS = 81
+MIN_SIDE, MAX_SIDE = 4, 16
 
 
 def whole_number(name: str, value: Any, low: int = 0, high: int = 2**63 - 1) -> int:
@@ -58,7 +58,9 @@ def tier_or_none(tier: str | None) -> str | None:
     return tier
 
 
-def count_range(name: str, value: Range | None) -> tuple[int, int] | None:
+def count_range(
+    name: str, value: Range | None, open_ends: tuple[int, int] = (0, MAX_SIDE**2)
+) -> tuple[int, int] | None:
     """Both ends included: 5, (4, 8), (None, 8), range(4, 9), "4..8", "4.." or "..8"."""
     if value is None:
         return None
@@ -76,6 +78,10 @@ def count_range(name: str, value: Range | None) -> tuple[int, int] | None:
         raise InputError(f"{name} must be a number or a pair (min, max), not {value!r}")
     low, high = (
         default if end is None else whole_number(name, end, 0, 2**31)
-        for end, default in zip(ends, (0, MAX_CELLS), strict=True)
+        for end, default in zip(ends, open_ends, strict=True)
     )
     return low, high
+
+
+def side_range(value: Range | None) -> tuple[int, int] | None:
+    return count_range("side", value, (MIN_SIDE, MAX_SIDE))

@@ -2,9 +2,7 @@
 
 use std::fmt::Display;
 
-use pawdoku_core::parallel::Stopped;
-use pawdoku_core::play::PlayError;
-use pawdoku_core::text::TextError;
+use pawdoku_base::parallel::Stopped;
 use serde_json::{Value, json};
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -45,18 +43,6 @@ impl Error {
             error["found"] = self.found.clone().into();
         }
         error
-    }
-}
-
-impl From<PlayError> for Error {
-    fn from(error: PlayError) -> Self {
-        Kind::Puzzle.error(error)
-    }
-}
-
-impl From<TextError> for Error {
-    fn from(error: TextError) -> Self {
-        Kind::Puzzle.error(error)
     }
 }
 

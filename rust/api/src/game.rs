@@ -1,48 +1,88 @@
 //! One rule set in one language, and the calls that are about it.
 
-use pawdoku_core::board::{Board, Cells, MAX_SIDE, Piece};
-use pawdoku_core::parallel::Watch;
-use pawdoku_core::play::{self, Puzzle, StepRecord};
-use pawdoku_core::rules::{BUILT_IN, Rules, Technique, json_to_rule_file, suggest};
-use pawdoku_core::solver;
-use pawdoku_core::wording::{Catalogue, Wording};
+use std::fmt::Display;
+use std::sync::Arc;
+
+use pawdoku_base::catalogue::Catalogue;
+use pawdoku_base::parallel::Watch;
+use pawdoku_base::rule_file::{BUILT_IN, RuleFile, Technique, json_to_rule_file, suggest};
 use serde_json::{Value, json};
 
-use crate::{Kind, Request, Result, generation, rows};
+use crate::engine::with_engine;
+use crate::{Engine, Error, Kind, Request, Result, generation, rows};
 
 pub struct Game {
-    pub rules: Rules,
+    pub engine: Engine,
+    file: Arc<RuleFile>,
     source: String,
     translation: Option<Catalogue>,
 }
 
 type Call = fn(&Game, &mut Request) -> Result<Value>;
 
-const CALLS: [(&str, Call); 13] = [
+/// Evaluates an expression with the request's `puzzle` read, in the build that `$game` has.
+macro_rules! with_puzzle {
+    ($game:expr, $request:expr, |$core:ident, $set:ident, $puzzle:ident| $body:expr) => {{
+        let text = $request.require::<String>("puzzle")?;
+        with_engine!(&$game.engine, |$core, $set| {
+            let $puzzle =
+                $core::play::Puzzle::new($set, $game.catalogue(), &text).map_err(at_fault)?;
+            Ok(json!($body))
+        })
+    }};
+}
+
+const CALLS: [(&str, Call); 14] = [
     ("describe", |game, _| Ok(game.describe())),
-    ("messages", |game, _| Ok(game.wording().catalogue.to_json(&game.rules))),
-    ("generate", |game, request| generation::generate(&game.rules, request)),
+    ("messages", |game, _| Ok(game.catalogue().to_json(&game.file))),
+    ("generate", |game, request| generation::generate(&game.engine, request)),
     ("grade", Game::grade),
     ("identify", Game::identify),
     ("steps", |game, request| {
-        Ok(json!(game.puzzle(request)?.steps(request.flag("only_needed")?)?))
+        let only_needed = request.flag("only_needed")?;
+        with_puzzle!(game, request, |core, set, puzzle| puzzle
+            .steps(only_needed)
+            .map_err(at_fault)?)
     }),
-    ("hint", |game, request| Ok(json!(game.puzzle(request)?.hint(board(request)?.as_deref())?))),
-    ("check", |game, request| Ok(json!(game.puzzle(request)?.check(board(request)?.as_deref())?))),
+    ("hint", |game, request| {
+        let board = request.optional::<String>("board")?;
+        with_puzzle!(game, request, |core, set, puzzle| puzzle
+            .hint(board.as_deref())
+            .map_err(at_fault)?)
+    }),
+    ("check", |game, request| {
+        let board = request.optional::<String>("board")?;
+        with_puzzle!(game, request, |core, set, puzzle| puzzle
+            .check(board.as_deref())
+            .map_err(at_fault)?)
+    }),
+    ("puzzlink", |game, request| {
+        with_puzzle!(game, request, |core, set, puzzle| puzzle
+            .rules
+            .to_puzzlink(&puzzle.board)
+            .map_err(at_fault)?)
+    }),
     // The rest serve our own Python package and tests, and may change.
     ("find", |game, request| {
-        Ok(json!(game.rules.find_puzzles(texts(request)?.iter().map(String::as_str))))
+        let texts = texts(request)?;
+        Ok(with_engine!(&game.engine, |core, set| json!(
+            set.find_puzzles(texts.iter().map(String::as_str))
+        )))
     }),
     ("holds", |game, request| {
-        Ok(texts(request)?.iter().map(|text| json!(game.rules.holds(text))).collect())
+        let texts = texts(request)?;
+        Ok(with_engine!(&game.engine, |core, set| texts
+            .iter()
+            .map(|text| json!(set.holds(text)))
+            .collect()))
     }),
     ("images", Game::images),
     ("replay", Game::replay),
     ("instances", Game::instances),
 ];
 
-fn board(request: &mut Request) -> Result<Option<String>> {
-    request.optional("board")
+fn at_fault(error: impl Display) -> Error {
+    Kind::Puzzle.error(error)
 }
 
 fn texts(request: &mut Request) -> Result<Vec<String>> {
@@ -69,12 +109,13 @@ impl Game {
             None => json_to_rule_file(rules)
                 .map_err(|cause| Kind::Rules.error(format!("{label}: not a rule set: {cause}")))?,
         };
-        let rules = Rules::parse(&source, label).map_err(|error| Kind::Rules.error(error))?;
+        let file =
+            Arc::new(RuleFile::parse(&source, label).map_err(|error| Kind::Rules.error(error))?);
         let translation = messages
             .map(Catalogue::read)
             .transpose()
             .map_err(|cause| Kind::Messages.error(cause))?;
-        Ok(Self { rules, source, translation })
+        Ok(Self { engine: Engine::new(file.clone()), file, source, translation })
     }
 
     fn call_named(name: &str) -> Result<Call> {
@@ -96,95 +137,98 @@ impl Game {
         request.finish().map(|()| result)
     }
 
-    fn wording(&self) -> Wording<'_> {
-        Wording {
-            rules: &self.rules,
-            catalogue: self.translation.as_ref().unwrap_or(Catalogue::english()),
-        }
-    }
-
-    fn puzzle(&self, request: &mut Request) -> Result<Puzzle<'_>> {
-        Ok(Puzzle::new(self.wording(), &request.require::<String>("puzzle")?)?)
-    }
-
-    fn board(&self, request: &mut Request, name: &'static str) -> Result<Board> {
-        Ok(self.rules.read_board(&request.require::<String>(name)?)?)
+    fn catalogue(&self) -> &Catalogue {
+        self.translation.as_ref().unwrap_or(Catalogue::english())
     }
 
     fn describe(&self) -> Value {
-        let (rules, wording) = (&self.rules, self.wording());
-        let piece = |piece: Piece| {
-            let own = rules.file.rules.iter().filter(|rule| rule.each.contains(piece));
+        let (file, catalogue) = (&self.file, self.catalogue());
+        let (labels, sentences, techniques) = with_engine!(&self.engine, |core, set| {
+            let rules = &set.usual();
+            let wording = core::wording::Wording { rules, catalogue };
+            let labels: Vec<_> = (0..file.pieces.len()).map(|piece| wording.label(piece)).collect();
+            (labels, wording.sentences(), rules.techniques().to_vec())
+        });
+        let piece = |piece: usize| {
+            let own = file.rules.iter().filter(|rule| rule.each.contains(piece));
             let rays = own.filter_map(|rule| rule.reach).filter(|reach| reach.is_ray());
-            let name = &rules.file.pieces[piece];
+            let name = &file.pieces[piece];
             json!({
                 "name": name.name,
                 "symbol": char::from(name.symbol),
-                "label": wording.label(piece),
+                "label": labels[piece],
                 "icon": name.icon,
                 "looks": rays.map(|ray| ray.name()).collect::<Value>(),
             })
         };
         json!({
-            "name": rules.file.name,
-            "title": wording.title(),
-            "side": rules.grid.side,
-            "box": rules.file.box_shape,
-            "entities": rules.entities().map(piece).collect::<Value>(),
-            "clues": rules.clues().map(piece).collect::<Value>(),
-            "sentences": wording.sentences(),
-            "language": wording.catalogue.language(),
-            "untranslated": wording.catalogue.missing().collect::<Value>(),
-            "techniques": rules.techniques().iter().map(|technique| technique.name()).collect::<Value>(),
-            "fingerprint": rules.fingerprint(),
-            "rules": rules.to_json(),
+            "name": file.name,
+            "title": catalogue.text(file.title()),
+            "side": file.layout.side,
+            "box": file.layout.box_shape(),
+            "regions": file.layout.regions.name(),
+            "per_unit": file.layout.per_unit,
+            "diagonals": file.layout.has_diagonals,
+            "groups": file.layout.groups,
+            "entities": (0..file.entities).map(piece).collect::<Value>(),
+            "clues": (file.entities..file.pieces.len()).map(piece).collect::<Value>(),
+            "sentences": sentences,
+            "language": catalogue.language(),
+            "untranslated": catalogue.missing().collect::<Value>(),
+            "techniques": techniques.into_iter().map(Technique::name).collect::<Value>(),
+            "fingerprint": file.roles.fingerprint(),
+            "rules": file.to_json(),
             "source": self.source,
         })
     }
 
     fn grade(&self, request: &mut Request) -> Result<Value> {
         let (text, effort) = (request.require::<String>("puzzle")?, request.flag("effort")?);
-        let row = rows::grade(&self.rules, Some(&text), effort, &Watch::none())?;
+        let row = self.engine.grade(Some(&text), effort, &Watch::none())?;
         Ok(rows::to_json(&rows::columns(effort), &row))
     }
 
     fn identify(&self, request: &mut Request) -> Result<Value> {
-        let board = self.board(request, "puzzle")?;
-        Ok(
-            json!({"puzzle": self.rules.write_board(&board), "id": self.rules.canonical(&board).id().to_string()}),
-        )
+        with_puzzle!(self, request, |core, set, puzzle| {
+            let (rules, board) = (&puzzle.rules, &puzzle.board);
+            json!({"puzzle": rules.write_board(board), "id": rules.canonical(board).id().to_string()})
+        })
     }
 
-    /// A character for each cell of each image; `0` is an open one.
+    /// For each image, a character for each cell of each layer; `0` is an open cell.
     fn images(&self, request: &mut Request) -> Result<Value> {
-        let images = self.rules.images(&self.board(request, "puzzle")?);
-        Ok(images.into_iter().map(|code| char::from(b'0' + code)).collect::<String>().into())
+        let text =
+            |image: &Vec<u8>| image.iter().map(|code| char::from(b'0' + code)).collect::<String>();
+        with_puzzle!(self, request, |core, set, puzzle| Vec::from_iter(
+            puzzle.rules.images(&puzzle.board).iter().map(text)
+        ))
     }
 
     fn replay(&self, request: &mut Request) -> Result<Value> {
-        let (puzzle, solution) = (self.board(request, "puzzle")?, self.board(request, "solution")?);
-        Ok(json!(play::replay(
-            self.wording(),
-            &puzzle,
-            &solution,
-            &request.require::<Vec<_>>("steps")?,
-            request.require("grader")?
-        )))
+        let (solution, grader) =
+            (request.require::<String>("solution")?, request.require("grader")?);
+        with_puzzle!(self, request, |core, set, puzzle| {
+            let solution = set.read_beside(&puzzle.rules, &solution).map_err(at_fault)?;
+            let steps = request.require::<Vec<_>>("steps")?;
+            core::play::replay(puzzle.wording(), &puzzle.board, &solution, &steps, grader)
+        })
     }
 
     /// Every instance of a technique, with some `[cell, entity's index]` candidates gone.
     fn instances(&self, request: &mut Request) -> Result<Value> {
-        let (board, mut gone) = (self.board(request, "puzzle")?, [Cells::NONE; MAX_SIDE]);
-        for (number, entity) in request.require::<Vec<(usize, usize)>>("gone")? {
-            let pair = self.rules.grid.cells.get(number).zip(gone.get_mut(entity));
-            let (&cell, cells) = pair.ok_or(Kind::Request.error("gone: no such cell or entity"))?;
-            *cells |= Cells::of(cell);
-        }
+        let pairs = request.require::<Vec<(usize, usize)>>("gone")?;
         let technique = Technique::named(&request.require::<String>("technique")?);
         let technique = technique.ok_or(Kind::Request.error("technique: no such technique"))?;
-        Ok(json!(StepRecord::all(
-            self.wording(),
-            &solver::instances(&self.rules, technique, &board, &gone)
-        )))
+        with_puzzle!(self, request, |core, set, puzzle| {
+            let mut gone: core::board::Layers = Default::default();
+            for (number, entity) in pairs {
+                let pair = puzzle.rules.grid.cells.get(number).zip(gone.get_mut(entity));
+                let (&cell, cells) =
+                    pair.ok_or(Kind::Request.error("gone: no such cell or entity"))?;
+                *cells |= core::board::Cells::of(cell);
+            }
+            let steps = core::solver::instances(&puzzle.rules, technique, &puzzle.board, &gone);
+            core::play::StepRecord::all(puzzle.wording(), &steps)
+        })
     }
 }

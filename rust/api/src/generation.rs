@@ -2,17 +2,17 @@
 
 use std::ops::RangeInclusive;
 
-use pawdoku_core::generate::{Generator, Ledger, OptionError, Options, PATIENCE};
-use pawdoku_core::parallel::Watch;
-use pawdoku_core::rules::Rules;
+use pawdoku_base::generation::{Generator, Ledger, OptionError, Options, PATIENCE};
+use pawdoku_base::parallel::Watch;
+use pawdoku_base::rule_file::{MAX_SIDE, MIN_SIDE};
 use serde_json::Value;
 
-use crate::{Error, Kind, Request, Result, rows};
+use crate::{Engine, Error, Kind, Request, Result, rows};
 
 const MAX_ROWS: usize = 100_000;
 
 /// Takes the rest of the request.
-pub fn start_generating(rules: &Rules, request: &mut Request) -> Result<(Generator, Ledger)> {
+pub fn start_generating(engine: &Engine, request: &mut Request) -> Result<(Generator, Ledger)> {
     // As text too, because JavaScript's numbers end at 2^53.
     let seed = request.require::<Value>("seed")?;
     let seed = seed.as_u64().or_else(|| seed.as_str()?.parse().ok());
@@ -20,6 +20,7 @@ pub fn start_generating(rules: &Rules, request: &mut Request) -> Result<(Generat
         seed: seed
             .ok_or(Kind::Request.error("seed: expected a whole number from 0 to 2^64 - 1"))?,
         tier: request.optional("tier")?,
+        sides: sides(request)?,
         clues: range(request, "clues")?,
         givens: range(request, "givens")?,
         effort: request.flag("effort")?,
@@ -28,9 +29,9 @@ pub fn start_generating(rules: &Rules, request: &mut Request) -> Result<(Generat
     };
     let ledger = Ledger::new(request.optional("patience")?.unwrap_or(PATIENCE));
     request.finish()?;
-    let generator = Generator::new(rules, &options).map_err(|error| match error {
+    let generator = engine.generator(&options).map_err(|error| match error {
         OptionError::Range(_) => Kind::Request.error(error),
-        OptionError::Tier(_) => Kind::Generation.error(error),
+        OptionError::Tier(_) | OptionError::NoPuzzles(_) => Kind::Generation.error(error),
     })?;
     Ok((generator, ledger))
 }
@@ -43,13 +44,20 @@ fn range(request: &mut Request, name: &'static str) -> Result<Option<RangeInclus
     Ok(Some(low.unwrap_or(0)..=high.unwrap_or(u32::MAX)))
 }
 
-pub(crate) fn generate(rules: &Rules, request: &mut Request) -> Result<Value> {
+/// An open end is the smallest or the largest side there is.
+fn sides(request: &mut Request) -> Result<Option<RangeInclusive<u32>>> {
+    let ends = range(request, "side")?.map(RangeInclusive::into_inner);
+    let or = |end: u32, open: u32, limit: usize| if end == open { limit as u32 } else { end };
+    Ok(ends.map(|(low, high)| or(low, 0, MIN_SIDE)..=or(high, u32::MAX, MAX_SIDE)))
+}
+
+pub(crate) fn generate(engine: &Engine, request: &mut Request) -> Result<Value> {
     let count = request.optional("n")?.unwrap_or(1);
     if count > MAX_ROWS {
         return Err(Kind::Request.error(format!("n: at most {MAX_ROWS} in one call")));
     }
-    let (generator, mut ledger) = start_generating(rules, request)?;
-    let columns = rows::columns(generator.options().effort);
+    let (generator, mut ledger) = start_generating(engine, request)?;
+    let columns = rows::columns(generator.options.effort);
     let made = generator.take(count, &mut ledger, 1, &Watch::none())?;
     let found: Vec<_> = made.into_iter().map(|row| rows::to_json(&columns, &Ok(row))).collect();
     match ledger.gave_up() {

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod engine;
 mod error;
 mod game;
 mod generation;
@@ -11,11 +12,12 @@ pub mod rows;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use pawdoku_core::generate::{GENERATOR_VERSION, PATIENCE};
-use pawdoku_core::grade::GRADER_VERSION;
-use pawdoku_core::rules::{BUILT_IN, MAX_FILE_BYTES, suggest};
+use pawdoku_base::generation::{GENERATOR_VERSION, PATIENCE};
+use pawdoku_base::results::GRADER_VERSION;
+use pawdoku_base::rule_file::{BUILT_IN, MAX_FILE_BYTES, suggest};
 use serde_json::{Value, json};
 
+pub use engine::Engine;
 pub use error::{Error, Kind, Result};
 pub use game::Game;
 pub use generation::start_generating;

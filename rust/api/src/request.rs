@@ -1,6 +1,6 @@
 //! A request's fields, taken one by one, so that a wrong or an unknown one is named.
 
-use pawdoku_core::rules::suggest;
+use pawdoku_base::rule_file::suggest;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 

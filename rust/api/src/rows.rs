@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 
-use pawdoku_core::grade::{self, Grade, Graded, Status};
-use pawdoku_core::parallel::{Stopped, Watch};
-use pawdoku_core::rules::{Rules, Technique};
+use pawdoku_base::results::{Grade, Graded, Status};
+use pawdoku_base::rule_file::Technique;
 use serde_json::Value;
 
 /// Text that is not a board.
@@ -20,21 +19,6 @@ pub enum Column {
     Text(fn(&Row) -> Option<Cow<'_, str>>),
     Count(Getter<u32>),
     Number(Getter<f64>),
-}
-
-pub fn grade(
-    rules: &Rules,
-    text: Option<&str>,
-    effort: bool,
-    watch: &Watch,
-) -> Result<Row, Stopped> {
-    match rules.read_board(text.unwrap_or_default()) {
-        Ok(board) if effort => grade::grade_with_effort(rules, &board, watch).map(Ok),
-        Ok(board) => grade::grade(rules, &board, watch).map(Ok),
-        Err(error) => {
-            Ok(Err(Unreadable { text: text.map(str::to_owned), error: error.to_string() }))
-        }
-    }
 }
 
 fn read(row: &Row) -> Option<&Graded> {
@@ -88,6 +72,7 @@ pub fn columns(with_effort: bool) -> Vec<(String, Column)> {
         ("bottlenecks", count(|row| Some(fair(row)?.bottlenecks))),
         ("cases", count(|row| Some(fair(row)?.cases))),
         ("trial_depth", count(|row| read(row)?.trial_depth)),
+        ("side", count(|row| Some(read(row)?.side))),
     ];
     let effort = [
         ("effort", number(|row| Some(read(row)?.effort?.effort))),

@@ -1,7 +1,7 @@
 //! A compiled rule set: single calls as JSON, and batches as whole columns.
 
-use pawdoku_api::{Request, rows};
-use pawdoku_core::{parallel, search};
+use pawdoku_api::Request;
+use pawdoku_base::parallel;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use serde_json::Value;
@@ -52,7 +52,7 @@ impl Game {
             let batch = |texts: &[Option<&str>]| {
                 let rows = parallel::map(texts.len(), threads, watch, |index| {
                     watch.advance(1);
-                    rows::grade(&self.0.rules, texts[index], effort, watch)
+                    self.0.engine.grade(texts[index], effort, watch)
                 });
                 Ok(Batch::of(&rows?.collect::<Vec<_>>(), effort))
             };
@@ -69,18 +69,18 @@ impl Game {
         threads: usize,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Bound<'py, PyByteArray>> {
-        let (strings, rules) = (Strings::of(puzzles)?, &self.0.rules);
+        let strings = Strings::of(puzzles)?;
         let texts = strings.texts();
         let threads =
             if limit > 2 { threads } else { threads.min(texts.len().div_ceil(BOARDS_PER_THREAD)) };
         let counts = watched(puzzles.py(), progress, |watch| {
             parallel::map(texts.len(), threads, watch, |index| {
                 watch.advance(1);
-                let Ok(board) = rules.read_board(texts[index].unwrap_or_default()) else {
-                    return Ok(UNREADABLE);
-                };
-                let count = search::count(rules, &board, limit, watch, None)?;
-                Ok(if count.decided { count.solutions as i64 } else { UNDECIDED })
+                Ok(match self.0.engine.count(texts[index].unwrap_or_default(), limit, watch)? {
+                    Some((solutions, true)) => solutions as i64,
+                    Some((_, false)) => UNDECIDED,
+                    None => UNREADABLE,
+                })
             })
         })?;
         Ok(PyByteArray::new(puzzles.py(), &counts.flat_map(i64::to_ne_bytes).collect::<Vec<_>>()))

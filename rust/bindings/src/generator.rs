@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use pawdoku_api::{Kind, Request, start_generating};
-use pawdoku_core::generate::{self, Ledger};
-use pawdoku_core::grade::Graded;
-use pawdoku_core::identity::PuzzleId;
+use pawdoku_base::generation::{self, Ledger};
+use pawdoku_base::results::{Graded, PuzzleId};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
@@ -16,13 +15,13 @@ use crate::watch::watched;
 
 #[pyclass(module = "pawdoku._engine")]
 pub struct Generator {
-    generator: generate::Generator,
+    generator: generation::Generator,
     ledger: Ledger,
 }
 
 impl Generator {
     fn to_batch(&self, rows: Vec<Graded>) -> Batch {
-        Batch::of(&rows.into_iter().map(Ok).collect::<Vec<_>>(), self.generator.options().effort)
+        Batch::of(&rows.into_iter().map(Ok).collect::<Vec<_>>(), self.generator.options.effort)
     }
 }
 
@@ -31,7 +30,7 @@ impl Generator {
     #[new]
     fn new(game: &Game, request: &str) -> PyResult<Self> {
         let started = Request::parse(request)
-            .and_then(|mut request| start_generating(&game.0.rules, &mut request));
+            .and_then(|mut request| start_generating(&game.0.engine, &mut request));
         started.map(|(generator, ledger)| Self { generator, ledger }).map_err(raised)
     }
 

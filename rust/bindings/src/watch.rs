@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use pawdoku_core::parallel::{Stopped, Watch};
+use pawdoku_base::parallel::{Stopped, Watch};
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 

@@ -1,64 +1,13 @@
 //! The grader: one row of results for a puzzle.
 
-use serde::{Deserialize, Serialize};
+use pawdoku_base::results::{Grade, Graded, Status};
 
 use crate::board::{Board, Cells};
-use crate::effort::{self, Effort};
-use crate::identity::PuzzleId;
+use crate::effort;
 use crate::parallel::{Stopped, Watch};
 use crate::rules::{Rules, Technique, Tier, entities_of, sized};
 use crate::search;
 use crate::solver::{Position, Route, yields_to_single_trials};
-use crate::text::BoardText;
-
-/// Rises with any change to what a technique deduces, or to the defaults.
-pub const GRADER_VERSION: u32 = 2;
-
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
-pub enum Status {
-    Fair,
-    NeedsTrial,
-    Ambiguous,
-    Unsolvable,
-    Invalid,
-    Undecided,
-}
-
-impl Status {
-    pub fn name(self) -> &'static str {
-        ["fair", "needs_trial", "ambiguous", "unsolvable", "invalid", "undecided"][self as usize]
-    }
-}
-
-/// How the techniques solve a fair puzzle.
-#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
-pub struct Grade {
-    pub tier: Tier,
-    /// `None` for a board that is already finished.
-    pub hardest: Option<Technique>,
-    pub rounds: u32,
-    pub score: f64,
-    pub uses: [u16; Technique::COUNT],
-    pub opportunities: f64,
-    pub bottlenecks: u32,
-    pub cases: u32,
-}
-
-/// The results for a board that could be read.
-#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
-pub struct Graded {
-    pub id: PuzzleId,
-    pub puzzle: BoardText,
-    pub solution: Option<BoardText>,
-    pub status: Status,
-    pub error: Option<String>,
-    pub clues: u32,
-    pub givens: u32,
-    pub grade: Option<Grade>,
-    pub trial_depth: Option<u32>,
-    /// Only on request, and only for a puzzle with one solution.
-    pub effort: Option<Effort>,
-}
 
 /// Plays rounds until the techniques are done, and returns the position that they reach.
 pub(crate) fn play_rounds<'a, const N: usize>(
@@ -96,67 +45,78 @@ pub(crate) fn play_rounds<'a, const N: usize>(
     (grade, position)
 }
 
-impl Graded {
-    pub(crate) fn new(rules: &Rules, board: &Board, status: Status) -> Self {
-        let givens = rules.entities().map(|entity| board.cells_of(entity)).collect::<Cells>().len();
-        Self {
-            id: rules.canonical(board).id(),
-            puzzle: rules.write_board(board),
-            solution: None,
-            status,
-            error: None,
-            clues: board.filled().len() - givens,
-            givens,
-            grade: None,
-            trial_depth: None,
-            effort: None,
-        }
-    }
-
-    pub(crate) fn fair(rules: &Rules, board: &Board, solution: &Board, grade: Grade) -> Self {
-        Self {
-            solution: Some(rules.write_board(solution)),
-            grade: Some(grade),
-            trial_depth: Some(0),
-            ..Self::new(rules, board, Status::Fair)
-        }
+fn row(rules: &Rules, board: &Board, status: Status) -> Graded {
+    let givens = rules.entities().map(|entity| board.cells_of(entity)).collect::<Cells>().len();
+    Graded {
+        id: rules.canonical(board).id(),
+        puzzle: rules.write_board(board),
+        solution: None,
+        status,
+        error: None,
+        side: rules.grid.side as u32,
+        clues: board.filled().len() - givens,
+        givens,
+        grade: None,
+        trial_depth: None,
+        effort: None,
     }
 }
 
-/// [`grade`] with `effort`, `notes` and `empty_marks`.
-pub fn grade_with_effort(rules: &Rules, board: &Board, watch: &Watch) -> Result<Graded, Stopped> {
-    let mut row = grade(rules, board, watch)?;
-    if let Some(solution) = row.solution.and_then(|text| rules.read_board(text.as_str()).ok()) {
-        row.effort = Some(effort::measure(rules, &rules.canonical(board), &solution, watch)?);
+pub(crate) fn fair_row(rules: &Rules, board: &Board, solution: &Board, grade: Grade) -> Graded {
+    Graded {
+        solution: Some(rules.write_board(solution)),
+        grade: Some(grade),
+        trial_depth: Some(0),
+        ..row(rules, board, Status::Fair)
     }
-    Ok(row)
 }
 
-pub fn grade(rules: &Rules, board: &Board, watch: &Watch) -> Result<Graded, Stopped> {
-    let (grade, reached) = sized!(rules, N => {
+/// `with_effort` adds `effort`, `notes` and `empty_marks` for a puzzle with one solution.
+pub fn grade(
+    rules: &Rules,
+    board: &Board,
+    with_effort: bool,
+    watch: &Watch,
+) -> Result<Graded, Stopped> {
+    let (grade, mut solution) = sized!(rules, N => {
         let (grade, position) = play_rounds::<N>(rules, board, &mut 0);
         (grade, position.to_board())
     });
     // Simultaneous rounds can fill a board that has no solution, so the result is checked.
-    if rules.is_solution(&reached) {
-        return Ok(Graded::fair(rules, board, &reached, grade));
+    let mut graded = if rules.is_solution(&solution) {
+        fair_row(rules, board, &solution, grade)
+    } else {
+        unfair_row(rules, board, &mut solution, watch)?
+    };
+    if with_effort && graded.solution.is_some() {
+        graded.effort = Some(effort::measure(rules, &rules.canonical(board), &solution, watch)?);
     }
-    let mut solution = Board::BLANK;
-    let count = search::count(rules, board, 2, watch, Some(&mut solution))?;
-    let row = |status| Graded::new(rules, board, status);
+    Ok(graded)
+}
+
+fn unfair_row(
+    rules: &Rules,
+    board: &Board,
+    solution: &mut Board,
+    watch: &Watch,
+) -> Result<Graded, Stopped> {
+    let count = search::count(rules, board, 2, watch, Some(solution))?;
+    let row = |status| row(rules, board, status);
     Ok(match (count.decided, count.solutions) {
         (false, _) => row(Status::Undecided),
         (_, 0) => Graded { error: rules.first_fault(board), ..row(Status::Unsolvable) },
         (_, 1) => {
             let canonical = rules.canonical(board);
-            let shallow = yields_to_single_trials(
-                rules.by_label(),
-                &canonical.board(),
-                &canonical.image_of(&solution),
-                watch,
-            )?;
+            let shallow = rules.for_canonical(&canonical, |rules| {
+                yields_to_single_trials(
+                    rules,
+                    &canonical.board(),
+                    &canonical.image_of(solution),
+                    watch,
+                )
+            })?;
             Graded {
-                solution: Some(rules.write_board(&solution)),
+                solution: Some(rules.write_board(solution)),
                 trial_depth: Some(if shallow { 1 } else { 2 }),
                 ..row(Status::NeedsTrial)
             }

@@ -1,5 +1,8 @@
 //! The pawdoku engine. Each module uses only those before it: board, identity, rules, text, the exact
 //! search, the human solver, effort, grading, generation, wording, play.
+//!
+//! This source is compiled twice: as `pawdoku-core` for any board, and as `pawdoku-plain` for boxed
+//! boards up to 9×9, whose sets of cells fit one register. `board::PLAIN` tells which.
 
 #![forbid(unsafe_code)]
 
@@ -8,14 +11,14 @@ pub mod effort;
 pub mod generate;
 pub mod grade;
 pub mod identity;
-pub mod parallel;
 pub mod play;
-mod random;
 pub mod rules;
 pub mod search;
 pub mod solver;
 pub mod text;
 pub mod wording;
+
+use pawdoku_base::{parallel, random};
 
 #[cfg(test)]
 mod tests;

@@ -1,41 +1,58 @@
 //! Each bit-parallel short cut against the plain way of doing the same.
 
+use pawdoku_base::generation::{Ledger, Options};
+use pawdoku_base::rule_file::{BUILT_IN, Layout, Regions, RuleFile};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::board::{Board, Cells, Grid, MAX_SIDE, UnitKind};
-use crate::generate::{Generator, Ledger, Options};
+use crate::board::{Board, Cells, Grid, MAX_CELLS, MAX_SIDE, PLAIN, UnitKind};
+use crate::generate::generator;
 use crate::grade::play_rounds;
 use crate::parallel::{self, Stopped, Watch};
-use crate::rules::{BUILT_IN, Reach, Rules, Tier};
+use crate::rules::{Reach, RuleSet, Rules, Tier};
 use crate::solver::techniques::intersection;
 use crate::solver::{Conclusions, Gate, Position, techniques};
 
+/// The built-in games that this build is chosen for.
+pub(crate) fn built_in() -> Vec<RuleSet> {
+    let files = BUILT_IN.iter().map(|(name, source)| RuleFile::parse(source, name).unwrap());
+    files
+        .filter(|file| file.layout.is_plain() == PLAIN)
+        .map(|file| RuleSet::new(file.into()))
+        .collect()
+}
+
 fn grid_and_cells() -> impl Strategy<Value = (Grid, Cells)> {
-    let boxes = prop::sample::select(vec![(3, 3), (3, 3), (2, 2), (2, 3), (4, 2), (1, 5), (9, 1)]);
-    (boxes, prop::collection::vec(0..81usize, 0..50)).prop_map(|((rows, columns), picks)| {
-        let grid = Grid::new(rows, columns);
+    let mut boxes = vec![(3, 3), (3, 3), (2, 2), (2, 3), (4, 2), (1, 5), (9, 1), (4, 4), (3, 5)];
+    boxes.retain(|(rows, columns)| rows * columns <= MAX_SIDE);
+    let picks = prop::collection::vec(0..MAX_CELLS, 0..50);
+    (prop::sample::select(boxes), picks).prop_map(|((rows, columns), picks)| {
+        let (regions, side) = (Regions::Boxes(rows, columns), rows * columns);
+        let grid = Grid::new(
+            &Layout { regions, side, per_unit: 1, has_diagonals: false, groups: Vec::new() },
+            side,
+        );
         let cells = picks.iter().map(|pick| grid.cells[pick % grid.cells.len()]).collect();
         (grid, cells)
     })
 }
 
 /// A generated puzzle less one piece, so that the techniques stall somewhere interesting.
-fn weakened_puzzle() -> impl Strategy<Value = (Rules, Board)> {
-    (0..BUILT_IN.len(), any::<u64>(), 0..40usize).prop_map(|(index, seed, dropped)| {
-        let rules = Rules::parse(BUILT_IN[index].1, "built-in").unwrap();
-        let generator = Generator::new(&rules, &Options { seed, ..Options::default() }).unwrap();
+fn weakened_puzzle() -> impl Strategy<Value = (Box<Rules>, Board)> {
+    let games = built_in();
+    (0..games.len(), any::<u64>(), 0..40usize).prop_map(move |(index, seed, dropped)| {
+        let generator = generator(&games[index], &Options { seed, ..Options::default() }).unwrap();
         let rows = generator.take(1, &mut Ledger::new(1000), 1, &Watch::none()).unwrap();
-        let mut board = rules.read_board(rows[0].puzzle.as_str()).unwrap();
+        let (rules, mut board) = games[index].read(&rows[0].puzzle).unwrap();
         if let Some(cell) = board.filled().into_iter().nth(dropped) {
             board.take(board.piece_at(cell).unwrap(), Cells::of(cell));
         }
-        (rules, board)
+        (rules.into_owned(), board)
     })
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: if PLAIN { 256 } else { 48 }, ..ProptestConfig::default() })]
 
     #[test]
     fn unit_masks_match_a_loop_over_units((grid, cells) in grid_and_cells()) {
@@ -43,9 +60,8 @@ proptest! {
             let units = grid.units.iter().filter(|unit| (unit.kind() == UnitKind::Box) == in_box);
             units.map(|&unit| grid.cells_of(unit) & cells).filter(|held| held.len() == 1).collect::<Cells>()
         };
-        prop_assert_eq!(grid.alone_in_a_box(cells), held(true));
+        prop_assert_eq!(grid.alone_in_an_area(cells), held(true));
         prop_assert_eq!(cells.alone_in_a_row() | cells.alone_in_a_column(), held(false));
-        prop_assert_eq!(intersection::eliminations(&grid, cells), intersection::one_by_one(&grid, cells));
         let units = || grid.units.iter().map(|&unit| grid.cells_of(unit));
         let touched: Cells = units().filter(|&unit| (unit & cells).any()).collect();
         prop_assert_eq!(grid.whole_units(cells) & grid.all, touched);
@@ -84,6 +100,9 @@ proptest! {
     fn silent_finders_conclude_what_their_instances_do((rules, board) in weakened_puzzle()) {
         let mut position = Position::<MAX_SIDE>::new(&rules, &board);
         Gate::new(&rules, Tier::Easy).solve(&mut position, &mut 0);
+        for entity in position.entities() {
+            prop_assert_eq!(intersection::eliminations(&position, entity), intersection::one_by_one(&position, entity));
+        }
         for &technique in rules.techniques() {
             let (mut silent, mut counted) = (Conclusions::<MAX_SIDE, false>::new(), Conclusions::<MAX_SIDE, true>::new());
             techniques::find(technique, &position, &mut silent);

@@ -1,36 +1,64 @@
 // What the player sees and touches. Names and notes only ever go into the page as text.
-const { side, box: [boxRows, boxColumns] } = game;
+let side = game.side;
 const rowOf = (cell) => Math.floor(cell / side);
 const columnOf = (cell) => cell % side;
 const entitySymbols = game.entities.map((entity) => entity.symbol);
 const nameOf = new Map([...game.entities, ...game.clues].map((piece) => [piece.symbol, piece.label]));
 const isPack = page.results.player === null;
 const cellViews = [];
-const view = { tool: entitySymbols[0], hint: null, hintStep: 0, focus: 0, drag: null, pressWrote: false };
+const view = { tool: entitySymbols[0], hint: null, hintStep: 0, focus: 0, drag: null, pressWrote: false, laidOut: null };
 const clockText = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 const wordFor = (symbol) => nameOf.get(symbol) ?? (symbol === "x" ? "marked empty" : "open");
 
 function picture(symbol) {
   if (symbol === ".") return "";
-  const cross = '<path d="M35 35l30 30m0-30l-30 30" stroke="#777" stroke-width="7" stroke-linecap="round"/>';
+  const cross = '<path d="M35 35l30 30m0-30l-30 30" stroke="currentColor" stroke-width="7" stroke-linecap="round"/>';
   const shape = symbol === "x" ? cross : `<use href="#${page.sprites[symbol]}"/>`;
   return `<svg viewBox="0 0 100 100" aria-hidden="true">${shape}</svg>`;
 }
 
-function build() {
+// The levels of one pack may differ in their side and their regions.
+function layOut({ puzzle, colours, letters }) {
+  const [cells, regions = ""] = puzzle.split(":");
+  const shape = `${cells.length}:${regions}`;
+  if (view.laidOut === shape) return;
+  [view.laidOut, view.focus, side, cellViews.length] = [shape, 0, Math.sqrt(cells.length), 0];
+  const [boxRows, boxColumns] = game.box ?? [side, side];
+  const areaOf = (cell) => regions[cell] ?? `${Math.floor(rowOf(cell) / boxRows)} ${Math.floor(columnOf(cell) / boxColumns)}`;
+  byId("board").replaceChildren();
+  byId("board").classList.toggle("regions", Boolean(regions));
+  let walls = "";
   for (let cell = 0; cell < side * side; cell++) {
-    if (columnOf(cell) === 0) byId("board").appendChild(document.createElement("div")).setAttribute("role", "row");
+    const [row, column] = [rowOf(cell), columnOf(cell)];
+    if (column === 0) byId("board").appendChild(document.createElement("div")).setAttribute("role", "row");
     const element = byId("board").lastChild.appendChild(document.createElement("div"));
-    const endsBox = (line, size) => line % size === size - 1 && line < side - 1;
     element.className = "cell";
     element.setAttribute("role", "gridcell");
     element.dataset.cell = cell;
-    if (!rowOf(cell) || !columnOf(cell)) element.dataset.line = rowOf(cell) + columnOf(cell) + 1;
-    element.style.setProperty("--wave", `${(rowOf(cell) + columnOf(cell)) * 40}ms`);
-    element.classList.toggle("box-right", endsBox(columnOf(cell), boxColumns));
-    element.classList.toggle("box-bottom", endsBox(rowOf(cell), boxRows));
+    if (!row || !column) element.dataset.line = row + column + 1;
+    if (regions) element.dataset.region = regions[cell];
+    if (letters?.[cell]) element.dataset.letter = letters[cell];
+    element.style.setProperty("--wave", `${(row + column) * 40}ms`);
+    element.style.setProperty("--ground", colours?.[regions[cell]] ?? "");
+    if (column && areaOf(cell - 1) !== areaOf(cell)) walls += `M${column * 100} ${row * 100}v100`;
+    if (row && areaOf(cell - side) !== areaOf(cell)) walls += `M${column * 100} ${row * 100}h100`;
     cellViews.push(element);
   }
+  byId("lines").setAttribute("viewBox", `0 0 ${side * 100} ${side * 100}`);
+  byId("lines").innerHTML = `<path class="walls" d="${walls}"/>${page.extraUnits[side]}<path id="blocks"/>`;
+}
+
+// A frame around each set of cells that a hint counts as one.
+function blocksPath(blocks) {
+  const frame = (cells) => {
+    const [rows, columns] = [cells.map(rowOf), cells.map(columnOf)];
+    const [top, left] = [Math.min(...rows) * 100 + 12, Math.min(...columns) * 100 + 12];
+    return `M${left} ${top}H${Math.max(...columns) * 100 + 88}V${Math.max(...rows) * 100 + 88}H${left}z`;
+  };
+  return blocks.map(frame).join("");
+}
+
+function build() {
   for (const symbol of [...entitySymbols, "x"]) {
     const button = byId("tools").appendChild(document.createElement("button"));
     const label = symbol === "x" ? "empty" : nameOf.get(symbol);
@@ -47,6 +75,7 @@ function build() {
 function drawBoard(board, faults) {
   const broken = new Set(faults.flatMap((fault) => fault.cells));
   const step = view.hint?.[view.hintStep];
+  byId("blocks").setAttribute("d", blocksPath(step?.blocks ?? []));
   byId("board").classList.toggle("hinting", Boolean(step));
   byId("board").classList.toggle("crossing", session.isRunning && view.tool === "x");
   for (const [cell, element] of cellViews.entries()) {
@@ -59,10 +88,15 @@ function drawBoard(board, faults) {
     element.classList.toggle("source", Boolean(step?.sources.includes(cell)));
     element.classList.toggle("cause", Boolean(step?.causes.includes(cell)));
     element.classList.toggle("target", Boolean(step?.targets.includes(cell)));
+    const region = element.dataset.region ? `, region ${element.dataset.region}` : "";
     const remarks = `${isFixed ? ", fixed" : ""}${broken.has(cell) ? ", breaks a rule" : ""}`;
-    element.setAttribute("aria-label", `Row ${rowOf(cell) + 1}, column ${columnOf(cell) + 1}: ${wordFor(symbol)}${remarks}`);
+    element.setAttribute("aria-label", `Row ${rowOf(cell) + 1}, column ${columnOf(cell) + 1}${region}: ${wordFor(symbol)}${remarks}`);
   }
 }
+
+const sideOf = (level) => Math.sqrt(level.puzzle.split(":")[0].length);
+const hasOneSide = new Set(page.levels.map(sideOf)).size === 1;
+const sizeOf = (level) => (hasOneSide ? "" : ` · ${sideOf(level)}×${sideOf(level)}`);
 
 function drawProgress() {
   const { current, plays } = session.state;
@@ -71,14 +105,14 @@ function drawProgress() {
   byId("progress").textContent = isPack ? "" : session.level.warm_up ? "Warm-up" : count;
   byId("levels").hidden = !isPack;
   for (const [index, option] of [...byId("levels").options].entries()) {
-    option.text = `${index + 1} · ${page.levels[index].tier}${plays[page.levels[index].puzzle]?.outcome === "solved" ? " ✓" : ""}`;
+    option.text = `${index + 1} · ${page.levels[index].tier}${sizeOf(page.levels[index])}${plays[page.levels[index].puzzle]?.outcome === "solved" ? " ✓" : ""}`;
     option.selected = index === current;
   }
 }
 
 function hintScreens() {
   const { text, cell, steps } = game.hint(session.level.puzzle, session.play.board);
-  const screens = steps.map(({ text, sources, causes, args }) => ({ text, sources, causes, targets: args.targets }));
+  const screens = steps.map(({ text, sources, causes, args }) => ({ text, sources, causes, targets: args.targets, blocks: args.blocks }));
   return screens.length ? screens : [{ text, sources: [], causes: [], targets: [cell] }];
 }
 
@@ -93,6 +127,7 @@ function draw() {
   const board = isOver ? [...level.solution] : (play?.board ?? [...level.puzzle]);
   const faults = isRunning ? game.check(level.puzzle, board) : [];
   const awaitsFeeling = solved && !play.felt;
+  layOut(level);
   drawBoard(board, faults);
   drawProgress();
   byId("board").hidden = !isRunning && !isOver;

@@ -1,34 +1,14 @@
 //! Cells and sets of cells.
-//!
-//! Every board uses one layout: three rows to a 32-bit lane, ten bits to a row. The tenth bit stays
-//! clear, so a shift or a subtraction never leaks from one row into the next.
 
 use std::fmt;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Index, IndexMut, Sub, SubAssign};
 
-use wide::u32x4;
-
-pub const MAX_SIDE: usize = 9;
-pub const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
-const SLOTS: usize = 128;
+use super::vector::{SINGLETONS, SLOTS, Vector};
+use crate::random::Random;
 
 /// One cell. Cells order row by row.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
-pub struct Cell(u8);
-
-impl Cell {
-    pub const fn at(row: usize, column: usize) -> Self {
-        Self((row / 3 * 32 + row % 3 * 10 + column) as u8)
-    }
-
-    pub const fn row(self) -> usize {
-        (self.0 / 32 * 3 + self.0 % 32 / 10) as usize
-    }
-
-    pub const fn column(self) -> usize {
-        (self.0 % 32 % 10) as usize
-    }
-}
+pub struct Cell(pub(super) u8);
 
 impl fmt::Display for Cell {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -38,7 +18,7 @@ impl fmt::Display for Cell {
 
 /// A value for each cell.
 #[derive(Clone, Debug)]
-pub struct CellMap<T>([T; SLOTS]);
+pub struct CellMap<T>(pub(super) [T; SLOTS]);
 
 impl<T: Copy> CellMap<T> {
     pub const fn filled(value: T) -> Self {
@@ -62,24 +42,12 @@ impl<T> IndexMut<Cell> for CellMap<T> {
     }
 }
 
-/// A set of cells in one vector register. `a - b` is the set difference.
+/// A set of cells as a vector of bits. `a - b` is the set difference.
 #[derive(Clone, Copy, Default)]
-pub struct Cells(pub(crate) u32x4);
-
-static SINGLETONS: CellMap<Cells> = {
-    let mut table = [Cells::NONE; SLOTS];
-    let mut slot = 0;
-    while slot < SLOTS {
-        let mut lanes = [0; 4];
-        lanes[slot / 32] = 1 << (slot % 32);
-        table[slot] = Cells(u32x4::from_array(lanes));
-        slot += 1;
-    }
-    CellMap(table)
-};
+pub struct Cells(pub(crate) Vector);
 
 impl Cells {
-    pub const NONE: Self = Self(u32x4::splat(0));
+    pub const NONE: Self = Self(Vector::splat(0));
 
     #[inline(always)]
     pub fn of(cell: Cell) -> Self {
@@ -87,42 +55,13 @@ impl Cells {
     }
 
     #[inline(always)]
-    fn bits(self) -> u128 {
-        let [a, b, c, d] = self.0.to_array().map(u128::from);
-        a | b << 32 | c << 64 | d << 96
-    }
-
-    #[inline(always)]
     pub fn is_empty(self) -> bool {
-        self.0.simd_eq(u32x4::splat(0)).all()
+        self == Self::NONE
     }
 
     #[inline(always)]
     pub fn any(self) -> bool {
         !self.is_empty()
-    }
-
-    #[inline(always)]
-    pub fn len(self) -> u32 {
-        self.bits().count_ones()
-    }
-
-    /// Whether the set has exactly one cell; cheaper than counting.
-    #[inline(always)]
-    pub fn is_single(self) -> bool {
-        let bits = self.bits();
-        bits != 0 && bits & (bits - 1) == 0
-    }
-
-    /// How many cells the set has, if it is `most` or fewer. Cheaper than counting, for a few.
-    #[inline(always)]
-    pub fn len_up_to(self, most: u32) -> Option<u32> {
-        let (mut bits, mut count) = (self.bits(), 0);
-        for _ in 0..most {
-            count += u32::from(bits != 0);
-            bits &= bits.wrapping_sub(1);
-        }
-        (bits == 0).then_some(count)
     }
 
     #[inline(always)]
@@ -135,49 +74,49 @@ impl Cells {
         self.into_iter().next()
     }
 
-    /// The columns that the set holds in `row`, as bits.
-    #[inline(always)]
-    pub fn row_bits(self, row: usize) -> u16 {
-        (self.0.to_array()[row / 3] >> (row % 3 * 10) & 0x1FF) as u16
+    pub(crate) fn random_cell(self, random: &mut Random) -> Option<Cell> {
+        self.into_iter().nth(random.below(self.len() as usize))
     }
 
-    /// The set as nine adjacent ten-bit rows, where any offset is one rotation.
+    /// The cells one column to either side.
     #[inline(always)]
-    pub(crate) fn packed(self) -> u128 {
-        let [a, b, c, _] = self.0.to_array().map(u128::from);
-        a | b << 30 | c << 60
+    pub(crate) fn beside(self) -> Self {
+        let (left, right) = self.each_side();
+        left | right
     }
 
+    /// The cells one row up or down.
     #[inline(always)]
-    pub(crate) fn from_packed(bits: u128) -> Self {
-        let lane = |index: u32| (bits >> (30 * index)) as u32 & 0x3FFF_FFFF;
-        Self(u32x4::from_array([lane(0), lane(1), lane(2), 0]))
+    pub(crate) fn above_or_below(self) -> Self {
+        let (down, up) = self.each_end();
+        down | up
     }
-}
 
-pub struct CellIter(u128);
-
-impl Iterator for CellIter {
-    type Item = Cell;
-
+    /// The cells that share an edge with one of these; may spill past the board.
     #[inline(always)]
-    fn next(&mut self) -> Option<Cell> {
-        if self.0 == 0 {
-            return None;
+    pub(crate) fn neighbours(self) -> Self {
+        self.beside() | self.above_or_below()
+    }
+
+    /// The cells of the set that steps across edges lead to, from those of `start`.
+    pub(crate) fn reached_from(self, start: Self) -> Self {
+        let mut reached = start & self;
+        while let more = (reached.neighbours() & self) - reached
+            && more.any()
+        {
+            reached |= more;
         }
-        let cell = Cell(self.0.trailing_zeros() as u8);
-        self.0 &= self.0 - 1;
-        Some(cell)
+        reached
     }
-}
 
-impl IntoIterator for Cells {
-    type Item = Cell;
-    type IntoIter = CellIter;
+    pub(crate) fn is_connected(self) -> bool {
+        self.reached_from(self.first().into_iter().collect()) == self
+    }
 
+    /// The cells that have no other in their row.
     #[inline(always)]
-    fn into_iter(self) -> CellIter {
-        CellIter(self.bits())
+    pub(crate) fn alone_in_a_row(self) -> Self {
+        self - self.without_row_firsts().whole_rows()
     }
 }
 

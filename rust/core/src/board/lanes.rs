@@ -1,10 +1,143 @@
-//! Shifts and masks that look at all rows, all columns or all 3×3 boxes of a set at once.
+//! The cells of a plain board, in one register: three rows to a 32-bit lane, ten bits to a row. The
+//! tenth bit stays clear, so a shift or a subtraction never leaks from one row into the next.
 //!
 //! Results may spill past a board smaller than 9×9; callers intersect them with cells on the board.
 
 use wide::u32x4;
 
-use super::Cells;
+use super::{Cell, CellMap, Cells, Offset};
+
+pub const MAX_SIDE: usize = pawdoku_base::rule_file::MAX_PLAIN_SIDE;
+pub(super) const SLOTS: usize = 128;
+pub(super) type Vector = u32x4;
+
+impl Cell {
+    pub const fn at(row: usize, column: usize) -> Self {
+        Self((row / 3 * 32 + row % 3 * 10 + column) as u8)
+    }
+
+    pub const fn row(self) -> usize {
+        (self.0 / 32 * 3 + self.0 % 32 / 10) as usize
+    }
+
+    pub const fn column(self) -> usize {
+        (self.0 % 32 % 10) as usize
+    }
+}
+
+pub(super) static SINGLETONS: CellMap<Cells> = {
+    let mut table = [Cells::NONE; SLOTS];
+    let mut slot = 0;
+    while slot < SLOTS {
+        let mut lanes = [0; 4];
+        lanes[slot / 32] = 1 << (slot % 32);
+        table[slot] = Cells(u32x4::from_array(lanes));
+        slot += 1;
+    }
+    CellMap(table)
+};
+
+impl Cells {
+    #[inline(always)]
+    fn bits(self) -> u128 {
+        let [a, b, c, d] = self.0.to_array().map(u128::from);
+        a | b << 32 | c << 64 | d << 96
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> u32 {
+        self.bits().count_ones()
+    }
+
+    /// Whether the set has exactly one cell; cheaper than counting.
+    #[inline(always)]
+    pub fn is_single(self) -> bool {
+        let bits = self.bits();
+        bits != 0 && bits & (bits - 1) == 0
+    }
+
+    /// How many cells the set has, if it is `most` or fewer. Cheaper than counting, for a few.
+    #[inline(always)]
+    pub fn len_up_to(self, most: u32) -> Option<u32> {
+        let (mut bits, mut count) = (self.bits(), 0);
+        for _ in 0..most {
+            count += u32::from(bits != 0);
+            bits &= bits.wrapping_sub(1);
+        }
+        (bits == 0).then_some(count)
+    }
+
+    /// The columns that the set holds in `row`, as bits.
+    #[inline(always)]
+    pub fn row_bits(self, row: usize) -> u16 {
+        (self.0.to_array()[row / 3] >> (row % 3 * 10) & 0x1FF) as u16
+    }
+
+    /// The set as nine adjacent ten-bit rows, where any offset is one rotation.
+    #[inline(always)]
+    fn packed(self) -> u128 {
+        let [a, b, c, _] = self.0.to_array().map(u128::from);
+        a | b << 30 | c << 60
+    }
+
+    #[inline(always)]
+    fn from_packed(bits: u128) -> Self {
+        let lane = |index: u32| (bits >> (30 * index)) as u32 & 0x3FFF_FFFF;
+        Self(u32x4::from_array([lane(0), lane(1), lane(2), 0]))
+    }
+}
+
+pub struct CellIter(u128);
+
+impl Iterator for CellIter {
+    type Item = Cell;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Cell> {
+        if self.0 == 0 {
+            return None;
+        }
+        let cell = Cell(self.0.trailing_zeros() as u8);
+        self.0 &= self.0 - 1;
+        Some(cell)
+    }
+}
+
+impl IntoIterator for Cells {
+    type Item = Cell;
+    type IntoIter = CellIter;
+
+    #[inline(always)]
+    fn into_iter(self) -> CellIter {
+        CellIter(self.bits())
+    }
+}
+
+/// For each offset of a reach: the rotation that moves a seen cell onto its watcher, and the cells
+/// for which that offset is on the board.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Shifts(Vec<(u32, u128)>);
+
+impl Shifts {
+    pub fn push(&mut self, (rows, columns): Offset, watchers: Cells) {
+        let distance = i32::from(rows) * 10 + i32::from(columns);
+        self.0.push((distance.rem_euclid(128) as u32, watchers.packed()));
+    }
+
+    /// The cells that see `count` or more of `cells`. `levels[n]` holds those that see more than `n`.
+    pub fn tally<const LEVELS: usize>(&self, count: u32, cells: Cells) -> Cells {
+        let packed = cells.packed();
+        let mut levels = [0; LEVELS];
+        for &(rotation, watchers) in &self.0 {
+            let hit = packed.rotate_right(rotation) & watchers;
+            for level in (1..LEVELS).rev() {
+                levels[level] |= levels[level - 1] & hit;
+            }
+            levels[0] |= hit;
+        }
+        Cells::from_packed(levels[count as usize - 1])
+    }
+}
 
 /// `bits` in the first row of each of the three lanes in use.
 pub(crate) const fn first_rows(bits: u32) -> u32x4 {
@@ -82,12 +215,6 @@ impl Cells {
         Self(self.0 & ((self.0 | ROW_GUARDS) - ROW_STARTS))
     }
 
-    /// The cells that have no other in their row.
-    #[inline(always)]
-    pub(crate) fn alone_in_a_row(self) -> Self {
-        self - self.without_row_firsts().whole_rows()
-    }
-
     /// The cells that have no other in their column.
     #[inline(always)]
     pub(crate) fn alone_in_a_column(self) -> Self {
@@ -120,19 +247,5 @@ impl Cells {
         let (before, after) = (u32x4::from_array([d, a, b, d]), u32x4::from_array([b, c, d, d]));
         let (down, up) = (self.0 << 10u32 | before >> 20u32, self.0 >> 10u32 | after << 20u32);
         (Self(down & every_row(0x1FF)), Self(up & every_row(0x1FF)))
-    }
-
-    /// The cells one column to either side.
-    #[inline(always)]
-    pub(crate) fn beside(self) -> Self {
-        let (left, right) = self.each_side();
-        left | right
-    }
-
-    /// The cells one row up or down.
-    #[inline(always)]
-    pub(crate) fn above_or_below(self) -> Self {
-        let (down, up) = self.each_end();
-        down | up
     }
 }

@@ -2,59 +2,23 @@
 
 mod cells;
 mod grid;
-pub(crate) mod lanes;
+mod unit;
+#[cfg_attr(feature = "plain", path = "lanes.rs")]
+#[cfg_attr(not(feature = "plain"), path = "rows.rs")]
+pub(crate) mod vector;
 
-pub use cells::{Cell, CellMap, Cells, MAX_CELLS, MAX_SIDE};
-pub use grid::{Grid, Offset, Unit, UnitKind};
+pub use cells::{Cell, CellMap, Cells};
+pub use grid::Grid;
+pub use pawdoku_base::indices::{IndexSet, MAX_PIECES, Offset, Piece};
+pub use unit::{Unit, UnitKind};
+pub use vector::MAX_SIDE;
 
-/// One for each ASCII letter and digit but `x`.
-pub const MAX_PIECES: usize = 35;
+/// Whether this build takes plain boards only, and may assume what they have in common.
+pub const PLAIN: bool = cfg!(feature = "plain");
+pub const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
 
-/// A piece's place in its rule set: entities first, then clues, each in the rule file's order.
-pub type Piece = usize;
-
-/// A set of pieces, or of other small indices.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
-pub struct IndexSet(pub u64);
-
-impl IndexSet {
-    pub fn of(index: usize) -> Self {
-        Self(1 << index)
-    }
-
-    #[inline]
-    pub fn contains(self, index: usize) -> bool {
-        self.0 >> index & 1 == 1
-    }
-
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    #[inline]
-    pub fn iter(self) -> impl Iterator<Item = usize> {
-        let mut rest = self.0;
-        std::iter::from_fn(move || {
-            (rest != 0).then(|| {
-                let index = rest.trailing_zeros() as usize;
-                rest &= rest - 1;
-                index
-            })
-        })
-    }
-
-    /// The one member of a set that has exactly one.
-    #[inline]
-    pub fn only(self) -> Option<usize> {
-        self.0.is_power_of_two().then(|| self.0.trailing_zeros() as usize)
-    }
-}
-
-impl FromIterator<usize> for IndexSet {
-    fn from_iter<I: IntoIterator<Item = usize>>(indices: I) -> Self {
-        Self(indices.into_iter().fold(0, |set, index| set | 1 << index))
-    }
-}
+/// For each entity, some cells; `N` is the room for entities.
+pub type Layers<const N: usize = MAX_SIDE> = [Cells; N];
 
 /// A puzzle, a player's position or a solution.
 #[derive(Clone, PartialEq, Eq, Debug)]

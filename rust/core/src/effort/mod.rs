@@ -5,7 +5,7 @@ mod refutations;
 mod run;
 mod singles;
 
-use serde::{Deserialize, Serialize};
+use pawdoku_base::results::Effort;
 
 use crate::board::Board;
 use crate::identity::Canonical;
@@ -16,13 +16,6 @@ use crate::solver;
 use refutations::Refutations;
 use run::Simulation;
 
-#[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]
-pub struct Effort {
-    pub effort: f64,
-    pub notes: u32,
-    pub empty_marks: u32,
-}
-
 /// For a puzzle with one solution. All of it is measured on the canonical form.
 pub(crate) fn measure(
     rules: &Rules,
@@ -31,13 +24,14 @@ pub(crate) fn measure(
     watch: &Watch,
 ) -> Result<Effort, Stopped> {
     let (notes, empty_marks) = solver::memory(rules, canonical);
-    let rules = rules.by_label();
     let (board, solution) = (canonical.board(), canonical.image_of(solution));
     let player = &rules.file.player;
     let mut random = Random::new(canonical.id().0 as u64, player.seed.into());
-    let total = sized!(rules, N => {
-        let mut simulation = Simulation::<N>::new(rules, &board, Refutations::new(rules, &solution, watch));
-        (0..player.runs).map(|_| watch.check().and_then(|()| simulation.run(&mut random))).sum::<Result<f64, _>>()?
-    });
+    let total = rules.for_canonical(canonical, |rules| {
+        sized!(rules, N => {
+            let mut simulation = Simulation::<N>::new(rules, &board, Refutations::new(rules, &solution, watch));
+            (0..player.runs).map(|_| watch.check().and_then(|()| simulation.run(&mut random))).sum::<Result<f64, _>>()
+        })
+    })?;
     Ok(Effort { effort: total / f64::from(player.runs), notes, empty_marks })
 }

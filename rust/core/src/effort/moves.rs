@@ -19,12 +19,21 @@ pub(super) struct Move {
 }
 
 /// What the player is looking at.
-#[derive(Default)]
 pub(super) struct Attention {
     /// The cells of each unit that are not written yet.
-    pub open_in: [u8; Unit::SLOTS],
+    pub open_in: [u16; Unit::SLOTS],
     pub last_entities: IndexSet,
     pub last_units: Cells,
+}
+
+impl Default for Attention {
+    fn default() -> Self {
+        Self {
+            open_in: [0; Unit::SLOTS],
+            last_entities: IndexSet::default(),
+            last_units: Cells::NONE,
+        }
+    }
 }
 
 pub(super) struct Moves<'a, const N: usize> {
@@ -108,8 +117,7 @@ impl<'a, const N: usize> Moves<'a, N> {
 
     #[inline]
     fn add_singles(&mut self, entity: Piece, position: &Position<N>) {
-        let (grid, curves) = (position.grid(), &self.rules.curves);
-        let singles = self.singles[entity].update(grid, position.candidates[entity]);
+        let (curves, singles) = (&self.rules.curves, self.singles[entity].update(position, entity));
         for cell in singles.all {
             let by_fill = self.by_fill(cell);
             let way = |kind: usize| {
@@ -128,7 +136,7 @@ impl<'a, const N: usize> Moves<'a, N> {
     #[inline]
     fn by_fill(&self, cell: Cell) -> [f64; 3] {
         let open_in = |unit: Unit| usize::from(self.attention.open_in[unit.slot()]);
-        self.rules.grid.units_of[cell].map(|unit| self.rules.curves.unit_fill[open_in(unit)])
+        self.rules.grid.main_units(cell).map(|unit| self.rules.curves.unit_fill[open_in(unit)])
     }
 
     #[inline(never)]

@@ -28,14 +28,14 @@ impl<'a, const N: usize> Simulation<'a, N> {
         self.moves.attention = Attention::default();
         for &unit in &grid.units {
             self.moves.attention.open_in[unit.slot()] =
-                (grid.cells_of(unit) & unwritten).len() as u8;
+                (grid.cells_of(unit) & unwritten).len() as u16;
         }
         let mut work = 0.0;
         while position.open().any() {
             let (closed, taken) = (unwritten - position.open(), position.taken());
             unwritten -= closed;
             for cell in closed {
-                grid.units_of[cell]
+                grid.units_of(cell)
                     .iter()
                     .for_each(|unit| self.moves.attention.open_in[unit.slot()] -= 1);
                 open_count -= 1;

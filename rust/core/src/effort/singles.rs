@@ -1,6 +1,7 @@
 //! An entity's hidden singles, kept from move to move because most moves leave them unchanged.
 
-use crate::board::{Cells, Grid};
+use crate::board::{Cells, Piece};
+use crate::solver::Position;
 use crate::solver::techniques::intersection;
 
 #[derive(Clone, Copy, Default)]
@@ -15,15 +16,14 @@ pub(super) struct Singles {
 
 impl Singles {
     #[inline]
-    pub fn update(&mut self, grid: &Grid, candidates: Cells) -> Self {
-        if candidates != self.candidates {
-            let alone = |cells: Cells| {
-                [grid.alone_in_a_box(cells), cells.alone_in_a_row(), cells.alone_in_a_column()]
-            };
-            let plain = alone(candidates);
+    pub fn update<const N: usize>(&mut self, position: &Position<N>, entity: Piece) -> Self {
+        let candidates = position.candidates[entity];
+        // Where a unit holds several, runs can leave the same candidates beside other placements.
+        if candidates != self.candidates || position.grid().quota() > 1 {
+            let plain = position.singles(entity);
             let any_plain: Cells = plain.into_iter().collect();
-            let implied = alone(candidates - intersection::eliminations(grid, candidates))
-                .map(|cells| cells - any_plain);
+            let left = candidates - intersection::eliminations(position, entity);
+            let implied = position.singles_among(entity, left).map(|cells| cells - any_plain);
             let kinds = std::array::from_fn(|kind| [plain, implied][kind / 3][kind % 3]);
             let candidate_count = candidates.len() as usize;
             *self = Self { candidates, candidate_count, kinds, all: kinds.into_iter().collect() };

@@ -1,28 +1,33 @@
-//! One attempt: plant a solution, build a puzzle on it, and repair a near miss.
+//! One attempt: draw regions, plant a solution, build a puzzle on it, and repair a near miss.
+
+use pawdoku_base::results::Graded;
 
 use super::draft::Draft;
 use super::options::Plan;
+use super::regions::Shapes;
+use super::reshape::reshape;
 use super::{Rejection, Work};
-use crate::board::Cells;
+use crate::board::{Board, Cells, PLAIN};
 use crate::effort;
-use crate::grade::{Graded, play_rounds};
+use crate::grade::{fair_row, play_rounds};
 use crate::parallel::Watch;
 use crate::random::Random;
 use crate::rules::Rules;
 use crate::search::{NotPlanted, plant};
 use crate::solver::{Knowledge, memory};
 
-const PLANT_NODES: u64 = 500;
+const PLANT_NODES: u64 = if PLAIN { 500 } else { 600 };
 /// Every so often an attempt searches for long enough to prove that the rules are impossible, or
 /// to find the few solutions of very tight ones.
 const LONG_PLANT_EVERY: u64 = 4096;
 const FIRST_LONG_PLANT: u64 = 1000;
 const LONG_PLANT_NODES: u64 = 500_000;
+/// Most maps of regions have no solution.
+const MAPS: usize = 32;
 const REPAIRS: usize = 4;
 const SHAKEN_PIECES: usize = 2;
 
 pub(super) fn attempt<const N: usize>(
-    rules: &Rules,
     plan: &Plan,
     index: u64,
     work: &mut Work,
@@ -32,19 +37,68 @@ pub(super) fn attempt<const N: usize>(
     let random = &mut Random::new(plan.asked.seed, index ^ tier_streams);
     let node_limit =
         if index % LONG_PLANT_EVERY == FIRST_LONG_PLANT { LONG_PLANT_NODES } else { PLANT_NODES };
+    let rules = &plan.rules;
+    if !PLAIN && rules.file.layout.has_own_regions() {
+        return with_regions::<N>(plan, random, work);
+    }
     let mut draft = match plant::<N>(rules, random, node_limit, &mut work.nodes) {
         Ok(solution) => Draft::<N>::new(rules, plan, solution),
         Err(NotPlanted::Impossible) => return Err(Rejection::Impossible),
         Err(NotPlanted::NodeLimit) => return Err(Rejection::NothingPlanted),
     };
+    build(rules, plan, &mut draft, random, work)?;
+    judge(rules, plan, &draft, work)
+}
+
+/// Regions come before the solution, so that their shapes do not point to it. Their borders then
+/// move to do what the clues and givens cannot.
+fn with_regions<const N: usize>(
+    plan: &Plan,
+    random: &mut Random,
+    work: &mut Work,
+) -> Result<Graded, Rejection> {
+    let shapes = Shapes::draw(&plan.rules, random);
+    let mut rules = plan.rules.clone();
+    let planted = (0..MAPS).find_map(|_| {
+        rules.grid.lay(&shapes.regions(&plan.rules.grid, random)?);
+        plant::<N>(&rules, random, PLANT_NODES, &mut work.nodes).ok()
+    });
+    let full = planted.ok_or(Rejection::NothingPlanted)?;
+    shapes.stir(&mut rules, &full, random);
+    let (board, full) = if *plan.clues.end() + *plan.givens.end() == 0 {
+        (Board::BLANK, full)
+    } else {
+        let mut draft = Draft::<N>::new(&rules, plan, full);
+        let built = build(&rules, plan, &mut draft, random, work);
+        let is_short = matches!(built, Err(Rejection::Stalled)) || draft.excess() > 0;
+        if !is_short || rules.is_dense() {
+            return built.and_then(|()| judge(&rules, plan, &draft, work));
+        }
+        draft.trim();
+        (draft.board, draft.full)
+    };
+    reshape::<N>(&mut rules, plan, &shapes, &board, &full, random, work)?;
+    let mut draft = Draft::<N>::new(&rules, plan, full);
+    draft.show_all(&board);
+    draft.reduce(work);
+    if draft.clues < *plan.clues.start() {
+        return Err(Rejection::TooFewClues);
+    }
+    judge(&rules, plan, &draft, work)
+}
+
+#[inline]
+fn build<const N: usize>(
+    rules: &Rules,
+    plan: &Plan,
+    draft: &mut Draft<N>,
+    random: &mut Random,
+    work: &mut Work,
+) -> Result<(), Rejection> {
     draft.grow(random, work)?;
     draft.reduce(work);
-    let excess = |draft: &Draft<N>| {
-        draft.clues.saturating_sub(*plan.clues.end())
-            + draft.givens.saturating_sub(*plan.givens.end())
-    };
     for _ in 0..REPAIRS {
-        if excess(&draft) == 0 {
+        if draft.excess() == 0 {
             break;
         }
         let mut variant = draft.clone();
@@ -54,12 +108,12 @@ pub(super) fn attempt<const N: usize>(
         }
         if variant.grow(random, work).is_ok() {
             variant.reduce(work);
-            if excess(&variant) <= excess(&draft) {
-                draft = variant;
+            if variant.excess() <= draft.excess() {
+                *draft = variant;
             }
         }
     }
-    judge(rules, plan, &draft, work)
+    Ok(())
 }
 
 fn judge<const N: usize>(
@@ -97,5 +151,5 @@ fn judge<const N: usize>(
     let measure =
         || effort::measure(rules, &rules.canonical(&draft.board), &solution, &Watch::none()).ok();
     let effort = plan.asked.effort.then(measure).flatten();
-    Ok(Graded { effort, ..Graded::fair(rules, &draft.board, &solution, grade) })
+    Ok(Graded { effort, ..fair_row(rules, &draft.board, &solution, grade) })
 }

@@ -22,7 +22,7 @@ pub(super) fn informative<const N: usize>(clue: Piece, position: &Position<N>) -
     for ban in &rules.entity_bans[clue] {
         cells |= ban.reach.seeing(position.candidates[ban.piece]);
     }
-    for bound in rules.needs.iter().chain(&rules.caps).filter(|bound| bound.each == clue) {
+    for bound in rules.needs.iter().chain(rules.caps.iter()).filter(|bound| bound.each == clue) {
         cells |= bound.reach.seeing(position.spots(bound));
     }
     for cap in rules.caps.iter().filter(|cap| cap.clues.contains(clue) && rules.is_entity(cap.each))

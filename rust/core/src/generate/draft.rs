@@ -26,7 +26,7 @@ pub(super) struct Draft<'a, const N: usize> {
     rivals: Rivals,
     pub board: Board,
     /// The solution with the clues shown so far.
-    full: Board,
+    pub full: Board,
     shown: Vec<Shown<N>>,
     pub clues: u32,
     pub givens: u32,
@@ -50,6 +50,16 @@ impl<'a, const N: usize> Draft<'a, N> {
             clues: 0,
             givens: 0,
             refused: Board::BLANK,
+        }
+    }
+
+    /// Shows the pieces of `board`, a part of the solution.
+    pub fn show_all(&mut self, board: &Board) {
+        for piece in 0..self.rules.file.pieces.len() {
+            board
+                .cells_of(piece)
+                .into_iter()
+                .for_each(|cell| self.show(piece, cell, &Knowledge::nothing(self.rules)));
         }
     }
 
@@ -100,7 +110,7 @@ impl<'a, const N: usize> Draft<'a, N> {
     /// Shows an entity of the solution that is not among `placed`.
     pub fn add_given(&mut self, placed: Cells, random: &mut Random, known: &Knowledge<N>) -> bool {
         let hidden = self.solution.into_iter().collect::<Cells>() - placed - self.board.filled();
-        let Some(cell) = random.cell_of(hidden) else { return false };
+        let Some(cell) = hidden.random_cell(random) else { return false };
         let entity = self.solution.iter().position(|cells| cells.contains(cell));
         entity.inspect(|&entity| self.show(entity, cell, known)).is_some()
     }
@@ -119,7 +129,7 @@ impl<'a, const N: usize> Draft<'a, N> {
         (first..kinds.end).chain(kinds.start..first).find_map(|clue| {
             let cells = (clues::room_for(self.rules, clue, &self.full) & wanted(clue))
                 - self.refused.cells_of(clue);
-            Some((clue, random.cell_of(cells)?))
+            Some((clue, cells.random_cell(random)?))
         })
     }
 
@@ -253,6 +263,29 @@ impl<'a, const N: usize> Draft<'a, N> {
             }
         }
         plan.gate.solve(&mut position, &mut work.passes)
+    }
+
+    /// Drops the latest givens and clues that are over the asked limits, where no rule needs them.
+    pub fn trim(&mut self) {
+        for index in (0..self.shown.len()).rev() {
+            let Shown { piece, cell, .. } = self.shown[index];
+            let range =
+                if self.rules.is_entity(piece) { &self.plan.givens } else { &self.plan.clues };
+            if *self.count_of(piece) > *range.end() {
+                self.take(piece, cell);
+                let is_needed = !self.rules.is_solution(&self.full);
+                self.put(piece, cell);
+                if !is_needed {
+                    self.forget(index);
+                }
+            }
+        }
+    }
+
+    /// How many clues and givens it has over the asked limits.
+    pub fn excess(&self) -> u32 {
+        self.clues.saturating_sub(*self.plan.clues.end())
+            + self.givens.saturating_sub(*self.plan.givens.end())
     }
 
     /// Drops `count` pieces at random, to grow in another direction.

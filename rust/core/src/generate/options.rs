@@ -2,34 +2,21 @@
 
 use std::ops::RangeInclusive;
 
-use crate::rules::{Rules, Technique, Tier};
+use super::{OptionError, Options};
+use crate::board::{Board, PLAIN};
+use crate::grade::play_rounds;
+use crate::random::Random;
+use crate::rules::{RuleSet, Rules, Technique, Tier, sized};
+use crate::search::{NotPlanted, plant};
 use crate::solver::Gate;
 
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    pub seed: u64,
-    pub tier: Option<Tier>,
-    pub clues: Option<RangeInclusive<u32>>,
-    pub givens: Option<RangeInclusive<u32>>,
-    pub effort: bool,
-    pub max_notes: Option<u32>,
-    pub max_cases: Option<u32>,
-}
+/// How long to search for a proof that no board of a side obeys the rules.
+const PROOF_NODES: u64 = 20_000;
 
-/// The options ask for puzzles that cannot exist.
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum OptionError {
-    #[error("{0}")]
-    Range(String),
-    #[error(
-        "these rules cannot reach the {0} tier: no {0} technique is enabled and applies to them"
-    )]
-    Tier(&'static str),
-}
-
-/// Options in the form that attempts use.
+/// Options in the form that attempts use, for one side.
 #[derive(Clone, Debug)]
 pub(super) struct Plan {
+    pub rules: Rules,
     pub asked: Options,
     pub clues: RangeInclusive<u32>,
     pub givens: RangeInclusive<u32>,
@@ -37,6 +24,8 @@ pub(super) struct Plan {
     pub draft_givens: u32,
     pub gate: Gate,
     pub cheap_gate: Gate,
+    /// The techniques below the asked tier.
+    pub easier_gate: Option<Gate>,
     /// Whether the techniques take longer to stall than the exact search takes to find a second solution.
     pub search_is_cheaper: bool,
     /// Whether one more clue or given never makes a puzzle harder to solve. It can where a piece
@@ -47,8 +36,53 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn new(rules: &Rules, options: &Options) -> Result<Self, OptionError> {
-        let entities = (rules.file.entities * rules.grid.side) as u32;
+    pub fn for_each_side(set: &RuleSet, options: &Options) -> Result<Vec<Self>, OptionError> {
+        let (layout, usual) = (&set.file.layout, set.file.layout.side as u32);
+        let (low, high) = options.sides.clone().map_or((usual, usual), RangeInclusive::into_inner);
+        if low > high {
+            return Err(OptionError::Range(format!(
+                "side: the minimum {low} is above the maximum {high}"
+            )));
+        }
+        let plan = |side: u32| match layout.lacks_room(side as usize, set.file.entities) {
+            Some(cause) => Err(OptionError::Range(format!("side: {cause}"))),
+            None => Self::new(&set.at(side as usize), options),
+        };
+        let plans = (low..=high).map(plan).collect::<Result<Vec<_>, _>>()?;
+        let hopeless = plans.iter().filter(|_| !PLAIN).find_map(Self::why_hopeless);
+        hopeless.map_or(Ok(plans), |cause| Err(OptionError::NoPuzzles(cause)))
+    }
+
+    /// What can be seen at once to leave no puzzle at all.
+    fn why_hopeless(&self) -> Option<String> {
+        let (rules, side, most_givens) =
+            (&self.rules, self.rules.grid.side, *self.givens.end() as usize);
+        let planted =
+            sized!(rules, N => plant::<N>(rules, &mut Random::new(0, 0), PROOF_NODES, &mut 0));
+        if let Err(NotPlanted::Impossible) = planted {
+            return Some(format!(
+                "no board of side {side} obeys these rules: an exhaustive search found no way to place the pieces"
+            ));
+        }
+        let twins = |entity| rules.file.roles.twins_of(entity);
+        if let Some(entity) = rules.entities().find(|&entity| twins(entity) > most_givens + 1) {
+            return Some(format!(
+                "no puzzle has one solution: {} entities, such as {:?}, can trade places in any solution, which takes at least {} givens to settle, and {most_givens} are allowed",
+                twins(entity),
+                rules.file.pieces[entity].name,
+                twins(entity) - 1
+            ));
+        }
+        let is_blank =
+            most_givens == 0 && *self.clues.end() == 0 && !rules.file.layout.has_own_regions();
+        let is_fair = || sized!(rules, N => rules.is_solution(&play_rounds::<N>(rules, &Board::BLANK, &mut 0).1.to_board()));
+        (is_blank && !is_fair()).then(|| {
+            "with no clues, no givens and no regions of its own, the only puzzle is the blank board, which is not fair; allow givens with max_givens".into()
+        })
+    }
+
+    fn new(rules: &Rules, options: &Options) -> Result<Self, OptionError> {
+        let entities = rules.file.entities as u32 * rules.of_each_entity();
         let most_clues = if rules.clues().is_empty() { 0 } else { rules.grid.all.len() - entities };
         let clues = narrow("clues", &options.clues, most_clues, "these rules have room for")?;
         let givens = narrow(
@@ -64,7 +98,12 @@ impl Plan {
         }
         let gate = Gate::new(rules, options.tier.unwrap_or(Tier::Hard));
         Ok(Self {
+            rules: rules.clone(),
             asked: options.clone(),
+            easier_gate: options
+                .tier
+                .and_then(|tier| Tier::ALL[..tier as usize].last())
+                .map(|&tier| Gate::new(rules, tier)),
             draft_givens: if *clues.end() == 0 {
                 entities
             } else {
@@ -76,7 +115,7 @@ impl Plan {
             counts_clues: rules
                 .needs
                 .iter()
-                .chain(&rules.caps)
+                .chain(rules.caps.iter())
                 .any(|bound| !bound.clues.is_empty()),
             cheap_gate: gate.cheap_part(),
             search_is_cheaper: gate.is_monotone && gate.tries(Technique::Pair),

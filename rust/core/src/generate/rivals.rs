@@ -1,7 +1,7 @@
 //! Second solutions that are one swap away. A puzzle that admits one is ambiguous, which is far
 //! quicker to see than the techniques stalling.
 
-use crate::board::{Cell, Cells, MAX_SIDE, Piece};
+use crate::board::{Cell, Cells, MAX_SIDE, PLAIN, Piece};
 use crate::rules::{Rules, entities_of};
 
 /// For each rival: the entity that moves, and the two cells that it moves to.
@@ -9,9 +9,9 @@ use crate::rules::{Rules, entities_of};
 pub(super) struct Rivals(Vec<(Piece, Cells)>);
 
 impl Rivals {
-    /// None are kept where it takes more than bans between different pieces to judge a swap.
+    /// None are kept where it takes more than bans between different pieces and boxes to judge a swap.
     pub fn of<const N: usize>(rules: &Rules, solution: &[Cells; N]) -> Self {
-        if rules.is_dense() || !rules.needs.is_empty() || !rules.caps.is_empty() {
+        if !PLAIN || rules.is_dense() || !rules.needs.is_empty() || !rules.caps.is_empty() {
             return Self::default();
         }
         let grid = &rules.grid;
@@ -29,8 +29,8 @@ impl Rivals {
                 .into_iter()
                 .zip(&mut columns)
                 .for_each(|(cell, column)| *column = cell.column());
-            let stacks = columns.map(|column| grid.units_of[Cell::at(0, column)][0]);
-            let band = |row| grid.units_of[Cell::at(row, 0)][0];
+            let stacks = columns.map(|column| grid.main_units(Cell::at(0, column))[0]);
+            let band = |row| grid.main_units(Cell::at(row, 0))[0];
             for a in 0..grid.side {
                 for b in 0..a {
                     let moved =

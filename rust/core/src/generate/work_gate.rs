@@ -2,31 +2,34 @@
 
 use std::collections::BTreeMap;
 
-use super::{GENERATOR_VERSION, Generator, Ledger, Options, PATIENCE};
+use pawdoku_base::generation::{GENERATOR_VERSION, Ledger, Options, PATIENCE};
+
+use super::{Plan, following};
+use crate::board::PLAIN;
 use crate::parallel::Watch;
-use crate::rules::{BUILT_IN, Rules, Tier};
+use crate::rules::{RuleSet, Tier};
 use crate::search;
+use crate::tests::built_in;
 
 const BASELINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../benches/counters.json");
 const TOLERANCE: f64 = 0.02;
-const PUZZLES: usize = 200;
+const PUZZLES: usize = if PLAIN { 200 } else { 10 };
 
 type Counters = BTreeMap<String, u64>;
 
-fn measure(change: impl Fn(&mut Generator)) -> Counters {
+fn measure(change: impl Fn(&mut Plan)) -> Counters {
     let (mut counters, watch) = (Counters::new(), Watch::none());
-    for (source, tier) in
-        BUILT_IN.iter().flat_map(|&(_, source)| [(source, None), (source, Some(Tier::Medium))])
-    {
-        let rules = Rules::parse(source, "built-in").unwrap();
-        let mut generator =
-            Generator::new(&rules, &Options { seed: 1, tier, ..Options::default() }).unwrap();
-        change(&mut generator);
+    let with_tiers = |rules| [(rules, None), (rules, Some(Tier::Medium))];
+    for (rules, tier) in built_in().iter().flat_map(with_tiers) {
+        let options = Options { seed: 1, tier, ..Options::default() };
+        let mut plans = Plan::for_each_side(rules, &options).unwrap();
+        plans.iter_mut().for_each(&change);
+        let generator = following(plans, &options);
         let mut ledger = Ledger::new(PATIENCE);
         let rows = generator.take(PUZZLES, &mut ledger, 1, &watch).unwrap();
-        let boards = rows.iter().map(|row| rules.read_board(row.puzzle.as_str()).unwrap());
-        let counting =
-            boards.map(|board| search::count(&rules, &board, 2, &watch, None).unwrap().nodes);
+        let boards = rows.iter().map(|row| RuleSet::read(rules, &row.puzzle).unwrap());
+        let counting = boards
+            .map(|(rules, board)| search::count(&rules, &board, 2, &watch, None).unwrap().nodes);
         let digest = rows.iter().fold(0u32, |digest, row| digest.rotate_left(1) ^ row.id.0 as u32);
         let rows_key = format!("rows of generator {GENERATOR_VERSION}");
         for (what, count) in [
@@ -45,10 +48,14 @@ fn measure(change: impl Fn(&mut Generator)) -> Counters {
     counters
 }
 
+/// It holds the games of both builds.
+fn baseline() -> Counters {
+    serde_json::from_str(&std::fs::read_to_string(BASELINE).unwrap()).unwrap()
+}
+
 /// Less work fails too, so that a gain is kept. Rows must be the same exactly.
 fn departures(counters: &Counters) -> Vec<String> {
-    let baseline: Counters =
-        serde_json::from_str(&std::fs::read_to_string(BASELINE).unwrap()).unwrap();
+    let baseline = baseline();
     let departure = |(key, &now): (&String, &u64)| {
         let before = baseline.get(key).copied().unwrap_or(0);
         let allowed = if key.contains("rows of") { 0.0 } else { TOLERANCE * before as f64 };
@@ -61,7 +68,8 @@ fn departures(counters: &Counters) -> Vec<String> {
 fn work_matches_the_baseline() {
     let counters = measure(|_| {});
     if std::env::var_os("PAWDOKU_WRITE_COUNTERS").is_some() {
-        std::fs::write(BASELINE, serde_json::to_string_pretty(&counters).unwrap() + "\n").unwrap();
+        let all: Counters = baseline().into_iter().chain(counters.clone()).collect();
+        std::fs::write(BASELINE, serde_json::to_string_pretty(&all).unwrap() + "\n").unwrap();
     }
     let departures = departures(&counters);
     assert!(
@@ -70,10 +78,11 @@ fn work_matches_the_baseline() {
     );
 }
 
+#[cfg(feature = "plain")]
 #[test]
 fn the_gate_fails_for_a_slowed_generator() {
     // Forgets its deductions between removals: the same puzzles from more work.
-    let departures = departures(&measure(|generator| generator.plan.is_monotone = false));
+    let departures = departures(&measure(|plan| plan.is_monotone = false));
     assert!(departures.iter().any(|line| line.starts_with("pets any: technique passes")));
     assert!(departures.iter().all(|line| !line.contains("rows of")), "{departures:#?}");
 }

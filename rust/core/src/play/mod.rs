@@ -3,15 +3,16 @@
 mod record;
 mod replay;
 
+use pawdoku_base::catalogue::Catalogue;
+use pawdoku_base::results::Status;
 use serde::Serialize;
 
 pub use record::StepRecord;
 pub use replay::{Replay, replay};
 
 use crate::board::{Board, Cell};
-use crate::grade::Status;
 use crate::parallel::Watch;
-use crate::rules::Breach;
+use crate::rules::{Breach, Laid, RuleSet};
 use crate::search;
 use crate::solver::{self, Move};
 use crate::text::TextError;
@@ -50,17 +51,24 @@ pub struct BrokenRule {
 }
 
 pub struct Puzzle<'a> {
-    wording: Wording<'a>,
-    board: Board,
+    set: &'a RuleSet,
+    catalogue: &'a Catalogue,
+    pub rules: Laid<'a>,
+    pub board: Board,
 }
 
 impl<'a> Puzzle<'a> {
-    pub fn new(wording: Wording<'a>, text: &str) -> Result<Self, PlayError> {
-        Ok(Self { wording, board: wording.rules.read_board(text)? })
+    pub fn new(set: &'a RuleSet, catalogue: &'a Catalogue, text: &str) -> Result<Self, PlayError> {
+        let (rules, board) = set.read(text)?;
+        Ok(Self { set, catalogue, rules, board })
+    }
+
+    pub fn wording(&self) -> Wording<'_> {
+        Wording { rules: &self.rules, catalogue: self.catalogue }
     }
 
     fn solution(&self, wanted: &'static str) -> Result<Board, PlayError> {
-        let (rules, mut solution) = (self.wording.rules, Board::BLANK);
+        let (rules, mut solution) = (&**self.rules, Board::BLANK);
         let count = search::count(rules, &self.board, 2, &Watch::none(), Some(&mut solution));
         let (status, fault) = match count.map(|count| (count.decided, count.solutions)) {
             Ok((true, 1)) => return Ok(solution),
@@ -73,12 +81,12 @@ impl<'a> Puzzle<'a> {
 
     /// A player's board, which must be the puzzle with entities and empty marks added.
     fn position(&self, text: Option<&str>) -> Result<Board, PlayError> {
-        let rules = self.wording.rules;
+        let rules = &**self.rules;
         let Some(text) = text else { return Ok(self.board.clone()) };
-        let position = rules.read_board(text)?;
+        let position = self.set.read_beside(rules, text)?;
         let [shown, written] = [&self.board, &position].map(|board| rules.write_board(board));
         let clues = position.cells_of_any(rules.clues().collect());
-        let symbols = shown.as_str().chars().zip(written.as_str().chars());
+        let symbols = shown.chars().zip(written.chars());
         for (&cell, (shown, written)) in rules.grid.cells.iter().zip(symbols) {
             if shown != written && (shown != '.' || clues.contains(cell)) {
                 return Err(PlayError::OtherPuzzle { cell, written, shown });
@@ -93,14 +101,11 @@ impl<'a> Puzzle<'a> {
         {
             return Err(error);
         }
-        Ok(StepRecord::all(
-            self.wording,
-            &solver::trace(self.wording.rules, &self.board, only_needed),
-        ))
+        Ok(StepRecord::all(self.wording(), &solver::trace(&**self.rules, &self.board, only_needed)))
     }
 
     pub fn hint(&self, board: Option<&str>) -> Result<Hint, PlayError> {
-        let (wording, rules) = (self.wording, self.wording.rules);
+        let (wording, rules) = (self.wording(), &**self.rules);
         let (solution, position) = (self.solution("hints")?, self.position(board)?);
         let plain = |kind, text| Hint { kind, text, cell: None, entity: None, steps: Vec::new() };
         Ok(match solver::next_move(rules, &self.board, &position, &solution) {
@@ -131,8 +136,10 @@ impl<'a> Puzzle<'a> {
 
     /// What the pieces on a player's board already break. It needs no solution, and gives none away.
     pub fn check(&self, board: Option<&str>) -> Result<Vec<BrokenRule>, PlayError> {
-        let (rules, sentences) = (self.wording.rules, self.wording.sentences());
-        let faults = rules.faults(&self.position(board)?).into_iter().map(|fault| {
+        let rules = &self.rules;
+        let faults = rules.faults(&self.position(board)?);
+        let sentences = if faults.is_empty() { Vec::new() } else { self.wording().sentences() };
+        let faults = faults.into_iter().map(|fault| {
             let (kind, rule) = match fault.breach {
                 Breach::Repeated(_) => ("repeated", 0),
                 Breach::TooMany { rule, .. } => ("too_many", rule + 1),

@@ -64,6 +64,7 @@ impl StepRecord {
                 Arg::Cells(cells) => grid.numbers(*cells).into(),
                 Arg::Unit(one) => unit(one),
                 Arg::Units(units) => units.iter().map(unit).collect(),
+                Arg::Blocks(blocks) => blocks.iter().map(|&block| grid.numbers(block)).collect(),
                 Arg::Count(count) => (*count).into(),
                 Arg::Mentions(mentions) => mentions.iter().map(mention).collect(),
             };

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use pawdoku_base::results::GRADER_VERSION;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::StepRecord;
 use super::record::Pairs;
-use crate::board::{Board, Cells, MAX_SIDE};
-use crate::grade::GRADER_VERSION;
+use crate::board::{Board, Cells, Layers, PLAIN};
 use crate::rules::{Rules, Technique};
 use crate::solver;
 use crate::wording::Wording;
@@ -22,8 +22,6 @@ pub struct Replay {
     pub underived: Option<String>,
 }
 
-type Layers = [Cells; MAX_SIDE];
-
 /// What a stored step concludes, in the engine's terms.
 struct Claim {
     placements: Layers,
@@ -35,7 +33,7 @@ impl Claim {
     fn of(rules: &Rules, step: &StepRecord) -> Option<Self> {
         let cell = |&number: &usize| rules.grid.cells.get(number).copied();
         let layers = |pairs: &Pairs| {
-            let mut layers = Layers::default();
+            let mut layers = <Layers>::default();
             for (number, name) in pairs {
                 let entity =
                     rules.entities().find(|&entity| rules.file.pieces[entity].name == *name)?;
@@ -119,8 +117,8 @@ fn underived(
     checks_reasons: bool,
 ) -> Option<String> {
     let rules = wording.rules;
-    let (mut board, mut gone) = (puzzle.clone(), Layers::default());
-    let (mut stage, mut instances, mut open) = (None, Vec::new(), Layers::default());
+    let (mut board, mut gone) = (puzzle.clone(), <Layers>::default());
+    let (mut stage, mut instances, mut open) = (None, Vec::new(), <Layers>::default());
     for ((step, claim), number) in steps.iter().zip(claims).zip(1..) {
         // The steps of one round all rest on the position before it.
         if stage.replace((step.round, &step.technique)) != stage {
@@ -165,7 +163,7 @@ fn underived(
 /// Lists of names follow the order of the rules' keys, which JSON tools do not keep.
 fn reason(step: &StepRecord) -> (&str, Map<String, Value>) {
     let mut args = step.args.clone();
-    args.retain(|name, _| name != "targets" && name != "mentions");
+    args.retain(|name, _| !["targets", "mentions", "blocks"].contains(&name.as_str()));
     for names in args.values_mut().filter_map(Value::as_array_mut) {
         names.sort_by(|a, b| a.as_str().cmp(&b.as_str()));
     }
@@ -180,6 +178,7 @@ fn has_its_reason(instance: &StepRecord, step: &StepRecord) -> bool {
     match step.technique.as_str() {
         // Several units or pieces can prove it, and which is named depends on the board's turn.
         "naked_single" => true,
+        "box_single" | "line_single" if !PLAIN => true,
         // Several are told as one, with all their sources.
         "no_partner" => reason(instance) == reason(step),
         _ => reason(instance) == reason(step) && is_within(&step.sources, &instance.sources),

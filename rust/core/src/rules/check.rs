@@ -19,19 +19,29 @@ impl Bound {
 impl Rules {
     /// Whether `board` is finished and obeys every unit and rule.
     pub fn is_solution(&self, board: &Board) -> bool {
-        let side = self.grid.side as u32;
-        let once_a_unit = |cells: Cells| cells.len() == side && self.grid.meets_every_unit(cells);
+        let grid = &self.grid;
+        // Extra units part nothing, so the total does not keep them from holding too many.
+        let fills_units = |cells: Cells| {
+            cells.len() == self.of_each_entity()
+                && grid.meets_every_unit(cells)
+                && (grid.extra_units().is_empty() || !grid.overfills_a_unit(cells))
+        };
         let pieces: u32 =
             (0..self.file.pieces.len()).map(|piece| board.cells_of(piece).len()).sum();
-        self.entities().all(|entity| once_a_unit(board.cells_of(entity)))
+        self.entities().all(|entity| fills_units(board.cells_of(entity)))
             && pieces == board.filled().len()
             && self.keeps_upper_bounds(board)
             && self.needs.iter().all(|need| need.unmet_on(board).is_empty())
     }
 
+    /// How many of each entity a solution has.
+    pub(crate) fn of_each_entity(&self) -> u32 {
+        self.grid.side as u32 * self.grid.quota()
+    }
+
     /// Whether `board` has as many of each entity as a solution.
     pub(crate) fn is_filled(&self, board: &Board) -> bool {
-        self.entities().all(|entity| board.cells_of(entity).len() as usize >= self.grid.side)
+        self.entities().all(|entity| board.cells_of(entity).len() >= self.of_each_entity())
     }
 
     /// Whether no piece on `board` sees more than a rule allows.

@@ -26,7 +26,7 @@ impl Rules {
         for piece in self.entities() {
             for &unit in &self.grid.units {
                 let cells = board.cells_of(piece) & self.grid.cells_of(unit);
-                faults.extend((cells.len() > 1).then_some(Fault {
+                faults.extend((cells.len() > self.grid.quota()).then_some(Fault {
                     breach: Breach::Repeated(unit),
                     piece,
                     cells,
@@ -67,11 +67,11 @@ impl Rules {
         let (index, cell, what) = match breach {
             Breach::Repeated(unit) => {
                 let cells: Vec<_> = cells.into_iter().map(|cell| cell.to_string()).collect();
-                return Some(format!(
-                    "{unit} holds more than one {}: {}",
-                    name(piece),
-                    cells.join(", ")
-                ));
+                let (name, cells) = (name(piece), cells.join(", "));
+                return Some(match self.grid.quota() {
+                    1 => format!("{unit} holds more than one {name}: {cells}"),
+                    quota => format!("{unit} holds more than {quota} of {name}: {cells}"),
+                });
             }
             Breach::TooMany { rule, cell } => {
                 let seen = (cells - Cells::of(cell)).into_iter();

@@ -1,38 +1,27 @@
-//! Rule sets: read from a file and compiled into masks.
+//! Rule sets, compiled into masks.
 
-mod built_in;
-mod catalog;
 mod check;
-mod describe;
 mod faults;
-mod file;
-mod node;
-mod normal;
-mod player;
 mod reach;
-mod rule;
-pub(crate) mod symbols;
 mod usage;
+mod uses;
 
+use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
-pub use built_in::BUILT_IN;
-pub(crate) use catalog::with_techniques;
-pub use catalog::{Setting, Technique, Tier};
-pub use describe::json_to_rule_file;
+use pawdoku_base::roles::Relation;
+use pawdoku_base::rule_file::Curves;
+use pawdoku_base::rule_file::symbols::Symbols;
+pub(crate) use pawdoku_base::rule_file::{
+    Kind, ReachName, Rule, RuleFile, Setting, Technique, Tier,
+};
+
+use crate::board::{Board, Cells, Grid, IndexSet, MAX_SIDE, Offset, PLAIN, Piece};
+use crate::identity::{self, Canonical, Symmetry};
 pub use faults::{Breach, Fault};
-pub use file::{MAX_FILE_BYTES, PieceName, RuleFile};
-pub use node::{RuleError, suggest};
-pub(crate) use player::Curves;
-pub use player::Player;
 pub(crate) use reach::Reach;
-pub use reach::ReachName;
-pub use rule::{Kind, Rule};
 pub(crate) use usage::{Side, Usage};
-
-use crate::board::{Board, Grid, IndexSet, Offset, Piece};
-use crate::identity::{Canonical, Identity, Relation};
-use symbols::Symbols;
 
 /// Where a piece forbids another.
 #[derive(Clone, Debug)]
@@ -58,58 +47,96 @@ impl Bound {
     }
 }
 
+/// A rule file, compiled for each side when that is first met.
+pub struct RuleSet {
+    pub file: Arc<RuleFile>,
+    by_side: [OnceLock<Box<Rules>>; MAX_SIDE + 1],
+}
+
+/// The rules of one puzzle: those of its side, or a copy that has its regions.
+pub type Laid<'a> = Cow<'a, Box<Rules>>;
+
+impl RuleSet {
+    pub fn new(file: Arc<RuleFile>) -> Self {
+        assert!(!PLAIN || file.layout.is_plain(), "this build takes plain boards only");
+        Self { file, by_side: Default::default() }
+    }
+
+    /// `side` is one that the layout has room on. No regions are laid.
+    pub fn at(&self, side: usize) -> Laid<'_> {
+        Cow::Borrowed(
+            self.by_side[side].get_or_init(|| Box::new(Rules::new(self.file.clone(), side))),
+        )
+    }
+
+    /// At the rule file's own side.
+    pub fn usual(&self) -> Laid<'_> {
+        self.at(self.file.layout.side)
+    }
+}
+
+/// The rules on one grid. All but the grid is shared, so a copy for other regions costs little.
 #[derive(Clone, Debug)]
 pub struct Rules {
-    pub file: RuleFile,
+    pub file: Arc<RuleFile>,
     pub grid: Grid,
+    entity_count: usize,
     /// For each piece, where it forbids entities; each rule is read both ways.
-    pub(crate) entity_bans: Vec<Vec<Ban>>,
+    pub(crate) entity_bans: Arc<[Vec<Ban>]>,
     /// For each piece, where it forbids clues.
-    pub(crate) clue_bans: Vec<Vec<Ban>>,
+    pub(crate) clue_bans: Arc<[Vec<Ban>]>,
     /// Lower bounds.
-    pub(crate) needs: Vec<Bound>,
+    pub(crate) needs: Arc<[Bound]>,
     /// Upper bounds above zero.
-    pub(crate) caps: Vec<Bound>,
-    identity: Identity,
-    pub(crate) curves: Curves,
+    pub(crate) caps: Arc<[Bound]>,
+    symmetries: Arc<[Symmetry]>,
+    pub(crate) curves: Arc<Curves>,
     /// The same game with its pieces in the order of their labels, unless they already are.
-    relabelled: Option<Box<Rules>>,
+    relabelled: Option<Arc<Rules>>,
     order: Vec<Technique>,
     pub(crate) symbols: Symbols,
 }
 
 impl Rules {
-    /// Reads the text of a rule file; `file` names it in errors.
-    pub fn parse(text: &str, file: &str) -> Result<Self, RuleError> {
-        let document = node::Document { file, text };
-        let file = file::read(document)?;
-        let grid = Grid::new(file.box_shape.0, file.box_shape.1);
-        let relations = normal::normalise(&file.rules);
-        let identity = Identity::new(&grid, file.entities, file.pieces.len(), &relations)
-            .map_err(|error| document.error(None, "rules", error.to_string()))?;
-        let order = identity.pieces_by_label();
-        let relabelled = (!order.is_sorted()).then(|| {
-            Box::new(Self::new(file.reordered(order), grid.clone(), identity.relabelled()))
-        });
-        Ok(Self { relabelled, ..Self::new(file, grid, identity) })
-    }
-
-    fn new(file: RuleFile, grid: Grid, identity: Identity) -> Self {
-        let relations = normal::normalise(&file.rules);
+    fn new(file: Arc<RuleFile>, side: usize) -> Self {
+        let grid = Grid::new(&file.layout, side);
+        let (mut entity_bans, mut needs, mut caps) =
+            (vec![Vec::new(); file.pieces.len()], Vec::new(), Vec::new());
+        let mut clue_bans = entity_bans.clone();
+        for &Relation { each, sees, ref offsets, at_least, at_most } in &file.roles.relations {
+            let reach = Reach::new(&grid, offsets);
+            if let (Some(0), Some(piece)) = (at_most, sees.only()) {
+                let bans = if piece < file.entities { &mut entity_bans } else { &mut clue_bans };
+                bans[each].push(Ban { piece, reach });
+                continue;
+            }
+            let entities: IndexSet = sees.iter().filter(|&piece| piece < file.entities).collect();
+            let clues = IndexSet(sees.0 & !entities.0);
+            let bound = |count| Bound {
+                each,
+                entities,
+                clues,
+                offsets: offsets.clone(),
+                reach: reach.clone(),
+                count,
+            };
+            needs.extend((at_least > 0).then(|| bound(at_least)));
+            caps.extend(at_most.map(bound));
+        }
         let mut rules = Self {
-            entity_bans: vec![Vec::new(); file.pieces.len()],
-            clue_bans: vec![Vec::new(); file.pieces.len()],
-            needs: Vec::new(),
-            caps: Vec::new(),
-            curves: Curves::new(&file.player),
-            relabelled: None,
+            entity_count: file.entities,
+            entity_bans: entity_bans.into(),
+            clue_bans: clue_bans.into(),
+            needs: needs.into(),
+            caps: caps.into(),
+            symmetries: Symmetry::all(&file.roles, &grid).into(),
+            curves: Curves::new(&file.player).into(),
+            relabelled: file.by_label().map(|file| Arc::new(Self::new(file.into(), side))),
             order: Vec::new(),
             symbols: Symbols::new(&file.pieces),
-            identity,
             grid,
             file,
         };
-        relations.iter().for_each(|relation| rules.compile(relation));
         let usable =
             |&technique: &Technique| rules.setting(technique).enabled && rules.applies(technique);
         let mut order: Vec<_> = Technique::ALL.into_iter().filter(usable).collect();
@@ -119,66 +146,59 @@ impl Rules {
     }
 
     pub fn canonical(&self, board: &Board) -> Canonical<'_> {
-        self.identity.canonical(&self.grid, board)
+        Canonical::new(&self.file.roles, &self.symmetries, &self.grid, board)
     }
 
-    /// The board's form under each symmetry, one after another.
-    pub fn images(&self, board: &Board) -> Vec<u8> {
-        self.identity.images(&self.grid, board)
+    /// The board's form under each symmetry, for comparing boards cell by cell.
+    pub fn images(&self, board: &Board) -> Vec<Vec<u8>> {
+        identity::images(&self.file.roles, &self.symmetries, &self.grid, board)
     }
 
-    pub fn fingerprint(&self) -> String {
-        self.identity.fingerprint()
-    }
-
-    /// The rules that canonical boards are played by, whatever order the file lists its pieces in.
-    pub(crate) fn by_label(&self) -> &Self {
-        self.relabelled.as_deref().unwrap_or(self)
-    }
-
-    fn compile(&mut self, relation: &Relation) {
-        let reach = Reach::new(&self.grid, &relation.offsets);
-        let each = relation.each;
-        if let (Some(0), Some(piece)) = (relation.at_most, relation.sees.only()) {
-            let bans =
-                if self.is_entity(piece) { &mut self.entity_bans } else { &mut self.clue_bans };
-            bans[each].push(Ban { piece, reach });
-            return;
+    /// Runs `work` with the rules that a canonical form is played by, whatever order the file lists
+    /// its pieces in.
+    pub(crate) fn for_canonical<T>(
+        &self,
+        canonical: &Canonical,
+        work: impl FnOnce(&Self) -> T,
+    ) -> T {
+        let rules = self.relabelled.as_deref().unwrap_or(self);
+        match &canonical.regions()[..] {
+            [] => work(rules),
+            regions => work(&rules.with_regions(regions)),
         }
-        let entities: IndexSet =
-            relation.sees.iter().filter(|&piece| self.is_entity(piece)).collect();
-        let clues = IndexSet(relation.sees.0 & !entities.0);
-        let bound = |count| Bound {
-            each,
-            entities,
-            clues,
-            offsets: relation.offsets.clone(),
-            reach: reach.clone(),
-            count,
-        };
-        self.needs.extend((relation.at_least > 0).then(|| bound(relation.at_least)));
-        self.caps.extend(relation.at_most.map(bound));
+    }
+
+    pub(crate) fn with_regions(&self, regions: &[Cells]) -> Box<Self> {
+        let mut rules = Box::new(self.clone());
+        rules.grid.lay(regions);
+        rules
     }
 
     #[inline]
     pub fn entities(&self) -> Range<Piece> {
-        0..self.file.entities
+        0..self.entity_count
     }
 
     #[inline]
     pub fn clues(&self) -> Range<Piece> {
-        self.file.entities..self.file.pieces.len()
+        self.entity_count..self.file.pieces.len()
     }
 
     #[inline]
     pub fn is_entity(&self, piece: Piece) -> bool {
-        piece < self.file.entities
+        piece < self.entity_count
+    }
+
+    /// How many entities a unit holds in all.
+    #[inline]
+    pub(crate) fn load(&self) -> usize {
+        self.entity_count * self.grid.quota() as usize
     }
 
     /// Whether entities fill every cell, as in classic sudoku.
     #[inline]
     pub(crate) fn is_dense(&self) -> bool {
-        self.file.entities == self.grid.side
+        self.load() == self.grid.side
     }
 
     pub fn setting(&self, technique: Technique) -> Setting {
@@ -194,7 +214,7 @@ impl Rules {
 /// The entities that a state with room for `N` holds; a constant for the small sizes.
 #[inline]
 pub(crate) fn entities_of<const N: usize>(rules: &Rules) -> Range<Piece> {
-    0..if N <= 2 { N } else { rules.file.entities.min(N) }
+    0..if N <= 2 { N } else { rules.entity_count.min(N) }
 }
 
 /// Evaluates an expression with the constant `$n` set to the state size that fits the rules.
@@ -205,6 +225,7 @@ macro_rules! sized {
                 const $n: usize = 1;
                 $body
             }
+            #[cfg(feature = "plain")]
             2 => {
                 const $n: usize = 2;
                 $body

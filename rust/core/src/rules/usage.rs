@@ -97,7 +97,7 @@ impl Rules {
             })
         };
         let may_stand_apart = |(a, b): (&Offset, &Offset)| {
-            let in_line = a.0 == b.0 || a.1 == b.1;
+            let in_line = self.grid.quota() == 1 && (a.0 == b.0 || a.1 == b.1);
             let is_banned = |piece| {
                 let usage = Usage {
                     side: Side::Most,

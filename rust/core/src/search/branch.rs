@@ -27,7 +27,7 @@ impl<const N: usize> State<N> {
         {
             return Some(choice);
         }
-        for entity in entities_of::<N>(rules) {
+        for entity in entities_of::<N>(rules).filter(|_| rules.grid.quota() == 1) {
             if let Some(cell) = in_rows_of_two(self.undecided(entity)).first() {
                 return Some((entity, cell));
             }
@@ -72,6 +72,6 @@ impl<const N: usize> State<N> {
         let count = entities_of::<N>(rules).len();
         let start = if N > 2 { 0 } else { random.below(count) };
         let entity = (start..count).chain(0..start).find(|&entity| self.undecided(entity).any())?;
-        Some((entity, random.cell_of(self.undecided(entity))?))
+        Some((entity, self.undecided(entity).random_cell(random)?))
     }
 }

@@ -2,6 +2,7 @@
 
 mod branch;
 mod plant;
+mod scan;
 mod state;
 
 use std::ops::ControlFlow;

@@ -52,7 +52,7 @@ fn narrow(room: &mut Room, rules: &Rules, board: &Board) -> bool {
     for clue in rules.clues() {
         room[clue] &= rules.room_for(clue, board);
     }
-    for cap in &rules.caps {
+    for cap in rules.caps.iter() {
         let closed = cap.reach.seen_from(cap.holders_seeing(cap.count, board));
         cap.clues.iter().for_each(|clue| room[clue] -= closed);
     }

@@ -1,11 +1,10 @@
 //! The exact search's own propagation. It shares no deduction with the techniques, so that each
 //! checks the other.
 
-use crate::board::lanes::{
-    BOX_STARTS, ONE_ROW, ROW_GUARDS, ROW_STARTS, across_the_box, down_the_lane, first_rows,
-    once_twice, other_lanes,
-};
-use crate::board::{Board, Cells, Grid, Piece};
+use std::cmp::Ordering;
+
+use super::scan::scan;
+use crate::board::{Board, Cells, Piece, Unit};
 use crate::rules::{Bound, Rules, entities_of};
 
 /// What stays the same throughout one search.
@@ -30,32 +29,6 @@ pub(super) struct State<const N: usize> {
     pub settled: [Cells; N],
     /// `possible` as it was when last scanned.
     scanned: [Cells; N],
-}
-
-/// The cells alone in a unit, or `None` if some unit has no cell.
-#[inline]
-fn scan(grid: &Grid, cells: Cells) -> Option<Cells> {
-    let x = cells.0;
-    let borrowed = (x | ROW_GUARDS) - ROW_STARTS;
-    let crowded_rows = Cells(x & borrowed).whole_rows();
-    let (once, twice) = once_twice(x, x >> 10u32, x >> 20u32);
-    let ((once_b, once_c), (twice_b, twice_c)) = (other_lanes(once), other_lanes(twice));
-    let (columns, crowded_columns) = once_twice(once, once_b, once_c);
-    let crowded_columns = crowded_columns | twice | twice_b | twice_c;
-    if grid.has_3x3_boxes() {
-        let (boxes, crowded_boxes) = once_twice(once, once >> 1u32, once >> 2u32);
-        let starts = first_rows(BOX_STARTS);
-        let vacant = ROW_GUARDS & !borrowed | ONE_ROW & !columns | starts & !boxes;
-        let crowded_boxes =
-            across_the_box((crowded_boxes | twice | twice >> 1u32 | twice >> 2u32) & starts);
-        let crowded = Cells(down_the_lane(crowded_columns & crowded_boxes)) & crowded_rows;
-        return Cells(vacant).is_empty().then_some(cells - crowded);
-    }
-    let mut alone = cells - (Cells(down_the_lane(crowded_columns & ONE_ROW)) & crowded_rows);
-    for held in grid.boxes().iter().map(|&unit| unit & cells) {
-        alone |= if held.is_single() { held } else { Cells::NONE };
-    }
-    grid.meets_every_unit(cells).then_some(alone)
 }
 
 impl<const N: usize> State<N> {
@@ -96,10 +69,21 @@ impl<const N: usize> State<N> {
         self.apply_bans(rules, clue, cells);
     }
 
-    /// Two settled cells that clash remove each other, which leaves a unit without any.
+    /// Settled cells that clash remove each other, which is then seen as a dead end.
     #[inline]
     pub fn settle(&mut self, rules: &Rules, entity: Piece, cells: Cells) {
-        let peers: Cells = cells.into_iter().map(|cell| rules.grid.peers[cell]).collect();
+        let (grid, settled) = (&rules.grid, self.settled[entity] | cells);
+        let closed_in =
+            |unit: &Unit| match (grid.cells_of(*unit) & settled).len().cmp(&grid.quota()) {
+                Ordering::Less => Cells::NONE,
+                Ordering::Equal => grid.cells_of(*unit) - settled,
+                Ordering::Greater => grid.cells_of(*unit),
+            };
+        let peers = |cell| match grid.quota() {
+            1 => grid.peers(cell),
+            _ => grid.units_of(cell).iter().map(closed_in).collect(),
+        };
+        let peers: Cells = cells.into_iter().map(peers).collect();
         let own = self.possible[entity] - peers;
         self.possible.iter_mut().for_each(|possible| *possible -= cells);
         self.possible[entity] = own;
@@ -112,10 +96,10 @@ impl<const N: usize> State<N> {
     pub fn propagate(&mut self, problem: Problem) -> Option<()> {
         let rules = problem.rules;
         loop {
-            for need in &rules.needs {
+            for need in rules.needs.iter() {
                 self.apply_need(problem, need)?;
             }
-            for cap in &rules.caps {
+            for cap in rules.caps.iter() {
                 self.apply_cap(problem, cap)?;
             }
             if N > 2 && rules.is_dense() {
@@ -127,6 +111,9 @@ impl<const N: usize> State<N> {
                 if possible != self.scanned[entity] {
                     self.scanned[entity] = possible;
                     changed = true;
+                    if rules.grid.quota() > 1 && (self.settled[entity] - possible).any() {
+                        return None;
+                    }
                     let forced = scan(&rules.grid, possible)? - self.settled[entity];
                     if forced.any() {
                         self.settle(rules, entity, forced);
@@ -190,7 +177,7 @@ impl<const N: usize> State<N> {
         let Some(partner) = need.entities.only().filter(|_| !waits_for_clues) else {
             return Some(());
         };
-        let peers = |cell| rules.grid.peers[cell];
+        let peers = |cell| rules.grid.peers(cell);
         for holder in holders - need.reach.seeing_at_least(need.count, seen) {
             let in_reach = need.reach.around(holder) & available;
             let spots = (in_reach - seen).into_iter().map(peers);

@@ -1,10 +1,7 @@
 //! Which pieces on the board close a candidate directly.
 
 use super::{Mention, Position};
-use crate::board::{Cell, Cells, MAX_SIDE, Piece};
-
-/// For each entity, some cells.
-pub(super) type Layers = [Cells; MAX_SIDE];
+use crate::board::{Cell, Cells, Layers, MAX_SIDE, Piece};
 
 /// A piece, and what it closes.
 struct Blocker {
@@ -22,9 +19,9 @@ impl Blockers {
         let (rules, board, mut blockers) = (position.rules, position.to_board(), Vec::new());
         for piece in 0..rules.file.pieces.len() {
             for cell in board.cells_of(piece) {
-                let mut closes = Layers::default();
+                let mut closes = <Layers>::default();
                 if rules.is_entity(piece) {
-                    closes[piece] = rules.grid.peers[cell];
+                    closes[piece] = rules.grid.peers(cell);
                 }
                 rules.entity_bans[piece]
                     .iter()
@@ -32,10 +29,25 @@ impl Blockers {
                 blockers.push(Blocker { piece, cell, closes, helpers: Cells::NONE });
             }
         }
-        for cap in &rules.caps {
+        for entity in rules.entities().filter(|_| rules.grid.quota() > 1) {
+            for &unit in
+                rules.grid.units.iter().filter(|&&unit| position.lacking(unit, entity) == 0)
+            {
+                let mut closes = <Layers>::default();
+                closes[entity] = rules.grid.cells_of(unit);
+                let helpers = closes[entity] & position.placed[entity];
+                blockers.extend(helpers.first().map(|cell| Blocker {
+                    piece: entity,
+                    cell,
+                    closes,
+                    helpers,
+                }));
+            }
+        }
+        for cap in rules.caps.iter() {
             let seen = position.seen(cap);
             for cell in position.holders(cap) & cap.reach.seeing_at_least(cap.count, seen) {
-                let (around, mut closes) = (cap.reach.around(cell), Layers::default());
+                let (around, mut closes) = (cap.reach.around(cell), <Layers>::default());
                 cap.entities.iter().for_each(|entity| closes[entity] = around);
                 blockers.push(Blocker { piece: cap.each, cell, closes, helpers: around & seen });
             }
@@ -45,7 +57,7 @@ impl Blockers {
                 .into_iter()
                 .filter(|_| rules.is_entity(cap.each))
             {
-                let (helpers, mut closes) = (cap.reach.around(spot) & seen, Layers::default());
+                let (helpers, mut closes) = (cap.reach.around(spot) & seen, <Layers>::default());
                 closes[cap.each] = Cells::of(spot);
                 let first = helpers.first().and_then(|cell| Some((board.piece_at(cell)?, cell)));
                 blockers.extend(first.map(|(piece, cell)| Blocker {
@@ -84,10 +96,11 @@ impl Blockers {
                 .iter()
                 .enumerate()
                 .all(|(entity, cells)| entity == best.piece || cells.is_empty());
-            let unit = grid.units_of[best.cell]
-                .into_iter()
-                .rev()
-                .find(|&unit| is_own_kind && (cells - grid.cells_of(unit)).is_empty());
+            let unit = grid.units_of(best.cell).iter().copied().rfind(|&unit| {
+                is_own_kind
+                    && position.lacking(unit, best.piece) == 0
+                    && (cells - grid.cells_of(unit)).is_empty()
+            });
             mentions.push(unit.map_or(Mention::Piece(best.piece, best.cell), |unit| {
                 Mention::PieceIn(best.piece, unit)
             }));

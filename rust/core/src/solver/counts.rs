@@ -63,7 +63,7 @@ pub(crate) struct Limit<'a> {
 impl<'a, const N: usize> Position<'a, N> {
     #[inline]
     pub fn for_each_lack(&self, mut visit: impl FnMut(Lack<'a>)) {
-        for need in &self.rules.needs {
+        for need in self.rules.needs.iter() {
             let (seen, spots) = (self.seen(need), self.spots(need));
             let served = if need.count == 1 { need.reach.seeing(seen) } else { Cells::NONE };
             for cell in self.holders(need) - served {
@@ -83,7 +83,7 @@ impl<'a, const N: usize> Position<'a, N> {
     /// Those that still have room, and candidates to fill it.
     #[inline]
     pub fn for_each_limit(&self, mut visit: impl FnMut(Limit<'a>)) {
-        for cap in &self.rules.caps {
+        for cap in self.rules.caps.iter() {
             let (seen, spots) = (self.seen(cap), self.spots(cap));
             for holder in self.holders(cap) & cap.reach.seeing(spots) {
                 let around = cap.reach.around(holder);
@@ -97,19 +97,27 @@ impl<'a, const N: usize> Position<'a, N> {
     pub fn demand_of(&self, unit: Unit, entity: Piece) -> Option<Demand<'a>> {
         let cells = self.candidates[entity] & self.grid().cells_of(unit);
         let origin = Origin::Entity(unit, entity);
-        cells.any().then_some(Demand { entities: IndexSet::of(entity), cells, missing: 1, origin })
+        let missing = || if self.grid().quota() == 1 { 1 } else { self.lacking(unit, entity) };
+        cells.any().then(|| Demand {
+            entities: IndexSet::of(entity),
+            cells,
+            missing: missing(),
+            origin,
+        })
     }
 
     /// How many entities `unit` lacks.
     #[inline]
     pub fn lacking_in(&self, unit: Unit) -> u32 {
-        self.entities()
-            .map(|entity| u32::from((self.placed[entity] & self.grid().cells_of(unit)).is_empty()))
-            .sum()
+        self.entities().map(|entity| self.lacking(unit, entity)).sum()
     }
 }
 
 impl Demand<'_> {
+    pub fn candidates<const N: usize>(&self, position: &Position<N>) -> u32 {
+        self.entities.iter().map(|entity| (position.candidates[entity] & self.cells).len()).sum()
+    }
+
     /// Who makes the demand.
     pub fn mention(&self) -> Option<Mention> {
         match self.origin {

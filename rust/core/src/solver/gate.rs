@@ -19,12 +19,11 @@ impl Gate {
     pub fn new(rules: &Rules, tier: Tier) -> Self {
         let (allowed, is_monotone) = (rules.techniques_up_to(tier), rules.is_monotone(tier));
         let has = |technique: &Technique| allowed.contains(technique);
-        let sweeps_singles = is_monotone && has(&BoxSingle) && has(&LineSingle);
+        let sweeps_singles =
+            is_monotone && (has(&BoxSingle) || !rules.applies(BoxSingle)) && has(&LineSingle);
         let covered = |technique: Technique| match technique {
             BoxSingle | LineSingle => true,
-            NakedSingle => {
-                rules.file.entities == 2 && (has(&LastPartner) || !rules.applies(LastPartner))
-            }
+            NakedSingle => rules.load() == 2 && (has(&LastPartner) || !rules.applies(LastPartner)),
             _ => false,
         };
         let rounds =
@@ -78,7 +77,7 @@ fn sweep_singles<const N: usize>(position: &mut Position<N>, passes: &mut u64) {
         // All are found before any is placed, so the processor can overlap the entities.
         let (mut singles, mut found) = ([Cells::NONE; N], Cells::NONE);
         for entity in position.entities() {
-            singles[entity] = position.grid().alone_in_a_unit(position.candidates[entity]) - found;
+            singles[entity] = position.singles(entity).into_iter().collect::<Cells>() - found;
             found |= singles[entity];
         }
         if found.is_empty() {

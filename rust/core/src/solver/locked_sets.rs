@@ -1,6 +1,4 @@
-//! Finds n items whose options number n together: the heart of pairs, subsets and fish.
-//!
-//! All 246 sets of two to four options are tried at once, one bit each.
+//! Finds items that need all of their options together: the heart of pairs, subsets and fish.
 
 use std::ops::RangeInclusive;
 
@@ -11,92 +9,60 @@ use crate::board::{IndexSet, MAX_SIDE};
 /// For each item, its options as bits; 0 for an item that takes no part.
 pub(super) type Options = [u16; MAX_SIDE];
 
-/// One bit for each entry of `SETS`.
-type Family = [u64; 4];
+/// How many each item needs, and how many each option gives, where that is not one.
+pub(super) struct Amounts {
+    pub needed: [u32; MAX_SIDE],
+    pub given: [u32; MAX_SIDE],
+}
 
-const PAIRS: usize = 36;
-const TRIPLES: usize = 84;
-const QUADS: usize = 126;
-
-/// The sets of two options, then those of three, then those of four.
-static SETS: [u16; PAIRS + TRIPLES + QUADS] = {
-    let mut sets = [0; PAIRS + TRIPLES + QUADS];
-    let mut next = [0, PAIRS, PAIRS + TRIPLES];
-    let mut bits = 0u16;
-    while bits < 512 {
-        if let size @ 2..=4 = bits.count_ones() as usize {
-            sets[next[size - 2]] = bits;
-            next[size - 2] += 1;
-        }
-        bits += 1;
-    }
-    sets
-};
-
-/// For an item's options, the sets that hold them all.
-static HOLDING: [Family; 512] = {
-    let mut families = [[0; 4]; 512];
-    let mut index = 0;
-    while index < SETS.len() {
-        let mut part = SETS[index];
-        while part != 0 {
-            families[part as usize][index / 64] |= 1 << (index % 64);
-            part = (part - 1) & SETS[index];
-        }
-        index += 1;
-    }
-    families
-};
-
-/// The sets of each size.
-const OF_SIZE: [Family; 5] = {
-    let mut families = [[0; 4]; 5];
-    let mut index = 0;
-    while index < PAIRS + TRIPLES + QUADS {
-        let size = 2 + (index >= PAIRS) as usize + (index >= PAIRS + TRIPLES) as usize;
-        families[size][index / 64] |= 1 << (index % 64);
-        index += 1;
-    }
-    families
-};
-
-/// Calls `visit(items, options)` for each locked set whose size is in `sizes`, within 2 to 4, and
-/// that takes an option from some other item.
+/// Calls `visit(items, options)` for each locked set where the more numerous of the two number
+/// within `sizes`. It may leave out those that take nothing from other items, or that fall apart.
 #[inline]
 pub(super) fn for_each(
     options: &Options,
+    amounts: Option<&Amounts>,
     sizes: RangeInclusive<usize>,
     mut visit: impl FnMut(IndexSet, IndexSet),
 ) {
-    // `holds[n]`: the sets that hold the options of more than n items.
-    let mut holds = [Family::default(); 4];
-    for &bits in options {
-        let holding = &HOLDING[usize::from(bits) % 512];
-        for word in 0..4 {
-            for level in (1..4).rev() {
-                holds[level][word] |= holds[level - 1][word] & holding[word];
+    #[cfg(feature = "plain")]
+    if *sizes.end() <= 4 {
+        return super::locked_table::for_each(options, sizes, visit);
+    }
+    let items = (0..MAX_SIDE)
+        .filter(|&item| (1..=*sizes.end()).contains(&(options[item].count_ones() as usize)))
+        .collect();
+    Walk { options, amounts, sizes, visit: &mut visit }.extend(IndexSet::default(), 0, items, 0);
+}
+
+struct Walk<'a> {
+    options: &'a Options,
+    amounts: Option<&'a Amounts>,
+    sizes: RangeInclusive<usize>,
+    visit: &'a mut dyn FnMut(IndexSet, IndexSet),
+}
+
+impl Walk<'_> {
+    /// Adds each of the `free` items that shares an option with those `chosen`, so that every
+    /// connected set is met once. `size` of them are chosen, and `held` are their options.
+    fn extend(&mut self, chosen: IndexSet, held: u16, mut free: IndexSet, size: usize) {
+        for item in free.iter().filter(|&item| held == 0 || self.options[item] & held != 0) {
+            free.0 &= !(1 << item);
+            let (items, all) = (IndexSet(chosen.0 | 1 << item), held | self.options[item]);
+            let options = IndexSet(all.into());
+            let width = all.count_ones() as usize;
+            if width > *self.sizes.end() {
+                continue;
             }
-            holds[0][word] |= holding[word];
-        }
-    }
-    let locked: Family = std::array::from_fn(|word| {
-        let of_size = |size: usize| {
-            if sizes.contains(&size) { holds[size - 1][word] & OF_SIZE[size][word] } else { 0 }
-        };
-        of_size(2) | of_size(3) | of_size(4)
-    });
-    if locked == Family::default() {
-        return;
-    }
-    for (word, bits) in locked.into_iter().enumerate() {
-        for set in IndexSet(bits).iter().map(|bit| SETS[word * 64 + bit]) {
-            if options
-                .iter()
-                .fold(false, |bites, &bits| bites | (bits & set != 0) & (bits & !set != 0))
-            {
-                let items =
-                    (0..MAX_SIDE).filter(|&item| options[item] != 0 && options[item] & !set == 0);
-                visit(items.collect(), IndexSet(set.into()));
+            let total = |set: IndexSet, of: &[u32]| set.iter().map(|index| of[index]).sum::<u32>();
+            let is_locked = match self.amounts {
+                None => width == size + 1,
+                Some(Amounts { needed, given }) => total(items, needed) == total(options, given),
+            };
+            if is_locked && self.sizes.contains(&width.max(size + 1)) {
+                (self.visit)(items, options);
+            }
+            if size + 1 < *self.sizes.end() {
+                self.extend(items, all, free, size + 1);
             }
         }
     }

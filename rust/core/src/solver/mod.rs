@@ -5,16 +5,22 @@ mod counts;
 mod gate;
 mod hint;
 mod locked_sets;
+#[cfg(feature = "plain")]
+mod locked_table;
 mod must_be_taken;
 mod position;
 mod reason;
 mod rounds;
+#[cfg(feature = "plain")]
+mod segments;
+mod singles;
 mod sink;
 mod step;
 pub(crate) mod techniques;
 mod trace;
 mod tracer;
 mod trial;
+mod ways;
 
 use counts::Lack;
 pub(crate) use gate::Gate;

@@ -7,7 +7,7 @@ use crate::solver::{Arg, Lack, Mention, Position, Reason};
 /// Whether `unit` has as many open cells as missing entities.
 #[inline]
 fn is_full<const N: usize>(position: &Position<N>, usable: Cells, unit: Unit) -> bool {
-    let entities = position.entities().len() as u32;
+    let entities = position.entities().len() as u32 * position.grid().quota();
     (position.grid().cells_of(unit) & usable).len_up_to(entities) == Some(entities)
 }
 
@@ -53,8 +53,11 @@ impl<'a> Proof<'a> {
             }
         });
         let usable = position.open() | position.taken();
-        let full = position.grid().units_of[cell]
-            .into_iter()
+        let full = position
+            .grid()
+            .units_of(cell)
+            .iter()
+            .copied()
             .find(|&unit| is_full(position, usable, unit));
         match (proof, full) {
             (Self::NoCellStaysEmpty, Some(unit)) => Self::FullUnit(unit),

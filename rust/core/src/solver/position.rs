@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::board::{Board, Cell, Cells, Grid, Piece};
+use crate::board::{Board, Cell, Cells, Grid, Piece, Unit};
 use crate::rules::{Bound, Rules, entities_of};
 
 /// The part of a position that changes; `N` is the room for entities.
@@ -104,7 +104,13 @@ impl<'a, const N: usize> Position<'a, N> {
     pub fn place(&mut self, entity: Piece, cells: Cells) {
         self.placed[entity] |= cells;
         self.candidates.iter_mut().for_each(|candidates| *candidates -= cells);
-        self.candidates[entity] -= self.rules.grid.whole_units(cells);
+        let grid = self.grid();
+        let full = |cell| grid.around(cell, |unit| self.lacking(unit, entity) == 0);
+        self.candidates[entity] -= if grid.quota() == 1 {
+            grid.whole_units(cells)
+        } else {
+            cells.into_iter().map(full).collect()
+        };
         self.apply_bans(entity, cells);
     }
 
@@ -118,7 +124,7 @@ impl<'a, const N: usize> Position<'a, N> {
     /// The direct eliminations of upper bounds above zero.
     #[inline]
     pub fn apply_caps(&mut self) {
-        for cap in &self.rules.caps {
+        for cap in self.rules.caps.iter() {
             let seen = self.seen(cap);
             let full = self.holders(cap) & cap.reach.seeing_at_least(cap.count, seen);
             let closed = cap.reach.seen_from(full);
@@ -152,21 +158,41 @@ impl<'a, const N: usize> Position<'a, N> {
         bound.entities.iter().map(|entity| self.candidates[entity]).collect()
     }
 
+    /// The key of a message: the first where a unit holds one of each entity, else the second.
+    pub fn by_quota(&self, keys: [&'static str; 2]) -> &'static str {
+        keys[usize::from(self.grid().quota() > 1)]
+    }
+
+    /// How many more of `entity` a unit needs.
+    #[inline]
+    pub fn lacking(&self, unit: Unit, entity: Piece) -> u32 {
+        self.grid().lacking(unit, self.placed[entity])
+    }
+
+    /// The other cells of the units that `entity` would fill from `cell`.
+    #[inline(always)]
+    pub fn peers(&self, entity: Piece, cell: Cell) -> Cells {
+        match self.grid().quota() {
+            1 => self.grid().peers(cell),
+            _ => self.grid().around(cell, |unit| self.lacking(unit, entity) <= 1),
+        }
+    }
+
     /// For each entity, the cells that placing `entity` in `cell` would close directly.
     #[inline(always)]
     pub fn closed_by(&self, entity: Piece, cell: Cell) -> [Cells; N] {
         let mut closed = [Cells::of(cell); N];
-        closed[entity] = self.grid().peers[cell];
-        self.rules.entity_bans[entity]
-            .iter()
-            .for_each(|ban| closed[ban.piece] |= ban.reach.around(cell));
+        closed[entity] = self.peers(entity, cell);
+        for ban in &self.rules.entity_bans[entity] {
+            closed[ban.piece] |= ban.reach.around(cell);
+        }
         if self.rules.caps.is_empty() { closed } else { self.closed_by_caps(entity, cell, closed) }
     }
 
     /// Adds what upper bounds above zero would close: around a piece that would then be full, and
     /// where a piece would see too many.
     fn closed_by_caps(&self, entity: Piece, cell: Cell, mut closed: [Cells; N]) -> [Cells; N] {
-        for cap in &self.rules.caps {
+        for cap in self.rules.caps.iter() {
             let (is_counted, is_holder) = (cap.entities.contains(entity), cap.each == entity);
             let watchers = if is_counted { cap.reach.around_back(cell) } else { Cells::NONE };
             let near = watchers & self.holders(cap);
@@ -196,16 +222,11 @@ impl<'a, const N: usize> Position<'a, N> {
         let grid = self.grid();
         let homeless =
             |entity: Piece| !grid.meets_every_unit(self.candidates[entity] | self.placed[entity]);
-        let repeated = |entity: Piece| {
-            let placed = self.placed[entity];
-            let rows = placed.without_row_firsts().any();
-            let columns = placed.whole_columns().len() != 9 * placed.len();
-            rows || columns || grid.alone_in_a_box(placed) != placed
-        };
+        let repeated = |entity: Piece| grid.overfills_a_unit(self.placed[entity]);
         let usable = self.open() | self.taken();
         let crowded = || {
             let too_small =
-                |&unit| ((grid.cells_of(unit) & usable).len() as usize) < self.entities().len();
+                |&unit| ((grid.cells_of(unit) & usable).len() as usize) < self.rules.load();
             if self.rules.is_dense() {
                 usable != grid.all
             } else {

@@ -14,6 +14,8 @@ pub enum Arg {
     Unit(Unit),
     Units(Vec<Unit>),
     Count(u32),
+    /// Sets of cells that each hold one entity at most.
+    Blocks(Vec<Cells>),
     Mentions(Vec<Mention>),
 }
 
@@ -90,6 +92,36 @@ impl Reason {
         self.with("entity", Arg::Piece(entity))
             .with("unit", Arg::Unit(unit))
             .ruling_out([entity], elsewhere)
+            .missing(position, entity, unit)
+    }
+
+    /// Where a unit holds several of an entity: rests on those that `unit` has, and says how many it lacks.
+    pub(crate) fn missing<const N: usize>(
+        self,
+        position: &Position<N>,
+        entity: Piece,
+        unit: Unit,
+    ) -> Self {
+        if position.grid().quota() == 1 {
+            return self;
+        }
+        self.counting(position.placed[entity] & position.grid().cells_of(unit))
+            .with("missing", Arg::Count(position.lacking(unit, entity)))
+    }
+
+    /// Rests on those of `entity` that are placed in the units which `cells` could fill against `targets`.
+    pub(crate) fn filling<const N: usize>(
+        self,
+        position: &Position<N>,
+        entity: Piece,
+        cells: Cells,
+        targets: Cells,
+    ) -> Self {
+        let grid = position.grid();
+        let units = grid.units.iter().map(|&unit| grid.cells_of(unit));
+        let shared = units
+            .filter(|&unit| grid.quota() > 1 && (unit & cells).any() && (unit & targets).any());
+        self.counting(shared.collect::<Cells>() & position.placed[entity])
     }
 
     /// Rests on the partners within `reach` being only those placed and those still possible.

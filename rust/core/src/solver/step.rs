@@ -1,7 +1,7 @@
 //! One deduction, recorded.
 
 use super::{Arg, Mention, Position, Reason, Sink, techniques};
-use crate::board::{Board, Cell, Cells, MAX_SIDE, Piece, Unit};
+use crate::board::{Board, Cell, Cells, Grid, MAX_SIDE, PLAIN, Piece, Unit};
 use crate::identity::Canonical;
 use crate::rules::{Rules, Technique};
 
@@ -83,17 +83,24 @@ impl Step {
         self
     }
 
-    /// Turns a step made on a canonical board into the same step on the original one.
-    pub(super) fn restore(&mut self, rules: &Rules, canonical: &Canonical, pieces: &[Piece]) {
+    /// Turns a step made on a canonical board, with the grid `turned`, into the same step on the original one.
+    pub(super) fn restore(
+        &mut self,
+        rules: &Rules,
+        canonical: &Canonical,
+        turned: &Grid,
+        pieces: &[Piece],
+    ) {
         let grid = &rules.grid;
         let cells = |set: Cells| {
             set.into_iter().map(|cell| canonical.original_cell(cell)).collect::<Cells>()
         };
         let unit = |old: Unit| {
-            let image = cells(grid.cells_of(old));
+            let image = cells(turned.cells_of(old));
             let same = grid.units.iter().copied().filter(|&unit| grid.cells_of(unit) == image);
-            // A box that is one row high equals that row.
-            same.min_by_key(|unit| unit.kind() != old.kind()).unwrap_or(old)
+            // A region can equal a row, and a turn can make that row a column.
+            same.min_by_key(|unit| (unit.kind() != old.kind(), !unit.kind().is_line()))
+                .unwrap_or(old)
         };
         for layers in [&mut self.placements, &mut self.eliminations, &mut self.reason.ruled_out] {
             let old = *layers;
@@ -116,6 +123,10 @@ impl Step {
                     units.sort_unstable();
                 }
                 Arg::Count(_) => {}
+                Arg::Blocks(blocks) => {
+                    blocks.iter_mut().for_each(|block| *block = cells(*block));
+                    blocks.sort_by_key(|block| block.first());
+                }
                 Arg::Mentions(mentions) => {
                     for mention in mentions.iter_mut() {
                         *mention = match *mention {
@@ -152,10 +163,19 @@ struct Recorder {
 impl Recorder {
     /// Conclusions in a row that share a reason are one step.
     fn step(&mut self, cases: u32, reason: Reason) -> &mut Step {
-        if self.steps.last().is_none_or(|last| last.reason != reason) {
+        // The cells of a column that needs them all do not come in a row.
+        let earlier =
+            if matches!(self.technique, Technique::BoxSingle | Technique::LineSingle) && !PLAIN {
+                0
+            } else {
+                self.steps.len().saturating_sub(1)
+            };
+        let index = (earlier..self.steps.len()).find(|&index| self.steps[index].reason == reason);
+        let index = index.unwrap_or_else(|| {
             self.steps.push(Step::new(Some(self.technique), cases, reason));
-        }
-        self.steps.last_mut().expect("one was just pushed")
+            self.steps.len() - 1
+        });
+        &mut self.steps[index]
     }
 }
 

@@ -17,16 +17,18 @@ pub struct Trace {
 /// They are found on its canonical form, so symmetric puzzles get the same steps.
 pub fn trace(rules: &Rules, board: &Board, only_needed: bool) -> Vec<Step> {
     let canonical = rules.canonical(board);
-    let whole = Trace::of(rules, &canonical, true);
-    let mut steps = whole.leading_to(|step| !only_needed || whole.steps[step].places());
-    let pieces = canonical.original_pieces();
-    steps.iter_mut().for_each(|step| step.restore(rules, &canonical, &pieces));
-    steps
+    rules.for_canonical(&canonical, |turned| {
+        let whole = Trace::of(turned, &canonical.board(), true);
+        let mut steps = whole.leading_to(|step| !only_needed || whole.steps[step].places());
+        let pieces = canonical.original_pieces();
+        steps.iter_mut().for_each(|step| step.restore(rules, &canonical, &turned.grid, &pieces));
+        steps
+    })
 }
 
 /// Among the needed steps: the most deductions held in the head at once, and the empty marks.
 pub(crate) fn memory(rules: &Rules, canonical: &Canonical) -> (u32, u32) {
-    let trace = Trace::of(rules, canonical, false);
+    let trace = rules.for_canonical(canonical, |rules| Trace::of(rules, &canonical.board(), false));
     let served = trace.served(|step| trace.steps[step].places());
     let needed =
         || trace.steps.iter().zip(&served).filter(|(_, goal)| goal.is_some()).map(|(step, _)| step);
@@ -37,9 +39,8 @@ pub(crate) fn memory(rules: &Rules, canonical: &Canonical) -> (u32, u32) {
 }
 
 impl Trace {
-    fn of(rules: &Rules, canonical: &Canonical, finds_causes: bool) -> Self {
-        let board = canonical.board();
-        let mut tracer = Tracer::new(rules.by_label(), &board, &board, finds_causes);
+    fn of(rules: &Rules, board: &Board, finds_causes: bool) -> Self {
+        let mut tracer = Tracer::new(rules, board, board, finds_causes);
         while tracer.advance() {}
         tracer.trace
     }

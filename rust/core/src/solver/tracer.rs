@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::causes::{Blockers, Layers};
+use super::causes::Blockers;
 use super::step::{Step, record};
 use super::{Arg, Conclusions, Mention, Position, Reason, Route, Trace, techniques};
-use crate::board::{Board, Cell, CellMap, Cells, IndexSet, MAX_SIDE, Piece};
+use crate::board::{Board, Cell, CellMap, Cells, IndexSet, Layers, MAX_SIDE, Piece};
 use crate::rules::{Rules, Tier};
 
 /// A step's index, or none for what the board showed at the start.
@@ -41,8 +41,8 @@ impl<'a> Tracer<'a> {
             position,
             direct: position,
             marked: board.marked,
-            remembered: Layers::default(),
-            told_by_marks: Layers::default(),
+            remembered: <Layers>::default(),
+            told_by_marks: <Layers>::default(),
             eliminated_by: vec![none.clone(); rules.file.entities],
             written_by: none,
             blockers: finds_causes.then(|| Blockers::of(&position)),

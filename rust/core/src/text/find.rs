@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::grids;
 use super::lines::Line;
+use crate::board::Board;
 use crate::rules::Rules;
 
 /// A puzzle, or what is left of a damaged one. Lines count from 0.
@@ -35,8 +36,28 @@ pub enum Holds {
     Other,
 }
 
+impl Holds {
+    pub(super) fn of(rules: &Rules, board: &Board) -> Self {
+        if rules.is_filled(board) { Self::Solved } else { Self::Unsolved }
+    }
+}
+
+impl Findings {
+    /// Skips each board that is the one before it with all its entities placed.
+    pub(super) fn drop_solutions(&mut self, solves: impl Fn(&str, &str) -> bool) {
+        self.puzzles.dedup_by(|next, puzzle| {
+            let is_solution = solves(&next.text, &puzzle.text);
+            if is_solution {
+                self.skipped.extend(next.line..=next.last_line);
+                puzzle.last_line = next.last_line;
+            }
+            is_solution
+        });
+    }
+}
+
 impl Rules {
-    pub fn find_puzzles<'a>(&self, lines: impl Iterator<Item = &'a str>) -> Findings {
+    pub(super) fn find_puzzles<'a>(&self, lines: impl Iterator<Item = &'a str>) -> Findings {
         let (mut findings, mut drawn, mut is_saved_game) = (Findings::default(), Vec::new(), false);
         for (number, text) in lines.enumerate() {
             // SadMan's files keep a player's position in a section after the puzzle.
@@ -61,33 +82,21 @@ impl Rules {
             }
         }
         grids::assemble(self, drawn, &mut findings);
-        findings.puzzles.dedup_by(|next, puzzle| {
-            let is_solution = self.solves(&next.text, &puzzle.text);
-            if is_solution {
-                findings.skipped.extend(next.line..=next.last_line);
-                puzzle.last_line = next.last_line;
-            }
-            is_solution
+        findings.drop_solutions(|next, puzzle| {
+            let next = self.read_cells(next).ok().filter(|board| self.is_filled(board));
+            next.is_some_and(|next| {
+                self.read_cells(puzzle).is_ok_and(|puzzle| self.completes(&next, &puzzle))
+            })
         });
         findings
     }
 
-    /// Whether `next` is `puzzle` with all its entities placed.
-    fn solves(&self, next: &str, puzzle: &str) -> bool {
-        let Some(next) = self.read_cells(next).ok().filter(|board| self.is_filled(board)) else {
-            return false;
-        };
-        self.read_cells(puzzle).is_ok_and(|puzzle| {
-            let is_kept = |piece| (puzzle.cells_of(piece) - next.cells_of(piece)).is_empty();
-            !self.is_filled(&puzzle) && (0..self.file.pieces.len()).all(is_kept)
-        })
+    pub(super) fn completes(&self, next: &Board, puzzle: &Board) -> bool {
+        let is_kept = |piece| (puzzle.cells_of(piece) - next.cells_of(piece)).is_empty();
+        self.is_filled(next) && !self.is_filled(puzzle) && (0..self.file.pieces.len()).all(is_kept)
     }
 
-    pub fn holds(&self, text: &str) -> Holds {
-        match self.read_board(text) {
-            Ok(board) if self.is_filled(&board) => Holds::Solved,
-            Ok(_) => Holds::Unsolved,
-            Err(_) => Holds::Other,
-        }
+    pub(super) fn holds(&self, text: &str) -> Holds {
+        self.read_boxed(text).map_or(Holds::Other, |board| Holds::of(self, &board))
     }
 }

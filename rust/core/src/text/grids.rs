@@ -45,7 +45,7 @@ pub(super) fn assemble(rules: &Rules, drawn: Vec<(usize, Drawn)>, findings: &mut
 
 /// Where a line may be a border or a row of blanks, the count of rows decides.
 fn without_borders(rules: &Rules, mut rows: Vec<Numbered>) -> Vec<Numbered> {
-    let (side, band) = (rules.grid.side, rules.grid.box_rows);
+    let (side, band) = (rules.grid.side, rules.grid.box_shape.map_or(1, |(rows, _)| rows));
     let certain = rows.iter().filter(|(_, row)| !row.is_doubtful).count();
     // Borders may come between bands or between grids, and before the first too.
     let fits = |&(first, period): &(usize, usize)| {

@@ -2,13 +2,15 @@
 
 mod find;
 mod grids;
+mod layers;
 mod lines;
+mod maps;
+mod puzzlink;
 
-use serde::{Deserialize, Serialize};
+use pawdoku_base::rule_file::symbols::{MARKED, OPEN, UNKNOWN};
 
-use crate::board::{Board, Cell, Cells, MAX_CELLS};
-use crate::rules::Rules;
-use crate::rules::symbols::{MARKED, OPEN, UNKNOWN};
+use crate::board::{Board, Cell, Cells, MAX_SIDE, PLAIN};
+use crate::rules::{Laid, RuleSet, Rules};
 pub use find::{Findings, Found, Holds};
 
 const MAX_TEXT_BYTES: usize = 16 * 1024;
@@ -28,36 +30,8 @@ pub enum TextError {
     Rounded(String),
     #[error("puzzle text may be at most {MAX_TEXT_BYTES} bytes")]
     TooLong,
-}
-
-/// One line of puzzle text, without an allocation.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-pub struct BoardText {
-    bytes: [u8; MAX_CELLS],
-    length: u8,
-}
-
-impl BoardText {
-    pub fn as_str(&self) -> &str {
-        std::str::from_utf8(&self.bytes[..self.length.into()]).expect("symbols are ASCII")
-    }
-}
-
-impl From<BoardText> for String {
-    fn from(text: BoardText) -> Self {
-        text.as_str().to_owned()
-    }
-}
-
-impl TryFrom<String> for BoardText {
-    type Error = TextError;
-
-    fn try_from(text: String) -> Result<Self, TextError> {
-        let mut bytes = [b'.'; MAX_CELLS];
-        bytes.get_mut(..text.len()).ok_or(TextError::TooLong)?.copy_from_slice(text.as_bytes());
-        Ok(Self { bytes, length: text.len() as u8 })
-    }
+    #[error("{0}")]
+    Layers(String),
 }
 
 fn is_layout(character: char) -> bool {
@@ -69,9 +43,49 @@ fn is_rounded_number(text: &str) -> bool {
     text.len() < 40 && text.contains(['e', 'E']) && text.replace(',', ".").parse::<f64>().is_ok()
 }
 
+impl RuleSet {
+    /// The one puzzle in `text`, whatever borders, titles and other fields stand around it, and
+    /// the rules for its side and regions.
+    #[inline]
+    pub fn read(&self, text: &str) -> Result<(Laid<'_>, Board), TextError> {
+        if !self.has_boxes() {
+            return self.read_boxless(text, None);
+        }
+        let rules = self.usual();
+        rules.read_boxed(text).map(|board| (rules, board))
+    }
+
+    /// Another board of the puzzle that `rules` are for. It need not repeat the regions.
+    pub fn read_beside(&self, rules: &Rules, text: &str) -> Result<Board, TextError> {
+        if self.has_boxes() {
+            return rules.read_boxed(text);
+        }
+        let (own, board) = self.read_boxless(text, Some(rules))?;
+        if own.grid.side != rules.grid.side || own.grid.regions() != rules.grid.regions() {
+            return Err(TextError::Layers(
+                "the board has another side or other regions than the puzzle".into(),
+            ));
+        }
+        Ok(board)
+    }
+
+    pub fn find_puzzles<'a>(&self, lines: impl Iterator<Item = &'a str>) -> Findings {
+        if self.has_boxes() { self.usual().find_puzzles(lines) } else { self.find_boxless(lines) }
+    }
+
+    pub fn holds(&self, text: &str) -> Holds {
+        self.read(text).map_or(Holds::Other, |(rules, board)| Holds::of(&rules, &board))
+    }
+
+    /// Then the side is fixed, and a puzzle is its cells alone.
+    #[inline]
+    fn has_boxes(&self) -> bool {
+        PLAIN || self.file.layout.box_shape().is_some()
+    }
+}
+
 impl Rules {
-    /// The one puzzle in `text`, whatever borders, titles and other fields stand around it.
-    pub fn read_board(&self, text: &str) -> Result<Board, TextError> {
+    fn read_boxed(&self, text: &str) -> Result<Board, TextError> {
         if let Some(board) = self.read_plain(text.as_bytes()) {
             return Ok(board);
         }
@@ -156,15 +170,25 @@ impl Rules {
         symbols.chain(['.', 'x']).map(String::from).collect::<Vec<_>>().join(" ")
     }
 
-    pub fn write_board(&self, board: &Board) -> BoardText {
-        let mut bytes = [b'.'; MAX_CELLS];
+    /// Its cells, and after a colon its own regions, lettered as they first appear.
+    pub fn write_board(&self, board: &Board) -> String {
+        let grid = &self.grid;
+        let mut bytes = vec![b'.'; grid.cells.len()];
         let pieces = self.file.pieces.iter().enumerate();
         let layers = pieces.map(|(piece, name)| (board.cells_of(piece), name.symbol));
         for (cells, symbol) in layers.chain([(board.marked, b'x')]) {
             for cell in cells {
-                bytes[usize::from(self.grid.number[cell])] = symbol;
+                bytes[usize::from(grid.number[cell])] = symbol;
             }
         }
-        BoardText { bytes, length: self.grid.cells.len() as u8 }
+        if !grid.regions().is_empty() {
+            let (mut letters, mut unused) = ([None; MAX_SIDE], b'A'..);
+            bytes.push(b':');
+            bytes.extend(grid.cells.iter().map(|&cell| {
+                *letters[grid.main_units(cell)[0].index()]
+                    .get_or_insert_with(|| unused.next().unwrap_or_default())
+            }));
+        }
+        String::from_utf8(bytes).expect("symbols are ASCII")
     }
 }

@@ -1,11 +1,6 @@
 //! One count lies inside another and fills it, so the rest of that holds none.
 
-use wide::u32x4;
-
-use crate::board::lanes::{
-    BOX_STARTS, across_the_box, down_the_lane, every_row, first_rows, merge_rows, other_lanes,
-};
-use crate::board::{Cells, Grid, Unit};
+use crate::board::{Cells, PLAIN, Piece, Unit};
 use crate::solver::counts::{Demand, Limit, Origin};
 use crate::solver::{Arg, Position, Reason, Sink};
 
@@ -55,19 +50,24 @@ pub(super) fn find<'a, const N: usize>(position: &Position<'a, N>, sink: &mut im
 
 fn in_unit<const N: usize>(position: &Position<N>, demand: Demand, sink: &mut impl Sink) {
     let grid = position.grid();
-    let (Some(entity), Some(first), 1) =
-        (demand.entities.only(), demand.cells.first(), demand.missing)
-    else {
+    let (Some(entity), Some(first)) = (demand.entities.only(), demand.cells.first()) else {
         return;
     };
-    for unit in grid.units_of[first]
-        .into_iter()
-        .filter(|&unit| (demand.cells - grid.cells_of(unit)).is_empty())
-    {
+    let is_filled = |&&unit: &&Unit| {
+        let room = if grid.quota() == 1 { 1 } else { position.lacking(unit, entity) };
+        demand.missing == room && (demand.cells - grid.cells_of(unit)).is_empty()
+    };
+    for &unit in grid.units_of(first).iter().filter(is_filled) {
         let rest = (position.candidates[entity] & grid.cells_of(unit)) - demand.cells;
         sink.eliminate(entity, rest, demand.cells.len(), || {
-            let reason = Reason::new("intersection.piece", demand.cells);
-            demand.support(position, reason).with("other_unit", Arg::Unit(unit))
+            let reason = Reason::new(
+                position.by_quota(["intersection.piece", "intersection.piece.several"]),
+                demand.cells,
+            );
+            demand
+                .support(position, reason)
+                .missing(position, entity, unit)
+                .with("other_unit", Arg::Unit(unit))
         });
     }
 }
@@ -84,7 +84,13 @@ fn fill<const N: usize>(
         [one] if matches!(one.origin, Origin::Piece(..)) => {
             one.support(position, Reason::new("intersection.pieces", cells))
         }
-        [one] => one.support(position, Reason::new("intersection.limit", cells)),
+        [one] => one.support(
+            position,
+            Reason::new(
+                position.by_quota(["intersection.limit", "intersection.limit.several"]),
+                cells,
+            ),
+        ),
         _ => {
             let supported =
                 demands.iter().fold(Reason::new("intersection.two", cells), |reason, demand| {
@@ -121,85 +127,65 @@ fn unit_in_unit<const N: usize, S: Sink>(position: &Position<N>, sink: &mut S) {
     let grid = position.grid();
     for entity in position.entities() {
         let candidates = position.candidates[entity];
-        let all = eliminations(grid, candidates);
+        let all = eliminations(position, entity);
         if !S::WANTS_INSTANCES {
             sink.eliminate(entity, all, 0, || unreachable!("this sink takes no reasons"));
         } else if all.any() {
-            unit_by_unit(grid, candidates, |unit, other| {
+            unit_by_unit(position, entity, |unit, other| {
                 let (inside, crossed) = (grid.cells_of(unit), grid.cells_of(other));
                 let cells = candidates & inside;
                 sink.eliminate(entity, (candidates & crossed) - inside, cells.len(), || {
-                    Reason::new("intersection", cells)
+                    Reason::new(position.by_quota(["intersection", "intersection.several"]), cells)
                         .with("entity", Arg::Piece(entity))
                         .with("unit", Arg::Unit(unit))
                         .with("other_unit", Arg::Unit(other))
                         .ruling_out([entity], inside - crossed)
+                        .missing(position, entity, unit)
+                        .counting(position.placed[entity] & crossed)
                 });
             });
         }
     }
 }
 
-/// What every instance together eliminates from one entity's `candidates`.
+/// What every instance together eliminates from the candidates of `entity`.
 #[inline]
-pub(crate) fn eliminations(grid: &Grid, candidates: Cells) -> Cells {
-    if grid.has_3x3_boxes() { all_at_once(candidates) } else { one_by_one(grid, candidates) }
+pub(crate) fn eliminations<const N: usize>(position: &Position<N>, entity: Piece) -> Cells {
+    #[cfg(feature = "plain")]
+    if position.grid().has_3x3_boxes() {
+        return crate::solver::segments::eliminations(position.candidates[entity]);
+    }
+    one_by_one(position, entity)
 }
 
-pub(crate) fn one_by_one(grid: &Grid, candidates: Cells) -> Cells {
-    let mut closed = Cells::NONE;
-    unit_by_unit(grid, candidates, |unit, other| {
+pub(crate) fn one_by_one<const N: usize>(position: &Position<N>, entity: Piece) -> Cells {
+    let (grid, mut closed) = (position.grid(), Cells::NONE);
+    unit_by_unit(position, entity, |unit, other| {
         closed |= grid.cells_of(other) - grid.cells_of(unit)
     });
-    closed & candidates
+    closed & position.candidates[entity]
 }
 
-/// Calls `visit(unit, other)` where the candidates of `unit` all lie in `other`.
-fn unit_by_unit(grid: &Grid, candidates: Cells, mut visit: impl FnMut(Unit, Unit)) {
+/// Calls `visit(unit, other)` where the candidates of `unit` all lie in `other`, and fill it.
+fn unit_by_unit<const N: usize>(
+    position: &Position<N>,
+    entity: Piece,
+    mut visit: impl FnMut(Unit, Unit),
+) {
+    let grid = position.grid();
     for &unit in &grid.units {
-        let cells = candidates & grid.cells_of(unit);
+        let cells = position.candidates[entity] & grid.cells_of(unit);
         let Some(first) = cells.first() else { continue };
-        let [in_box, row, column] = grid.units_of[first];
-        let crossing: &[_] = if unit == in_box { &[row, column] } else { &[in_box] };
-        crossing
-            .iter()
-            .filter(|&&other| (cells - grid.cells_of(other)).is_empty())
-            .for_each(|&other| visit(unit, other));
+        // Two lines share one cell, which is the business of the singles.
+        let crosses = |other: Unit| !(unit.kind().is_line() && other.kind().is_line());
+        for &other in grid.units_of(first) {
+            if other != unit
+                && (cells - grid.cells_of(other)).is_empty()
+                && crosses(other)
+                && (PLAIN || position.lacking(unit, entity) >= position.lacking(other, entity))
+            {
+                visit(unit, other);
+            }
+        }
     }
-}
-
-/// For 3×3 boxes, with one bit for each three cells that a box and a line share.
-#[inline]
-fn all_at_once(candidates: Cells) -> Cells {
-    let x = candidates.0;
-    let starts = every_row(BOX_STARTS);
-    let across = confined(
-        (x | x >> 1u32 | x >> 2u32) & starts,
-        |bits| (bits << 10u32 | bits << 20u32 | bits >> 10u32 | bits >> 20u32) & starts,
-        |bits| (bits << 3u32 | bits << 6u32 | bits >> 3u32 | bits >> 6u32) & starts,
-    );
-    let column = |index: u32| first_rows(BOX_STARTS << index);
-    let down = confined(
-        merge_rows(x),
-        |bits| {
-            let next = (bits >> 1u32) & !column(2) | (bits << 2u32) & column(2);
-            next | (bits << 1u32) & !column(0) & first_rows(0x1FF) | (bits >> 2u32) & column(0)
-        },
-        |bits| {
-            let (second, third) = other_lanes(bits);
-            second | third
-        },
-    );
-    candidates & Cells(across_the_box(across) | down_the_lane(down))
-}
-
-/// A segment alone in its box clears its line, and one alone in its line clears its box.
-#[inline]
-fn confined(
-    segments: u32x4,
-    rest_of_box: impl Fn(u32x4) -> u32x4,
-    rest_of_line: impl Fn(u32x4) -> u32x4,
-) -> u32x4 {
-    rest_of_line(segments & !rest_of_box(segments))
-        | rest_of_box(segments & !rest_of_line(segments))
 }

@@ -1,11 +1,18 @@
-//! A row's or a column's entity has one cell left.
+//! A row, a column or a diagonal has as many cells left for an entity as it lacks.
 
-use super::box_single::find_in;
-use crate::board::{Cells, UnitKind};
+use super::box_single::place;
+use crate::board::{Unit, UnitKind};
 use crate::solver::{Position, Sink};
 
 #[inline]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
-    find_in(position, UnitKind::Row, "line_single", Cells::alone_in_a_row, sink);
-    find_in(position, UnitKind::Column, "line_single", Cells::alone_in_a_column, sink);
+    let keys = ["line_single", "line_single.several"];
+    let is_across = |unit: Unit| matches!(unit.kind(), UnitKind::Row | UnitKind::Diagonal);
+    let is_column = |unit: Unit| unit.kind() == UnitKind::Column;
+    for entity in position.entities() {
+        place(position, entity, position.singles(entity)[1], is_across, keys, sink);
+    }
+    for entity in position.entities() {
+        place(position, entity, position.singles(entity)[2], is_column, keys, sink);
+    }
 }

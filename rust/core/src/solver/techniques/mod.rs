@@ -1,6 +1,7 @@
 //! One file for each technique, named as its row in `rules/catalog.rs`. Its `find` reads a position
 //! and reports every instance to a [`Sink`].
 
+mod band_count;
 mod box_single;
 mod fish;
 pub(crate) mod intersection;
@@ -11,13 +12,16 @@ mod no_partner;
 mod pair;
 mod partner_line;
 mod shared_threat;
+mod squeeze;
 mod subset;
 mod taken_count;
 mod unit_partner;
 
+use pawdoku_base::with_techniques;
+
 use super::position::Position;
 use super::sink::Sink;
-use crate::rules::{Technique, with_techniques};
+use crate::rules::Technique;
 
 macro_rules! dispatcher {
     ($($variant:ident $name:ident $tier:ident $weight:literal $applies:ident $relies_on:tt,)*) => {

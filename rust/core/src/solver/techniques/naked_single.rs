@@ -9,7 +9,7 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
     let grid = position.grid();
     // With two entities, such a cell in a full unit leaves a hidden single, so counting can wait.
     let may_count =
-        N > 2 || position.candidates.iter().any(|&cells| grid.alone_in_a_unit(cells).any());
+        N > 2 || position.entities().any(|entity| position.singles(entity) != [Cells::NONE; 3]);
     let taken = if may_count {
         must_be_taken::cells(position)
     } else {

@@ -30,10 +30,12 @@ pub(super) fn blockers<const N: usize>(
 ) -> Cells {
     let (grid, candidates) = (position.grid(), position.candidates[partner]);
     if missing == 1 && need.entities.only().is_some() {
-        return spots.into_iter().fold(candidates, |shared, spot| shared & grid.peers[spot]);
+        return spots
+            .into_iter()
+            .fold(candidates, |shared, spot| shared & position.peers(partner, spot));
     }
     let other_kinds = need.entities.iter().filter(|&other| other != partner);
     let safe = spots & other_kinds.map(|other| position.candidates[other]).collect();
     let near = (candidates & grid.whole_units(spots)).into_iter();
-    near.filter(|&cell| ((spots - grid.peers[cell]) | safe).len() < missing).collect()
+    near.filter(|&cell| ((spots - position.peers(partner, cell)) | safe).len() < missing).collect()
 }

@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use crate::board::{Cell, CellMap, Cells, IndexSet, MAX_SIDE, Unit};
+use crate::board::{Cell, CellMap, Cells, IndexSet, MAX_SIDE, PLAIN, Unit};
 use crate::solver::locked_sets::{self, Options};
 use crate::solver::must_be_taken::{self, Proof};
 use crate::solver::{Arg, Position, Reason, Sink};
 
 /// Staying empty is one more option of a cell that need not be taken, which keeps it out of naked
-/// sets. Where cells stay empty there are eight entities at most, so this bit is free.
+/// sets. Where cells stay empty there are fewer entities than bits, so this bit is free.
 const STAYS_EMPTY: usize = MAX_SIDE - 1;
 
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
@@ -32,7 +32,10 @@ pub(super) fn find_sized<const N: usize>(
     for entity in position.entities() {
         position.candidates[entity].into_iter().for_each(|cell| entities_at[cell] |= 1 << entity);
     }
-    for &unit in &grid.units {
+    // A larger region waits until it has narrowed.
+    let is_narrow =
+        |&&unit: &&Unit| PLAIN || (grid.cells_of(unit) & open).len() as usize <= MAX_SIDE;
+    for &unit in grid.units.iter().filter(is_narrow) {
         let (mut slots, mut by_cell) = ([Cell::default(); MAX_SIDE], Options::default());
         let mut or_empty = Options::default();
         for (slot, cell) in (grid.cells_of(unit) & open).into_iter().enumerate() {
@@ -44,20 +47,25 @@ pub(super) fn find_sized<const N: usize>(
             position.entities().filter(move |&other| !entities.contains(other))
         };
         let (whole, candidates) = (grid.cells_of(unit), &position.candidates);
-        locked_sets::for_each(&locked_sets::transpose(&by_cell), sizes.clone(), |entities, set| {
-            let cells = cells_in(set);
-            sink.eliminate_several(
-                others(entities).collect(),
-                cells,
-                candidates,
-                cells.len(),
-                || {
-                    describe(hidden_key, unit, entities, cells)
-                        .ruling_out(entities.iter(), whole - cells)
-                },
-            );
-        });
-        locked_sets::for_each(&or_empty, sizes.clone(), |set, entities| {
+        locked_sets::for_each(
+            &locked_sets::transpose(&by_cell),
+            None,
+            sizes.clone(),
+            |entities, set| {
+                let cells = cells_in(set);
+                sink.eliminate_several(
+                    others(entities).collect(),
+                    cells,
+                    candidates,
+                    cells.len(),
+                    || {
+                        describe(hidden_key, unit, entities, cells)
+                            .ruling_out(entities.iter(), whole - cells)
+                    },
+                );
+            },
+        );
+        locked_sets::for_each(&or_empty, None, sizes.clone(), |set, entities| {
             if !position.rules.is_dense() && entities.contains(STAYS_EMPTY) {
                 return;
             }

@@ -1,0 +1,149 @@
+//! A rule set whatever its names and order: its pieces' roles, its symmetries and its hash.
+//!
+//! Ids rest on this and never change; `docs/formats.md` specifies them.
+
+mod labelling;
+mod normal;
+
+use std::fmt::Write;
+
+use sha2::{Digest, Sha256};
+
+use crate::indices::{IndexSet, Offset, Piece};
+use crate::results::PuzzleId;
+use crate::rule_file::{Layout, Regions, Rule};
+use labelling::{Labeller, Labels, TooSymmetric, relabel, twins};
+
+/// What one piece must see. `at_most == Some(0)` has one piece in `sees`, and a mirror relation.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub struct Relation {
+    pub each: Piece,
+    pub sees: IndexSet,
+    pub offsets: Vec<Offset>,
+    pub at_least: u32,
+    pub at_most: Option<u32>,
+}
+
+/// A turn or mirror: an optional transposition, then optional flips.
+#[derive(Clone, Copy, Debug)]
+pub struct Turn(u8);
+
+impl Turn {
+    /// For a cell, `flip_about` is the last row; for an offset, 0.
+    pub fn apply(self, (rows, columns): Offset, flip_about: i8) -> Offset {
+        let (rows, columns) = if self.0 & 4 == 0 { (rows, columns) } else { (columns, rows) };
+        let flip = |bit: u8, value: i8| if self.0 & bit == 0 { value } else { flip_about - value };
+        (flip(2, rows), flip(1, columns))
+    }
+
+    fn of_relations(self, relations: &[Relation]) -> Vec<Relation> {
+        let mut turned = relations.to_vec();
+        for Relation { offsets, .. } in &mut turned {
+            offsets.iter_mut().for_each(|offset| *offset = self.apply(*offset, 0));
+            offsets.sort_unstable();
+        }
+        turned
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Roles {
+    /// The rules in normal form.
+    pub relations: Vec<Relation>,
+    /// Each turn that maps the rules onto their canonical form, with a numbering that does: for each
+    /// piece, the labels of its twins. Pieces take those in order of first appearance.
+    pub symmetries: Vec<(Turn, Vec<IndexSet>)>,
+    /// For each label, a piece that plays that role.
+    pub pieces_by_label: Vec<Piece>,
+    hash: Sha256,
+}
+
+impl Roles {
+    pub(crate) fn new(
+        layout: &Layout,
+        entities: usize,
+        pieces: usize,
+        rules: &[Rule],
+    ) -> Result<Self, TooSymmetric> {
+        let relations = normal::normalise(rules);
+        let twins = twins(&relations, entities, pieces);
+        let mut labeller = Labeller::new(entities, &twins);
+        let base: Labels = labeller
+            .candidates(&relations)?
+            .into_iter()
+            .min_by_key(|labels| relabel(&relations, labels))
+            .expect("the search ends in at least one numbering");
+        let canonical = relabel(&relations, &base);
+        let turns =
+            if layout.box_shape().is_none_or(|(rows, columns)| rows == columns) { 8 } else { 4 };
+        let mut symmetries = Vec::new();
+        for turn in (0..turns).map(Turn) {
+            let turned = turn.of_relations(&relations);
+            for labels in labeller.candidates(&turned)? {
+                if relabel(&turned, &labels) == canonical {
+                    let labels =
+                        twins.iter().map(|class| class.iter().map(|piece| labels[piece]).collect());
+                    symmetries.push((turn, labels.collect()));
+                }
+            }
+        }
+        let mut pieces_by_label: Vec<Piece> = (0..pieces).collect();
+        pieces_by_label.sort_by_key(|&piece| base[piece]);
+        let hash = Sha256::new_with_prefix(describe(layout, entities, pieces, &canonical));
+        Ok(Self { relations, symmetries, pieces_by_label, hash })
+    }
+
+    /// The roles of `rules`, which are these with their pieces in the order of their labels.
+    pub(crate) fn relabelled(&self, rules: &[Rule]) -> Self {
+        let mut relabelled = Self { relations: normal::normalise(rules), ..self.clone() };
+        for (_, labels) in &mut relabelled.symmetries {
+            *labels = self.pieces_by_label.iter().map(|&piece| labels[piece]).collect();
+        }
+        relabelled.pieces_by_label.sort_unstable();
+        relabelled
+    }
+
+    /// How many pieces, itself included, `piece` can swap with while all others stay.
+    pub fn twins_of(&self, piece: Piece) -> usize {
+        self.symmetries[0].1[piece].len()
+    }
+
+    pub fn id(&self, form: &[u8]) -> PuzzleId {
+        let digest = self.hash.clone().chain_update(form).finalize();
+        PuzzleId(digest[..16].iter().fold(0, |bits, &byte| bits << 8 | u128::from(byte)))
+    }
+
+    /// Equal for two rule sets exactly when they give their puzzles the same ids.
+    pub fn fingerprint(&self) -> String {
+        format!("r{:032x}", self.id(&[]).0)
+    }
+}
+
+/// The normalised rules as they are hashed. A key at its default leaves no trace.
+fn describe(layout: &Layout, entities: usize, pieces: usize, relations: &[Relation]) -> String {
+    let regions = match layout.regions {
+        Regions::Boxes(rows, columns) => format!("{rows}x{columns}"),
+        other => other.name().to_owned(),
+    };
+    let mut text = format!("pawdoku {regions} {entities} {}\n", pieces - entities);
+    let pairs = |pairs: &[Offset]| -> String {
+        pairs.iter().map(|(rows, columns)| format!(" {rows},{columns}")).collect()
+    };
+    if layout.per_unit > 1 {
+        let _ = writeln!(text, "per_unit {}", layout.per_unit);
+    }
+    if layout.has_diagonals {
+        text.push_str("diagonals\n");
+    }
+    let mut groups: Vec<_> = layout.groups.iter().collect();
+    groups.sort_unstable();
+    for group in groups {
+        let _ = writeln!(text, "group{}", pairs(group));
+    }
+    for Relation { each, sees, offsets, at_least, at_most } in relations {
+        let at_most = at_most.map_or("*".to_owned(), |most| most.to_string());
+        let _ = writeln!(text, "{each} {} {at_least} {at_most}{}", sees.0, pairs(offsets));
+    }
+    text.push('\n');
+    text
+}

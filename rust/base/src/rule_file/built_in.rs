@@ -1,0 +1,20 @@
+//! The rule files that come with the engine.
+
+macro_rules! rule_files {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../data/rulesets/", $name, ".toml")))),*]
+    };
+}
+
+/// Each one's name and text.
+pub const BUILT_IN: &[(&str, &str)] = &rule_files!(
+    "christmas",
+    "classic",
+    "farm",
+    "jigsaw",
+    "monsters",
+    "pets",
+    "queens",
+    "star-battle",
+    "wolf-goat-cabbage"
+);

@@ -1,0 +1,264 @@
+//! Rule files: read, checked and written back.
+
+mod built_in;
+mod describe;
+mod layout;
+mod node;
+mod player;
+mod reach;
+mod rule;
+pub mod symbols;
+mod techniques;
+
+use toml::de::{DeTable, DeValue};
+
+use crate::indices::IndexSet;
+use crate::roles::Roles;
+pub use built_in::BUILT_IN;
+pub use describe::json_to_rule_file;
+pub use layout::{Layout, MAX_GROUPS, MAX_PLAIN_SIDE, MAX_SIDE, MIN_SIDE, Regions};
+use node::{Document, Node, Result, Table};
+pub use node::{RuleError, suggest};
+pub use player::{Curves, Player};
+pub use reach::{KING, ORTHOGONAL, ReachName};
+pub use rule::{Kind, Rule};
+pub use techniques::{Setting, Technique, Tier, Use};
+
+pub const MAX_FILE_BYTES: usize = 1 << 20;
+/// A rule counts once for each piece in its `each`.
+pub const MAX_RULES: usize = 512;
+const MAX_NAME_CHARS: usize = 100;
+const MAX_WEIGHT: f64 = 1e6;
+const FORMAT: i64 = 1;
+
+const KEYS: [&str; 17] = [
+    "format",
+    "name",
+    "title",
+    "box",
+    "regions",
+    "side",
+    "per_unit",
+    "extra_units",
+    "max_givens",
+    "entities",
+    "clues",
+    "rules",
+    "techniques",
+    "effort",
+    "icons",
+    "plurals",
+    "calibration",
+];
+
+#[derive(Clone, Debug)]
+pub struct PieceName {
+    pub name: String,
+    pub symbol: u8,
+    pub icon: Option<String>,
+    pub plural: Option<String>,
+}
+
+impl PieceName {
+    pub fn spoken(&self) -> String {
+        self.name.replace('_', " ")
+    }
+}
+
+/// The scale from effort to time: seconds = `seconds` × effort ^ `exponent`.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct Calibration {
+    pub seconds: f64,
+    pub exponent: f64,
+    /// The grader version that it was fitted under.
+    pub grader: u32,
+}
+
+/// What a rule file says, with the defaults filled in.
+#[derive(Clone, Debug)]
+pub struct RuleFile {
+    pub name: String,
+    pub title: Option<String>,
+    pub layout: Layout,
+    pub max_givens: u32,
+    pub entities: usize,
+    pub pieces: Vec<PieceName>,
+    pub rules: Vec<Rule>,
+    pub techniques: [Setting; Technique::COUNT],
+    pub player: Player,
+    pub calibration: Option<Calibration>,
+    pub roles: Roles,
+}
+
+impl RuleFile {
+    pub fn title(&self) -> &str {
+        self.title.as_ref().unwrap_or(&self.name)
+    }
+
+    /// Reads the text of a rule file; `file` names it in errors.
+    pub fn parse(text: &str, file: &str) -> Result<Self> {
+        read(Document { file, text })
+    }
+
+    /// The file as if it listed its pieces in the order of their labels, unless it does.
+    pub fn by_label(&self) -> Option<Self> {
+        let order = &self.roles.pieces_by_label;
+        let moved =
+            |set: IndexSet| (0..order.len()).filter(|&new| set.contains(order[new])).collect();
+        let rule =
+            |rule: &Rule| Rule { each: moved(rule.each), sees: moved(rule.sees), ..rule.clone() };
+        let rules: Vec<_> = self.rules.iter().map(rule).collect();
+        (!order.is_sorted()).then(|| Self {
+            pieces: order.iter().map(|&piece| self.pieces[piece].clone()).collect(),
+            roles: self.roles.relabelled(&rules),
+            rules,
+            ..self.clone()
+        })
+    }
+}
+
+fn read(document: Document) -> Result<RuleFile> {
+    if document.text.len() > MAX_FILE_BYTES {
+        return Err(document.error(None, "", "a rule file may be at most 1 MiB"));
+    }
+    let parsed = DeTable::parse(document.text).map_err(|error| {
+        let span = error.span();
+        let at = span.clone().and_then(|span| document.text.get(span)).unwrap_or_default();
+        let at = if (1..40).contains(&at.len()) { format!(" at {at:?}") } else { String::new() };
+        let cause = format!("not valid TOML{at}: {}", error.message());
+        document.error(span.map(|span| span.start), "", cause)
+    })?;
+    let value = DeValue::Table(parsed.into_inner());
+    let root = Node::root(document, &value);
+    // Before the keys are checked: a newer format may have keys that this one lacks.
+    if let Some((_, node)) = root.entries()?.iter().find(|(key, _)| *key == "format")
+        && node.integer(1..=i64::MAX)? > FORMAT
+    {
+        return Err(node.error("this format needs a newer pawdoku"));
+    }
+    let root = root.table(&KEYS)?;
+
+    let name = root.require("name")?;
+    check_name(name, name.text()?)?;
+    let layout = Layout::read(&root)?;
+    let (mut pieces, entities) = read_pieces(&root, &layout)?;
+    root.read("icons", |node| read_by_piece(node, &mut pieces, |piece| &mut piece.icon))?;
+    root.read("plurals", |node| read_by_piece(node, &mut pieces, |piece| &mut piece.plural))?;
+    let max_givens = root.read("max_givens", |node| node.integer(0..=layout.most_cells()))?;
+    let mut techniques = Technique::ALL.map(Technique::default_setting);
+    root.read("techniques", |node| read_techniques(node, &mut techniques))?;
+    let rules = root.read("rules", |node| read_rules(node, &pieces, &layout))?.unwrap_or_default();
+    Ok(RuleFile {
+        roles: Roles::new(&layout, entities, pieces.len(), &rules)
+            .map_err(|error| document.error(None, "rules", error.to_string()))?,
+        name: name.text()?.to_owned(),
+        title: root.read("title", Node::text)?.map(str::to_owned),
+        layout,
+        max_givens: max_givens.unwrap_or(0) as u32,
+        entities,
+        rules,
+        pieces,
+        techniques,
+        calibration: root.read("calibration", read_calibration)?,
+        player: root.read("effort", Player::read)?.unwrap_or_default(),
+    })
+}
+
+fn check_name(node: &Node, name: &str) -> Result<()> {
+    if name.trim().is_empty() || name.chars().count() > MAX_NAME_CHARS {
+        return Err(node.error(format!("a name must have 1 to {MAX_NAME_CHARS} characters")));
+    }
+    Ok(())
+}
+
+/// All pieces, and how many of them are entities.
+fn read_pieces(root: &Table, layout: &Layout) -> Result<(Vec<PieceName>, usize)> {
+    let table = root.require("entities")?;
+    let mut entries = table.entries()?;
+    let entities = entries.len();
+    if let Some(cause) = layout.lacks_room(layout.side, entities) {
+        return Err(table.error(cause));
+    }
+    entries.extend(root.read("clues", Node::entries)?.unwrap_or_default());
+    let mut pieces: Vec<PieceName> = Vec::new();
+    for (name, node) in entries {
+        check_name(&node, name)?;
+        let text = node.text()?;
+        let symbol = match text.as_bytes() {
+            b"x" | b"X" => return Err(node.error("the symbol \"x\" is kept for empty marks")),
+            &[symbol] if symbol.is_ascii_alphanumeric() => symbol,
+            _ => {
+                return Err(
+                    node.error(format!("a symbol is one ASCII letter or digit, not {text:?}"))
+                );
+            }
+        };
+        if pieces.iter().any(|piece| piece.name == name) {
+            return Err(node.error("this name is already an entity"));
+        }
+        if let Some(other) = pieces.iter().find(|piece| piece.symbol.eq_ignore_ascii_case(&symbol))
+        {
+            let cause =
+                format!("{:?} already has the symbol {text:?} (case is ignored)", other.name);
+            return Err(node.error(cause));
+        }
+        pieces.push(PieceName { name: name.to_owned(), symbol, icon: None, plural: None });
+    }
+    Ok((pieces, entities))
+}
+
+fn read_by_piece(
+    node: &Node,
+    pieces: &mut [PieceName],
+    field: fn(&mut PieceName) -> &mut Option<String>,
+) -> Result<()> {
+    let table = node.table(&pieces.iter().map(|piece| &piece.name).collect::<Vec<_>>())?;
+    for piece in pieces {
+        let text =
+            table.read(&piece.name, |node| check_name(node, node.text()?).and(node.text()))?;
+        *field(piece) = text.map(str::to_owned);
+    }
+    Ok(())
+}
+
+fn read_calibration(node: &Node) -> Result<Calibration> {
+    let table = node.table(&["seconds", "exponent", "grader"])?;
+    let exponent = table.read("exponent", |node| node.number(0.01..=10.0))?.unwrap_or(1.0);
+    let grader =
+        table.read("grader", |node| node.integer(1..=u32::MAX.into()))?.unwrap_or(1) as u32;
+    Ok(Calibration { grader, seconds: table.require("seconds")?.number(1e-9..=1e9)?, exponent })
+}
+
+fn read_rules(node: &Node, pieces: &[PieceName], layout: &Layout) -> Result<Vec<Rule>> {
+    let names: Vec<&str> = pieces.iter().map(|piece| piece.name.as_str()).collect();
+    let (mut rules, mut count) = (Vec::new(), 0);
+    for item in node.items("one [[rules]] table for each rule")? {
+        let rule = Rule::read(&item, &names, layout)?;
+        count += rule.each.iter().count();
+        if count > MAX_RULES {
+            let cause =
+                format!("at most {MAX_RULES} rules, counting one for each name in \"each\"");
+            return Err(item.error(cause));
+        }
+        rules.push(rule);
+    }
+    Ok(rules)
+}
+
+fn read_techniques(node: &Node, settings: &mut [Setting; Technique::COUNT]) -> Result<()> {
+    let all = node.table(&Technique::NAMES)?;
+    for (name, setting) in Technique::NAMES.into_iter().zip(settings) {
+        let Some(node) = all.get(name) else { continue };
+        let table = node.table(&["weight", "tier", "enabled"])?;
+        if let Some(index) = table.read("tier", |node| node.choice("tier", &Tier::NAMES))?
+            && Tier::ALL[index] != setting.tier
+        {
+            setting.tier = Tier::ALL[index];
+            setting.weight = setting.tier.lowest_default_weight();
+        }
+        let weight = table.read("weight", |node| node.number(0.0..=MAX_WEIGHT))?;
+        setting.weight = weight.unwrap_or(setting.weight);
+        setting.enabled = table.read("enabled", Node::flag)?.unwrap_or(true);
+    }
+    Ok(())
+}

@@ -1,0 +1,123 @@
+//! The techniques' names, tiers and weights: the defaults, and a rule set's resolved table.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tier {
+    Easy,
+    Medium,
+    Hard,
+}
+
+impl Tier {
+    pub const ALL: [Self; 3] = [Self::Easy, Self::Medium, Self::Hard];
+    pub const NAMES: [&str; 3] = ["easy", "medium", "hard"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|tier| tier.name() == name)
+    }
+
+    pub(super) fn lowest_default_weight(self) -> f64 {
+        let defaults = Technique::ALL.map(Technique::default_setting);
+        let of_tier = defaults.iter().filter(|setting| setting.tier == self);
+        of_tier.map(|setting| setting.weight).fold(f64::INFINITY, f64::min)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Debug, Serialize)]
+pub struct Setting {
+    pub tier: Tier,
+    pub weight: f64,
+    pub enabled: bool,
+}
+
+/// Hands the table of techniques, in the order of trying, to a macro. A row has the name, which is
+/// also that of its file in `solver/techniques`; the tier and weight; the rules that give it a use;
+/// and the techniques that finish its work once part of its pattern is placed.
+///
+/// A change here raises GRADER_VERSION.
+#[macro_export]
+macro_rules! with_techniques {
+    ($then:ident) => {
+        $then! {
+            BoxSingle box_single Easy 1.0 Areas [],
+            LineSingle line_single Easy 1.5 Always [],
+            NakedSingle naked_single Easy 2.0 TwoEntities [],
+            NoPartner no_partner Easy 2.0 EntityNeeds [],
+            LastPartner last_partner Easy 2.0 EntityIsNeeded [],
+            Intersection intersection Medium 4.0 Crossings [],
+            TakenCount taken_count Medium 4.0 SpareCells [],
+            PartnerLine partner_line Medium 5.0 EntityIsNeeded [],
+            Pair pair Medium 6.0 ThreeEntities [BoxSingle, LineSingle, NakedSingle],
+            SharedThreat shared_threat Hard 10.0 Threats [LastPartner],
+            UnitPartner unit_partner Hard 12.0 EntityNeedsEntity [LastPartner, PartnerLine],
+            Subset subset Hard 14.0 FourEntities [Pair],
+            Fish fish Hard 16.0 Always [LineSingle],
+            Squeeze squeeze Hard 18.0 Blocks [SharedThreat, Intersection, BoxSingle, LineSingle],
+            BandCount band_count Hard 20.0 Shares [Intersection, BoxSingle, LineSingle],
+        }
+    };
+}
+
+macro_rules! techniques {
+    ($($variant:ident $name:ident $tier:ident $weight:literal $applies:ident [$($simpler:ident),*],)*) => {
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]
+        pub enum Technique { $($variant),* }
+
+        impl Technique {
+            pub const COUNT: usize = [$($weight),*].len();
+            pub const ALL: [Self; Self::COUNT] = [$(Self::$variant),*];
+            pub const NAMES: [&str; Self::COUNT] = [$(stringify!($name)),*];
+            const USES: [Use; Self::COUNT] = [$(Use::$applies),*];
+            const RELIES_ON: [&[Self]; Self::COUNT] = [$(&[$(Self::$simpler),*]),*];
+
+            pub fn default_setting(self) -> Setting {
+                let (tier, weight) = [$((Tier::$tier, $weight)),*][self as usize];
+                Setting { tier, weight, enabled: true }
+            }
+        }
+    };
+}
+
+with_techniques!(techniques);
+
+/// What rules must have for a technique to be of use.
+#[derive(Clone, Copy)]
+pub enum Use {
+    Always,
+    Areas,
+    Crossings,
+    Shares,
+    Blocks,
+    TwoEntities,
+    ThreeEntities,
+    FourEntities,
+    SpareCells,
+    EntityNeeds,
+    EntityIsNeeded,
+    EntityNeedsEntity,
+    Threats,
+}
+
+impl Technique {
+    pub fn is_for(self) -> Use {
+        Self::USES[self as usize]
+    }
+
+    pub fn relies_on(self) -> &'static [Self] {
+        Self::RELIES_ON[self as usize]
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|technique| technique.name() == name)
+    }
+}

@@ -1,0 +1,77 @@
+//! Units: the sets of cells that hold a fixed number of each entity.
+
+use std::fmt;
+
+use super::{MAX_SIDE, PLAIN};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum UnitKind {
+    Box,
+    Row,
+    Column,
+    /// One of a puzzle's own, in place of a box.
+    Region,
+    Diagonal,
+    /// An extra unit that the rule file lists cell by cell.
+    Group,
+}
+
+impl UnitKind {
+    const ALL: [Self; 6] =
+        [Self::Box, Self::Row, Self::Column, Self::Region, Self::Diagonal, Self::Group];
+
+    pub fn name(self) -> &'static str {
+        ["box", "row", "column", "region", "diagonal", "group"][self as usize]
+    }
+
+    #[inline]
+    pub fn is_line(self) -> bool {
+        matches!(self, Self::Row | Self::Column | Self::Diagonal)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
+pub struct Unit(u8);
+
+impl Unit {
+    /// The length of a table indexed by [`Unit::slot`].
+    pub const SLOTS: usize = if PLAIN { 32 } else { UnitKind::ALL.len() * MAX_SIDE };
+
+    #[inline]
+    pub const fn new(kind: UnitKind, index: usize) -> Self {
+        Self((kind as usize * MAX_SIDE + index) as u8)
+    }
+
+    #[inline]
+    pub fn kind(self) -> UnitKind {
+        UnitKind::ALL[usize::from(self.0) / MAX_SIDE]
+    }
+
+    /// Its place among the units of its kind, from 0. Boxes and regions count by their first cells.
+    #[inline]
+    pub fn index(self) -> usize {
+        usize::from(self.0) % MAX_SIDE
+    }
+
+    /// A region's name in puzzle text and in pictures.
+    pub fn letter(self) -> &'static str {
+        &"ABCDEFGHIJKLMNOP"[self.index()..=self.index()]
+    }
+
+    #[inline]
+    pub fn slot(self) -> usize {
+        if PLAIN { usize::from(self.0) % Self::SLOTS } else { self.0.into() }
+    }
+}
+
+impl fmt::Display for Unit {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.kind() {
+            UnitKind::Region => write!(out, "region {}", self.letter()),
+            UnitKind::Diagonal => {
+                write!(out, "the {} diagonal", ["falling", "rising"][self.index()])
+            }
+            kind => write!(out, "{} {}", kind.name(), self.index() + 1),
+        }
+    }
+}

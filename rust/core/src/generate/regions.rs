@@ -1,0 +1,165 @@
+//! Draws connected regions, and moves their borders.
+
+use pawdoku_base::rule_file::{MAX_PLAIN_SIDE, Regions};
+
+use crate::board::{Board, Cell, Cells, Grid, Unit};
+use crate::random::Random;
+use crate::rules::Rules;
+
+/// The sizes that one attempt's regions keep to.
+pub(super) struct Shapes {
+    smallest: u32,
+    largest: u32,
+    /// How unevenly regions grow; `None` where they all have one size.
+    skew: Option<i32>,
+    /// Trades of cells between regions of one size, before a solution is planted and after.
+    trades: [usize; 2],
+}
+
+impl Shapes {
+    /// Published maps with one piece to a region mix tiny regions with a sprawling one; those with
+    /// more are even.
+    pub fn draw(rules: &Rules, random: &mut Random) -> Self {
+        let (side, load, cells) =
+            (rules.grid.side as u32, rules.load() as u32, rules.grid.cells.len());
+        if rules.file.layout.regions == Regions::Jigsaw || rules.is_dense() {
+            // Few large maps can be filled to the brim, so those are stirred around their solution.
+            let is_tight = rules.grid.side > MAX_PLAIN_SIDE && 2 * load > side;
+            let trades = if is_tight { [0, 8 * cells] } else { [2 * cells, 0] };
+            return Self { smallest: side, largest: side, skew: None, trades };
+        }
+        let (smallest, percent, skew) = match load {
+            1 => ([1, 1, 2, 2, 3, 3][random.below(6)], 50, 3),
+            _ => (2 * load - 1 + [0, 1, 1, 2, 2, 2][random.below(6)], 24, 2),
+        };
+        let smallest = if smallest + 2 > side { load } else { smallest };
+        let largest = (cells as u32 * percent / 100).max(2 * side);
+        let skew = (2 * load <= side).then_some(skew);
+        Self { smallest, largest, skew, trades: [2 * cells, 0] }
+    }
+
+    pub fn regions(&self, grid: &Grid, random: &mut Random) -> Option<Vec<Cells>> {
+        match self.skew {
+            Some(skew) => self.grow(grid, skew, random),
+            None => Some(self.even(grid, random)),
+        }
+    }
+
+    /// Each region spreads from a cell of its own, at a pace of its own.
+    fn grow(&self, grid: &Grid, skew: i32, random: &mut Random) -> Option<Vec<Cells>> {
+        let (mut free, mut regions) = (grid.all, Vec::with_capacity(grid.side));
+        let spread = |region: &mut Cells, free: &mut Cells, random: &mut Random| {
+            let choices = if region.any() { region.neighbours() & *free } else { *free };
+            let cell =
+                Cells::of(choices.random_cell(random).filter(|_| region.len() < self.largest)?);
+            (*region, *free) = (*region | cell, *free - cell);
+            Some(())
+        };
+        for _ in 0..grid.side {
+            let mut region = Cells::NONE;
+            (0..self.smallest).try_for_each(|_| spread(&mut region, &mut free, random))?;
+            regions.push(region);
+        }
+        let pace = |_| {
+            let drawn = random.fraction();
+            (0..skew).map(|_| drawn).product::<f64>() + 1e-3
+        };
+        let mut paces: Vec<_> = (0..grid.side).map(pace).collect();
+        while free.any() {
+            let mut drawn = random.fraction() * paces.iter().sum::<f64>();
+            let index = paces.iter().position(|pace| {
+                drawn -= pace;
+                drawn < 0.0
+            })?;
+            if spread(&mut regions[index], &mut free, random).is_none() {
+                paces[index] = 0.0;
+            }
+        }
+        Some(regions)
+    }
+
+    /// Cuts a path that winds through bands of rows into equal parts, which then trade cells.
+    fn even(&self, grid: &Grid, random: &mut Random) -> Vec<Cells> {
+        let side = grid.side;
+        let height = (2..=side.isqrt()).rfind(|&height| side.is_multiple_of(height));
+        let mut regions = vec![Cells::NONE; side];
+        for &cell in &grid.cells {
+            let (row, column) = (cell.row(), cell.column());
+            // A side with no factor has bands of two rows, after one row alone.
+            let (height, top) = match height {
+                Some(height) => (height, row / height * height),
+                None if row == 0 => (1, 0),
+                None => (2, (row - 1) / 2 * 2 + 1),
+            };
+            regions[top + (column * height + row - top) / side] |= Cells::of(cell);
+        }
+        let mut grid = grid.clone();
+        grid.lay(&regions);
+        for _ in 0..self.trades[0] {
+            let all = grid.all;
+            self.shift(&mut grid, all, &Board::BLANK, Cells::NONE, true, random);
+        }
+        grid.regions().to_vec()
+    }
+
+    /// Trades cells that hold the same in the solution `full`.
+    pub fn stir(&self, rules: &mut Rules, full: &Board, random: &mut Random) {
+        let (all, taken) = (rules.grid.all, full.cells_of_any(rules.entities().collect()));
+        for _ in 0..self.trades[1] {
+            self.shift(&mut rules.grid, all, full, taken, true, random);
+        }
+    }
+
+    /// Moves one of the cells `among` to a neighbouring region, if that leaves the map as it should
+    /// be and the solution `full`, whose entities are `taken`, a solution.
+    pub fn nudge(
+        &self,
+        grid: &mut Grid,
+        among: Cells,
+        full: &Board,
+        taken: Cells,
+        random: &mut Random,
+    ) -> bool {
+        self.shift(grid, among, full, taken, self.smallest == self.largest, random)
+    }
+
+    /// With `trades`, a cell that holds the same goes the other way.
+    fn shift(
+        &self,
+        grid: &mut Grid,
+        among: Cells,
+        full: &Board,
+        taken: Cells,
+        trades: bool,
+        random: &mut Random,
+    ) -> bool {
+        let mut shift = || {
+            let region = |cell: Cell| -> Unit { grid.main_units(cell)[0] };
+            let cell = (if trades { among } else { among - taken }).random_cell(random)?;
+            let (from, mut moved) = (region(cell), Cells::of(cell));
+            let to = region(
+                ((moved.neighbours() & grid.all) - grid.cells_of(from)).random_cell(random)?,
+            );
+            if trades {
+                let alike = full
+                    .piece_at(cell)
+                    .filter(|_| taken.contains(cell))
+                    .map_or(grid.all - taken, |entity| full.cells_of(entity));
+                let border = (grid.cells_of(from) - moved).neighbours() & grid.cells_of(to);
+                moved |= Cells::of((border & alike).random_cell(random)?);
+            } else {
+                // What the cell would cut off from the region's entities goes with it.
+                let own = grid.cells_of(from);
+                moved = own - (own - moved).reached_from(taken);
+            }
+            let changed = [from, to].map(|unit| grid.cells_of(unit) ^ moved);
+            let is_fine = |cells: &Cells| {
+                (self.smallest..=self.largest).contains(&cells.len()) && cells.is_connected()
+            };
+            changed.iter().all(is_fine).then_some(([from, to], changed))
+        };
+        let Some((units, changed)) = shift() else { return false };
+        units.into_iter().zip(changed).for_each(|(unit, cells)| grid.set_region(unit, cells));
+        true
+    }
+}

@@ -1,0 +1,217 @@
+//! Symmetries, canonical forms and ids. An id never changes; `docs/formats.md` specifies it.
+
+use pawdoku_base::results::PuzzleId;
+use pawdoku_base::roles::{Roles, Turn};
+
+use crate::board::{
+    Board, Cell, Cells, Grid, IndexSet, MAX_CELLS, MAX_PIECES, MAX_SIDE, Offset, PLAIN, Piece,
+};
+
+/// In a form, a cell is 0 when open, 1 when marked empty, and otherwise this plus its piece's label.
+const FIRST_PIECE: u8 = 2;
+const MARKED: u8 = 1;
+/// A puzzle's own regions follow its cells, numbered from 0 as they first appear.
+const LONGEST_FORM: usize = if PLAIN { MAX_CELLS } else { 2 * MAX_CELLS };
+
+/// A turn and a numbering of the pieces that map the rules onto their canonical form.
+#[derive(Clone, Debug)]
+pub(crate) struct Symmetry {
+    /// For each cell of the turned board, the number of the cell that lands there.
+    sources: Vec<u8>,
+    /// For each piece, the labels of its twins; pieces take them in order of first appearance.
+    labels: Vec<IndexSet>,
+}
+
+impl Symmetry {
+    /// Those of the rules that also keep the extra units of `grid`.
+    pub fn all(roles: &Roles, grid: &Grid) -> Vec<Self> {
+        let turned = |turn: Turn, cell: Cell| {
+            let (row, column) =
+                turn.apply((cell.row() as i8, cell.column() as i8), grid.side as i8 - 1);
+            Cell::at(row as usize, column as usize)
+        };
+        let extras = || grid.extra_units().iter().map(|&unit| (unit.kind(), grid.cells_of(unit)));
+        let keeps_extras = |turn: Turn| {
+            extras().all(|(kind, cells)| {
+                let image = (kind, cells.into_iter().map(|cell| turned(turn, cell)).collect());
+                extras().any(|extra| extra == image)
+            })
+        };
+        let symmetry = |(turn, labels): &(Turn, Vec<IndexSet>)| {
+            let mut sources = vec![0; grid.cells.len()];
+            for &cell in &grid.cells {
+                sources[usize::from(grid.number[turned(*turn, cell)])] = grid.number[cell];
+            }
+            Self { sources, labels: labels.clone() }
+        };
+        roles.symmetries.iter().filter(|&&(turn, _)| keeps_extras(turn)).map(symmetry).collect()
+    }
+
+    /// The form of a board under this symmetry.
+    #[inline]
+    fn image(&self, grid: &Grid, contents: &[u8; MAX_CELLS]) -> impl Iterator<Item = u8> {
+        let mut numbering = Numbering::new(self);
+        let cells =
+            self.sources.iter().map(move |&source| numbering.code(contents[usize::from(source)]));
+        let (mut labels, mut unused) = ([None; MAX_SIDE], 0..);
+        let sources = if grid.regions().is_empty() { &[] } else { &self.sources[..] };
+        cells.chain(sources.iter().map(move |&source| {
+            let region = grid.main_units(grid.cells[usize::from(source)])[0];
+            *labels[region.index()].get_or_insert_with(|| unused.next().unwrap_or_default())
+        }))
+    }
+}
+
+/// Hands out labels to pieces as they first appear.
+struct Numbering<'a> {
+    symmetry: &'a Symmetry,
+    /// By a cell's content; 0 for a piece that has not appeared.
+    codes: [u8; 64],
+    used: u64,
+}
+
+impl<'a> Numbering<'a> {
+    fn new(symmetry: &'a Symmetry) -> Self {
+        let mut codes = [0; 64];
+        codes[usize::from(MARKED)] = MARKED;
+        Self { symmetry, codes, used: 0 }
+    }
+
+    #[inline]
+    fn code(&mut self, content: u8) -> u8 {
+        let code = &mut self.codes[usize::from(content) % 64];
+        if *code < content.min(1) {
+            let free = self.symmetry.labels[usize::from(content - FIRST_PIECE)].0 & !self.used;
+            self.used |= 1 << free.trailing_zeros();
+            *code = FIRST_PIECE + free.trailing_zeros() as u8;
+        }
+        *code
+    }
+}
+
+/// A board's least image under the symmetries of its rules.
+pub struct Canonical<'a> {
+    roles: &'a Roles,
+    grid: &'a Grid,
+    symmetry: &'a Symmetry,
+    contents: [u8; MAX_CELLS],
+    form: [u8; LONGEST_FORM],
+}
+
+/// Each cell's content, with pieces numbered as in this rule set.
+fn contents(roles: &Roles, grid: &Grid, board: &Board) -> [u8; MAX_CELLS] {
+    let mut contents = [0; MAX_CELLS];
+    let layers = (0..roles.pieces_by_label.len()).map(|piece| board.cells_of(piece));
+    for (cells, content) in [board.marked].into_iter().chain(layers).zip(MARKED..) {
+        cells.into_iter().for_each(|cell| contents[usize::from(grid.number[cell])] = content);
+    }
+    contents
+}
+
+/// The board's form under each symmetry.
+pub(crate) fn images(
+    roles: &Roles,
+    symmetries: &[Symmetry],
+    grid: &Grid,
+    board: &Board,
+) -> Vec<Vec<u8>> {
+    let contents = &contents(roles, grid, board);
+    symmetries.iter().map(|symmetry| symmetry.image(grid, contents).collect()).collect()
+}
+
+impl<'a> Canonical<'a> {
+    pub(crate) fn new(
+        roles: &'a Roles,
+        symmetries: &'a [Symmetry],
+        grid: &'a Grid,
+        board: &Board,
+    ) -> Self {
+        let (contents, form) = (contents(roles, grid, board), [u8::MAX; LONGEST_FORM]);
+        let mut least = Self { roles, grid, symmetry: &symmetries[0], contents, form };
+        for symmetry in symmetries {
+            let mut image = symmetry.image(grid, &contents);
+            let differs = image.by_ref().enumerate().find(|&(i, code)| code != least.form[i]);
+            if let Some((i, code)) = differs.filter(|&(i, code)| code < least.form[i]) {
+                least.form[i] = code;
+                image.enumerate().for_each(|(later, code)| least.form[i + 1 + later] = code);
+                least.symmetry = symmetry;
+            }
+        }
+        least
+    }
+
+    pub fn id(&self) -> PuzzleId {
+        let layers = if self.grid.regions().is_empty() { 1 } else { 2 };
+        self.roles.id(&self.form[..layers * self.grid.cells.len()])
+    }
+
+    /// The regions of the canonical form, if the puzzle has its own.
+    pub(crate) fn regions(&self) -> Vec<Cells> {
+        let mut regions = vec![Cells::NONE; self.grid.regions().len()];
+        let labels = if regions.is_empty() { &[] } else { &self.form[self.grid.cells.len()..] };
+        for (&cell, &label) in self.grid.cells.iter().zip(labels) {
+            regions[usize::from(label)] |= Cells::of(cell);
+        }
+        regions
+    }
+
+    /// The canonical form as a board, with each piece numbered by its label.
+    pub fn board(&self) -> Board {
+        let mut board = Board::BLANK;
+        for (&cell, &code) in self.grid.cells.iter().zip(&self.form) {
+            match code {
+                0 => {}
+                MARKED => board.marked |= Cells::of(cell),
+                _ => board.put(usize::from(code - FIRST_PIECE), Cells::of(cell)),
+            }
+        }
+        board
+    }
+
+    /// Another board, such as the solution, turned and relabelled in the same way.
+    pub(crate) fn image_of(&self, other: &Board) -> Board {
+        let mut image = Board::BLANK;
+        for (piece, &original) in
+            self.original_pieces()[..self.roles.pieces_by_label.len()].iter().enumerate()
+        {
+            let cells = self.grid.cells.iter().copied();
+            image.put(
+                piece,
+                cells
+                    .filter(|&cell| other.cells_of(original).contains(self.original_cell(cell)))
+                    .collect(),
+            );
+        }
+        image
+    }
+
+    /// Where a cell of [`Self::board`] lies on the original board.
+    pub(crate) fn original_cell(&self, cell: Cell) -> Cell {
+        let grid = self.grid;
+        grid.cells[usize::from(self.symmetry.sources[usize::from(grid.number[cell])])]
+    }
+
+    pub(crate) fn original_offset(&self, (rows, columns): Offset) -> Offset {
+        let [origin, down, right] =
+            [(0, 0), (1, 0), (0, 1)].map(|(row, column)| self.original_cell(Cell::at(row, column)));
+        let along = |line: fn(Cell) -> usize| {
+            let [origin, down, right] = [origin, down, right].map(|cell| line(cell) as i8);
+            rows * (down - origin) + columns * (right - origin)
+        };
+        (along(Cell::row), along(Cell::column))
+    }
+
+    /// For each piece of [`Self::board`], the piece that it is on the original board.
+    pub(crate) fn original_pieces(&self) -> [Piece; MAX_PIECES] {
+        let mut numbering = Numbering::new(self.symmetry);
+        for &source in &self.symmetry.sources {
+            numbering.code(self.contents[usize::from(source)]);
+        }
+        let mut originals = [0; MAX_PIECES];
+        for piece in 0..self.roles.pieces_by_label.len() {
+            let label = numbering.code(FIRST_PIECE + piece as u8) - FIRST_PIECE;
+            originals[usize::from(label)] = piece;
+        }
+        originals
+    }
+}

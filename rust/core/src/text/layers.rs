@@ -1,0 +1,224 @@
+//! The text of a board without boxes: its side is that of the text, and it may bring its regions.
+
+use std::borrow::Cow;
+
+use pawdoku_base::rule_file::{MIN_SIDE, Regions};
+
+use super::{MAX_TEXT_BYTES, TextError, is_layout, puzzlink};
+use crate::board::{Board, Cells, MAX_SIDE, Unit, UnitKind};
+use crate::rules::{Laid, RuleSet, Rules};
+
+type Result<T> = std::result::Result<T, TextError>;
+
+pub(super) fn fault<T>(cause: impl Into<String>) -> Result<T> {
+    Err(TextError::Layers(cause.into()))
+}
+
+pub(super) fn is_separator(character: char) -> bool {
+    is_layout(character) || ",;/\"'[](){}".contains(character)
+}
+
+pub(super) fn is_border(line: &str) -> bool {
+    let has_stroke =
+        line.contains(['=', '+']) || line.contains(|drawn| is_layout(drawn) && !drawn.is_ascii());
+    line.chars().all(is_separator)
+        || (has_stroke && line.chars().all(|drawn| is_separator(drawn) || "-=".contains(drawn)))
+}
+
+/// What a row, or a whole layer on one line, has for each cell: its words if those can be, or else
+/// its characters.
+pub(super) fn items(line: &str) -> Vec<&str> {
+    // A spreadsheet leaves a blank's field empty.
+    for separator in [',', ';', '\t'] {
+        let fields: Vec<_> = line.split(separator).map(str::trim).collect();
+        let blanks = fields.iter().filter(|field| field.is_empty()).count();
+        let is_cut_short = blanks == 1 && fields.last() == Some(&"");
+        if fields.len() >= MIN_SIDE
+            && blanks > 0
+            && !is_cut_short
+            && fields.iter().all(|field| field.len() <= 1)
+        {
+            return fields
+                .into_iter()
+                .map(|field| if field.is_empty() { "." } else { field })
+                .collect();
+        }
+    }
+    let words: Vec<_> = line.split(is_separator).filter(|word| !word.is_empty()).collect();
+    let are_rows = words.iter().all(|word| characters(word).count() == words.len());
+    if words.len() >= MIN_SIDE && !are_rows {
+        words
+    } else {
+        words.into_iter().flat_map(characters).collect()
+    }
+}
+
+/// An emoji's variation selector is no character of its own.
+fn characters(word: &str) -> impl Iterator<Item = &str> {
+    word.matches(|character| character != '\u{fe0f}')
+}
+
+/// One item for each cell of a square board.
+fn layer<'a>(text: &'a str, name: &str) -> Result<Vec<&'a str>> {
+    let lines = text
+        .lines()
+        .zip(1..)
+        .filter(|(line, _)| line.contains([',', ';', '\t']) && line.len() > 2 || !is_border(line));
+    let rows: Vec<(Vec<_>, usize)> = lines.map(|(line, number)| (items(line), number)).collect();
+    // A short row and a long one would add up, and shift every cell between them.
+    if rows.len() >= MIN_SIDE
+        && let Some((row, number)) = rows.iter().find(|(row, _)| row.len() != rows.len())
+    {
+        let (found, side) = (row.len(), rows.len());
+        return fault(format!(
+            "line {number} of the {name} has {found} cells, but there are {side} rows"
+        ));
+    }
+    let all: Vec<_> = rows.into_iter().flat_map(|(row, _)| row).collect();
+    let (found, side) = (all.len(), all.len().isqrt());
+    if side * side != found || !(MIN_SIDE..=MAX_SIDE).contains(&side) {
+        return fault(format!(
+            "found {found} cells in the {name}, which is no square board of side {MIN_SIDE} to {MAX_SIDE}"
+        ));
+    }
+    Ok(all)
+}
+
+impl RuleSet {
+    /// With `puzzle`, text that has no regions takes the puzzle's.
+    pub(super) fn read_boxless(
+        &self,
+        text: &str,
+        puzzle: Option<&Rules>,
+    ) -> Result<(Laid<'_>, Board)> {
+        if text.len() > MAX_TEXT_BYTES {
+            return Err(TextError::TooLong);
+        }
+        self.read_layers(text, puzzle).or_else(|error| {
+            match &self.find_boxless(text.lines()).puzzles[..] {
+                [only] if !only.has_rival => self.read_layers(&only.text, puzzle),
+                _ => Err(error),
+            }
+        })
+    }
+
+    /// Reads text that is all layers and layout.
+    pub(super) fn read_layers(
+        &self,
+        text: &str,
+        puzzle: Option<&Rules>,
+    ) -> Result<(Laid<'_>, Board)> {
+        let has_regions = self.file.layout.has_own_regions();
+        if let Some(labels) = puzzlink::read(text, &self.file)? {
+            return Ok((self.with_map(&labels)?, Board::BLANK));
+        }
+        let (cells, map) = match text.matches(':').count() {
+            0 if has_regions => return self.read_one_layer(text, puzzle),
+            0 => return self.read_cells_alone(text),
+            _ if !has_regions => {
+                return fault("the text has a layer after \":\", but these rules have no regions");
+            }
+            1 => text
+                .split_once(':')
+                .map(|(cells, map)| (cells.to_owned(), map.to_owned()))
+                .unwrap_or_default(),
+            _ if text.lines().any(|line| line.matches(':').count() > 1) => {
+                return fault("the text has more than two layers; these rules take cells:regions");
+            }
+            _ => {
+                let halves = text.lines().map(|line| line.split_once(':').unwrap_or((line, "")));
+                halves.map(|(cells, map)| (format!("{cells}\n"), format!("{map}\n"))).unzip()
+            }
+        };
+        let (rules, board) =
+            (self.with_map(&layer(&map, "regions")?)?, self.read_cells_alone(&cells)?);
+        let (side, other) = (board.0.grid.side, rules.grid.side);
+        if side != other {
+            return fault(format!("the cells are {side}×{side}, but the regions {other}×{other}"));
+        }
+        Ok((rules, board.1))
+    }
+
+    /// A map alone is a puzzle with open cells.
+    fn read_one_layer(&self, text: &str, puzzle: Option<&Rules>) -> Result<(Laid<'_>, Board)> {
+        let map = layer(text, "regions").and_then(|labels| self.with_map(&labels));
+        let is_own =
+            |laid: &Laid| puzzle.is_none_or(|puzzle| laid.grid.regions() == puzzle.grid.regions());
+        if map.as_ref().is_ok_and(is_own) {
+            return Ok((map?, Board::BLANK));
+        }
+        match (self.read_cells_alone(text), puzzle) {
+            (Ok((rules, board)), Some(puzzle)) if rules.grid.side == puzzle.grid.side => {
+                Ok((Cow::Owned(Box::new(puzzle.clone())), board))
+            }
+            (Ok(cells), Some(_)) => Ok(cells),
+            (Ok(_), None) if text.contains('.') => {
+                fault("these are cells with no regions; add \":\" and the map of regions")
+            }
+            (Err(error), Some(_)) if text.contains('.') => Err(error),
+            _ => Ok((map?, Board::BLANK)),
+        }
+    }
+
+    pub(super) fn read_cells_alone(&self, text: &str) -> Result<(Laid<'_>, Board)> {
+        let text = text.replace('…', "...").replace(['·', '•'], ".");
+        let cells = layer(&text, "board")?;
+        let rules = self.of_side(cells.len().isqrt())?;
+        let board = rules.read_plain(cells.concat().as_bytes()).ok_or_else(|| {
+            let symbols = rules.grid.cells.iter().zip(&cells);
+            let mut unknown =
+                symbols.filter(|(_, text)| text.len() > 1 || rules.symbols.count_in(text) == 0);
+            let (&cell, found) = unknown.next().expect("one symbol for each cell is a board");
+            TextError::Layers(format!(
+                "cell {cell}: unknown symbol {found:?}; expected one of {}",
+                rules.known_symbols()
+            ))
+        })?;
+        Ok((rules, board))
+    }
+
+    fn of_side(&self, side: usize) -> Result<Laid<'_>> {
+        self.file
+            .layout
+            .lacks_room(side, self.file.entities)
+            .map_or_else(|| Ok(self.at(side)), fault)
+    }
+
+    fn with_map<Label: PartialEq + std::fmt::Debug>(&self, labels: &[Label]) -> Result<Laid<'_>> {
+        let rules = self.of_side(labels.len().isqrt())?;
+        let (side, mut regions) = (rules.grid.side, Vec::<(&Label, Cells)>::new());
+        for (label, &cell) in labels.iter().zip(&rules.grid.cells) {
+            match regions.iter_mut().find(|(known, _)| *known == label) {
+                Some((_, cells)) => *cells |= Cells::of(cell),
+                None => regions.push((label, Cells::of(cell))),
+            }
+        }
+        let describe = |&(label, cells): &(&Label, Cells)| {
+            format!("{label:?}, which starts at {}", cells.first().unwrap_or_default())
+        };
+        if regions.len() != side {
+            let smallest = regions
+                .iter()
+                .min_by_key(|(_, cells)| cells.len())
+                .filter(|_| regions.len() > side);
+            let hint = smallest
+                .map_or(String::new(), |region| format!("; the smallest is {}", describe(region)));
+            return fault(format!(
+                "the map has {} regions, but a board of side {side} needs {side}{hint}",
+                regions.len()
+            ));
+        }
+        let odd = regions.iter().position(|(_, cells)| cells.len() as usize != side);
+        if let (Regions::Jigsaw, Some(index)) = (self.file.layout.regions, odd) {
+            let (name, region) = (Unit::new(UnitKind::Region, index), &regions[index]);
+            let size = region.1.len();
+            return fault(format!(
+                "{name} ({}) has {size} cells, but a jigsaw region has {side}",
+                describe(region)
+            ));
+        }
+        Ok(Cow::Owned(
+            rules.with_regions(&Vec::from_iter(regions.into_iter().map(|(_, cells)| cells))),
+        ))
+    }
+}
