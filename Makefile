@@ -85,7 +85,7 @@ bench-compare: release
 	$(BIN)/python benches/compare.py $(or $(BASE),$(error name a commit: make bench-compare BASE=main))
 
 fit-effort: release $(VENV)/.tests
-	$(BIN)/python benches/fit_effort.py $(or $(TIMES),$(error name a table of solve times: make fit-effort TIMES=times.csv))
+	$(BIN)/python benches/fit_effort.py $(or $(DATA),$(error name the folder of solve times: make fit-effort DATA=FOLDER))
 
 simulate-playtests: $(VENV)/.engine $(VENV)/.tests
 	$(BIN)/python benches/simulate_playtests.py

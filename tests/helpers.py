@@ -13,9 +13,10 @@ PETS = "........C..............C.............C...................C...........C..
 PETS_SOLUTION = ".....HD.C.D.....H..H.D.C.....DH......C...DH....H.....D...C...DHD...H.C..H...D...."
 
 
-def rule_file(box=(3, 3), entities="A", clues="", rules=(), max_givens=2, extra=""):
+def rule_file(box=(3, 3), entities="A", clues="", rules=(), max_givens=2, extra="", **keys):
     """Pieces are named by their symbols; a rule is (each, sees, within, bound, count)."""
-    lines = ['name = "test"', f"box = {list(box)}", f"max_givens = {max_givens}"]
+    keys = ({} if "regions" in keys else {"box": box}) | keys | {"max_givens": max_givens}
+    lines = ['name = "test"', *(f"{key} = {json.dumps(value)}" for key, value in keys.items())]
     for table, symbols in (("entities", entities), ("clues", clues)):
         lines += [f"[{table}]", *(f'{symbol} = "{symbol}"' for symbol in symbols)]
     for each, sees, within, bound, count in rules:
@@ -48,6 +49,10 @@ def board(side=9, **pieces):
         for cell in cells(names, side):
             text[cell] = symbol.lstrip("_")
     return "".join(text)
+
+
+def shown_cells(text):
+    return [cell for cell, symbol in enumerate(text.split(":")[0]) if symbol != "."]
 
 
 def with_cell(text, cell, symbol):

@@ -1,5 +1,6 @@
 """A naive checker and a SAT encoding of a rule file. They share nothing with the engine."""
 
+import math
 import tomllib
 from itertools import combinations, islice, permutations, product
 
@@ -21,24 +22,39 @@ REACHES = {
 
 class Oracle:
     def __init__(self, source):
-        data = tomllib.loads(source)
-        self.box = rows, columns = data.get("box", [3, 3])
-        self.side = side = rows * columns
+        self.data = data = tomllib.loads(source)
+        self.box = data.get("box", [3, 3]) if data.get("regions", "boxes") == "boxes" else None
+        self.quota = data.get("per_unit", 1)
         self.entities = list(data["entities"].values())
         self.clues = list(data.get("clues", {}).values())
         self.symbols = data["entities"] | data.get("clues", {})
+        self.lay("." * (math.prod(self.box) if self.box else data.get("side", 9)) ** 2)
+
+    def lay(self, puzzle):
+        """Takes the side and the regions of `puzzle`, and returns its cells."""
+        cells, _, self.regions = "".join(puzzle).partition(":")
+        self.side = side = math.isqrt(len(cells))
         self.cells = range(side * side)
-        keys = (
-            lambda i: i // side,
-            lambda i: i % side,
-            lambda i: (i // side // rows, i % side // columns),
-        )
-        self.units = [
+        keys = [lambda i: i // side, lambda i: i % side]
+        if self.box:
+            keys.append(lambda i: (i // side // self.box[0], i % side // self.box[1]))
+        elif self.regions:
+            keys.append(self.regions.__getitem__)
+        self.extras = []
+        for extra in self.data.get("extra_units", []):
+            if extra == "diagonals":
+                self.extras += [[i * side + i for i in range(side)]]
+                self.extras += [[i * side + side - 1 - i for i in range(side)]]
+            else:
+                places = (map(int, name[1:].split("c")) for name in extra)
+                self.extras += [[(r - 1) * side + c - 1 for r, c in places]]
+        self.units = self.extras + [
             [i for i in self.cells if key(i) == value]
             for key in keys
             for value in {key(i) for i in self.cells}
         ]
-        self.rules = [self._rule(rule) for rule in data.get("rules", [])]
+        self.rules = [self._rule(rule) for rule in self.data.get("rules", [])]
+        return cells
 
     def _rule(self, rule):
         def symbols(names):
@@ -57,8 +73,9 @@ class Oracle:
         return [r * self.side + c for r, c in spots if 0 <= r < self.side and 0 <= c < self.side]
 
     def obeys(self, board):
+        self.lay(board)
         return all(
-            [board[i] for i in unit].count(entity) == 1
+            [board[i] for i in unit].count(entity) == self.quota
             for unit in self.units
             for entity in self.entities
         ) and all(
@@ -72,7 +89,7 @@ class Oracle:
         return {(p, i): pool.id((p, i)) for p in self.symbols.values() for i in self.cells}
 
     def assumptions(self, at, puzzle):
-        if len(self.entities) == self.side and "." not in puzzle:
+        if len(self.entities) * self.quota == self.side and "." not in puzzle:
             puzzle = puzzle.replace("x", ".")
         return [
             variable if puzzle[i] == piece else -variable
@@ -81,6 +98,7 @@ class Oracle:
         ]
 
     def solutions(self, puzzle, limit):
+        puzzle = self.lay(puzzle)
         at = self.variables(pool := IDPool())
         clauses = [
             *self.rule_clauses(at, pool),
@@ -95,15 +113,24 @@ class Oracle:
         with Solver(name="cadical153", bootstrap_with=clauses) as solver:
             return solver.solve()
 
+    @staticmethod
+    def layer(labels):
+        return f":{''.join(labels)}" * bool(labels)
+
     def _models(self, solver, at):
         while solver.solve():
             true = set(solver.get_model())
             board = {i: piece for (piece, i), variable in at.items() if variable in true}
-            yield "".join(board.get(i, ".") for i in self.cells)
+            yield "".join(board.get(i, ".") for i in self.cells) + self.layer(self.regions)
             solver.add_clause([-at[piece, i] for i, piece in board.items()])
 
     def rule_clauses(self, at, pool):
         for unit, entity in product(self.units, self.entities):
+            if self.quota > 1:
+                held = [at[entity, i] for i in unit]
+                is_small = len(held) < self.quota
+                yield from [[]] if is_small else CardEnc.equals(held, self.quota, vpool=pool).clauses
+                continue
             yield [at[entity, i] for i in unit]
             yield from ([-at[entity, i], -at[entity, j]] for i, j in combinations(unit, 2))
         for i in self.cells:
@@ -121,7 +148,8 @@ class Oracle:
 
     def images(self, puzzle):
         """The puzzle under each turn and renaming that leaves the rules, as written, the same."""
-        turns = product([False, True][: 1 + (self.box[0] == self.box[1])], [1, -1], [1, -1])
+        puzzle, is_square = self.lay(puzzle), not self.box or self.box[0] == self.box[1]
+        turns = product([False, True][: 1 + is_square], [1, -1], [1, -1])
         renamings = [
             dict(zip(self.entities + self.clues, entities + clues, strict=True))
             for entities in islice(permutations(self.entities), 6)
@@ -141,10 +169,12 @@ class Oracle:
                 r, c = offset[::-1] if transpose else offset
                 return r * down, c * right
 
-            if frozen(renaming.get, move) == frozen(str, tuple):
-                image = [""] * len(puzzle)
-                for i, symbol in enumerate(puzzle):
-                    r, c = move(divmod(i, self.side))
-                    r, c = r - (down < 0), c - (right < 0)
-                    image[r % self.side * self.side + c % self.side] = renaming.get(symbol, symbol)
-                yield "".join(image)
+            def moved(i, move=move, down=down, right=right):
+                r, c = move(divmod(i, self.side))
+                return (r - (down < 0)) % self.side * self.side + (c - (right < 0)) % self.side
+
+            extras = [{frozenset(map(way, unit)) for unit in self.extras} for way in (moved, int)]
+            if frozen(renaming.get, move) == frozen(str, tuple) and extras[0] == extras[1]:
+                sources = sorted(self.cells, key=moved)
+                image = "".join(renaming.get(puzzle[i], puzzle[i]) for i in sources)
+                yield image + self.layer([self.regions[i] for i in sources if self.regions])

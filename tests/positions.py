@@ -18,6 +18,15 @@ SHUNNED = make_rules(entities="ABC", rules=[("AB", "C", [[1, 0]], "at_most", 0)]
 SHY = make_rules(
     entities="AB", rules=[("A", "B", "king", "at_least", 1), ("A", "B", "orthogonal", "at_most", 0)]
 )
+QUEENS = pawdoku.Rules.load("queens")
+APART = ("A", "A", "king", "at_most", 0)
+STARS, PAIRS = make_rules(rules=[APART], per_unit=2, regions="none"), make_rules(per_unit=2)
+CROSSED = make_rules(extra_units=["diagonals", ["r1c2", "r1c4", "r1c6"]])
+COUNTED = make_rules(
+    clues="PQ", rules=[("P", "A", "king", "at_most", 2), ("Q", "A", "king", "at_least", 2)], per_unit=2
+)
+BANDS = "AABBC AABBC DDCCC DDEEE DEEEE"
+SHARES = [(cell, "queen") for cell in cells("r1c5 r2c5 r3c1 r3c2 r5c2", 5)]
 BOX_4 = "r4c1 r4c2 r4c3 r5c1 r5c2 r5c3 r6c1 r6c2 r6c3"
 BOX_1 = "r1c1 r1c2 r1c3 r2c1 r2c2 r2c3 r3c1 r3c2 r3c3"
 
@@ -44,6 +53,57 @@ ALL = " ".join(map(row, range(1, 10)))
 
 # technique, rules, pieces on the board, candidates gone, what must be placed, what must be eliminated
 FIRING = [
+    ("box_single", QUEENS, "ABBBB BBBBB CCCCC DDDDD EEEEE", [], [(0, "queen")], []),
+    ("box_single", CROSSED, {"x": "r1c2 r1c4"}, [], [(5, "A")], []),
+    ("box_single", PAIRS, {}, only("A", BOX_1, "r1c1 r3c3"), [(0, "A"), (20, "A")], []),
+    ("line_single", PAIRS, {"A": "r1c1"}, only("A", row(1), "r1c1 r1c9"), [(8, "A")], []),
+    ("line_single", CROSSED, {"x": " ".join(f"r{n}c{n}" for n in range(2, 10))}, [], [(0, "A")], []),
+    ("intersection", CROSSED, {}, [], [], only("A", row(1), "r1c2 r1c4 r1c6")),
+    (
+        "intersection",
+        PAIRS,
+        {},
+        only("A", BOX_1, "r1c1 r1c2 r1c3"),
+        [],
+        only("A", row(1), "r1c1 r1c2 r1c3"),
+    ),
+    # The corner clue takes both of box 1.
+    ("intersection", COUNTED, {"Q": "r1c1"}, [], [], only("A", "r1c3 r2c3 r3c1 r3c2 r3c3")),
+    (
+        "intersection",
+        COUNTED,
+        {"P": "r3c3"},
+        only("A", BOX_1, "r2c2 r2c3 r3c2"),
+        [],
+        only("A", "r2c4 r3c4 r4c2 r4c3 r4c4"),
+    ),
+    # Two stars in three cells of a row take its ends.
+    (
+        "shared_threat",
+        STARS,
+        {},
+        only("A", row(5), "r5c1 r5c2 r5c3"),
+        only("A", "r5c1 r5c3"),
+        [],
+    ),
+    (
+        "shared_threat",
+        STARS,
+        {},
+        only("A", row(1), "r1c1 r1c2 r1c8 r1c9"),
+        [],
+        only("A", "r2c1 r2c2 r2c8 r2c9"),
+    ),
+    ("fish", QUEENS, BANDS, [], [], SHARES),
+    ("band_count", QUEENS, BANDS, [], [], SHARES),
+    (
+        "squeeze",
+        STARS,
+        {},
+        only("A", row(1), "r1c1 r1c2 r1c5 r1c6"),
+        [],
+        only("A", "r2c1 r2c2 r2c5 r2c6"),
+    ),
     # The dog's human is in row 3, and so in no other cell of it.
     (
         "intersection",
@@ -275,6 +335,12 @@ FIRING = [
 ]
 
 SILENT = [
+    ("box_single", PAIRS, {}, only("A", BOX_1, "r1c1 r2c2 r3c3")),
+    # The row lacks two, and the box gives it only one.
+    ("intersection", PAIRS, {"A": "r3c3"}, only("A", BOX_1, "r1c1 r1c2 r3c3")),
+    ("squeeze", STARS, {}, only("A", row(1), "r1c1 r1c2 r1c3 r1c5")),
+    ("squeeze", PAIRS, {}, only("A", row(1), "r1c1 r1c2 r1c5 r1c6")),
+    ("band_count", PAIRS, {}, only("A", BOX_1, "r1c1 r2c2 r3c3")),
     ("intersection", PETS, {"D": "r3c3", "x": "r2c3 r3c2"}, []),
     # Box 4's gift may be away from the tree.
     ("intersection", TREES, {"_1": "r3c2"}, only("gift", BOX_4, "r4c1 r5c3")),
@@ -333,7 +399,7 @@ SILENT = [
 
 
 def instances(technique, rules, pieces, gone):
-    return instances_on(technique, rules, board(**pieces), gone)
+    return instances_on(technique, rules, pieces if isinstance(pieces, str) else board(**pieces), gone)
 
 
 def instances_on(technique, rules, text, gone):

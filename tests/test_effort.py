@@ -58,6 +58,11 @@ def test_the_defaults_rank_real_solve_times(shared_data):
     assert spearman(effort("classic", times), times["seconds"].to_numpy()) >= 0.72
 
 
+def test_the_defaults_rank_real_queens_times(shared_data):
+    times = pl.read_csv(shared_data("queens/times.csv"))
+    assert spearman(effort("queens", times), times["seconds"].to_numpy()) >= 0.85
+
+
 def test_singles_alone_need_no_notes():
     for name in ("classic", "wolf-goat-cabbage"):
         assert pawdoku.generate(name, 50, tier="easy", seed=1, effort=True)["notes"].max() == 0

@@ -47,6 +47,9 @@ def sentences(messages):
     steps += puzzle.steps() + [
         step for text in farm for step in pawdoku.Puzzle("farm", text, messages=messages).steps()
     ]
+    for name in ("queens", "star-battle"):
+        for text in pawdoku.generate(name, 40, tier="hard", seed=1)["puzzle"]:
+            steps += pawdoku.Puzzle(name, text, messages=messages).steps()
     for step in steps:
         found.setdefault(step.key, step.text)
     boards = {

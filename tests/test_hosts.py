@@ -16,7 +16,7 @@ import pytest
 from helpers import GERMAN_FILE, PETS, TIERS, generate_what_exists, half_played
 from pawdoku import Puzzle, Rules, _engine
 from playwright.sync_api import expect
-from random_rules import random_rule_file
+from random_rules import BOARD_SEEDS, random_rule_file
 
 ROOT = Path(__file__).parents[1]
 GERMAN = json.loads((GERMAN_FILE).read_text(encoding="utf-8"))
@@ -54,7 +54,7 @@ def calls_and_answers(rules, seed):
             continue
         yield ["generate", options | {"n": len(rows), "seed": str(seed)}], rows
         puzzle = Puzzle(rules, rows[0]["puzzle"])
-        weakened = re.sub("[^.]", ".", puzzle.text, count=1)
+        weakened = re.sub(r"^(\.*)[^.:]", r"\1.", puzzle.text)
         yield ["grade", weakened, {"effort": True}], Puzzle(rules, weakened).grade(effort=True)
         yield ["steps", puzzle.text], puzzle.steps()
         for board in (half_played(puzzle, rng) for _ in range(5)):
@@ -64,8 +64,9 @@ def calls_and_answers(rules, seed):
 
 @cache
 def sample():
+    seeds = [*range(20), *range(BOARD_SEEDS, BOARD_SEEDS + 12)]
     games = [(name, None, Rules.load(name)) for name in Rules.built_in()]
-    games += [(source, None, Rules(source)) for source in map(random_rule_file, range(25))]
+    games += [(source, None, Rules(source)) for source in map(random_rule_file, seeds)]
     games += [(Rules.load("farm").to_dict(), GERMAN, Rules.load("farm", GERMAN))]
     asked, expected = [], []
     for number, (given, messages, rules) in enumerate(games):
@@ -89,6 +90,9 @@ def raw_requests():
             {"call": name, **on_puzzle}
             for name in ("grade", "identify", "steps", "hint", "check", "images")
         ),
+        {"call": "generate", "rules": "queens", "seed": 1, "side": [None, 16], "n": 13},
+        {"call": "puzzlink", "rules": "queens", "puzzle": "AABBACBBCCDBCDDD"},
+        {"call": "find", "rules": "queens", "texts": ["A title", "AABB", "ACBB", "CCDB", "CDDD"]},
         {"call": "hint", "messages": GERMAN, **on_puzzle},
         {"call": "find", "rules": "pets", "texts": ["A title", f"1,{PETS}"]},
         {"call": "holds", "rules": "pets", "texts": [PETS, "?"]},

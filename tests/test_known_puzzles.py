@@ -17,6 +17,24 @@ def test_cases_labelled_by_a_sat_solver(name):
     assert set(graded.filter(cases["known_fair"])["status"]) == {"fair"}
 
 
+@pytest.mark.parametrize(
+    ("name", "file", "fair_share"),
+    [
+        ("queens", "queens/daily.csv", 1),
+        ("queens", "queens/community.csv", 0.98),
+        ("star-battle", "star-battle/two-stars.csv", 0.98),
+        ("jigsaw", "jigsaw/published.csv", 0.9),
+    ],
+)
+def test_published_boards_with_regions(shared_data, name, file, fair_share):
+    cases = pl.read_csv(shared_data(file))
+    graded = pawdoku.grade(name, cases["puzzle"])
+    assert (pawdoku.count_solutions(name, cases) == cases.get_column("solutions", default=1)).all()
+    assert graded["solution"].to_list() == cases["solution"].to_list()
+    known = graded.filter(cases.get_column("known_fair", default=True))
+    assert (known["status"] == "fair").mean() >= fair_share
+
+
 def test_rated_classic_puzzles(shared_data):
     rated = pl.read_csv(
         shared_data("sudoku-exchange/rated.csv"), schema_overrides={"puzzle": pl.String}

@@ -4,13 +4,13 @@ import json
 import random
 
 import pawdoku
-from helpers import TIERS, generate_what_exists, rule_file, up_to_tier, with_cell
+from helpers import TIERS, generate_what_exists, rule_file, shown_cells, up_to_tier, with_cell
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from oracle import REACHES, Oracle
-from random_rules import BOUNDS, TECHNIQUES, random_rule_file
+from random_rules import BOARD_SEEDS, BOUNDS, TECHNIQUES, random_rule_file
 
-seeds = st.integers(0, 2**32)
+seeds = st.integers(0, BOARD_SEEDS - 1) | st.integers(BOARD_SEEDS, 2 * BOARD_SEEDS)
 
 
 def playable(seed, n=3, tier=None):
@@ -22,7 +22,7 @@ def playable(seed, n=3, tier=None):
 
 
 def mutated(puzzle, oracle, rng):
-    shown = [cell for cell, symbol in enumerate(puzzle) if symbol != "."]
+    shown = shown_cells(puzzle)
     if shown and rng.random() < 0.6:
         puzzle = with_cell(puzzle, rng.choice(shown), ".")
     if rng.random() < 0.6:
@@ -36,7 +36,8 @@ def test_counts_statuses_and_steps_agree_with_sat(seed):
     source, rng = random_rule_file(seed), random.Random(seed)
     rules, oracle = pawdoku.Rules(source), Oracle(source)
     made = generate_what_exists(rules, 2, seed=seed)["puzzle"].to_list()
-    made = made or ["." * len(oracle.cells)]
+    rows = ":" + "".join(chr(65 + cell // oracle.side) for cell in oracle.cells)
+    made = made or ["." * len(oracle.cells) + rows * (rules.regions in ("irregular", "jigsaw"))]
     for text in made + [mutated(puzzle, oracle, rng) for puzzle in made * 2]:
         solutions, puzzle = oracle.solutions(text, 5), pawdoku.Puzzle(rules, text)
         assert all(map(oracle.obeys, solutions))
@@ -87,11 +88,11 @@ def test_generated_puzzles_hold_their_tier_from_both_sides_and_are_irreducible(s
     for puzzle, solution, reached in rows.select("puzzle", "solution", "tier").rows():
         assert oracle.obeys(solution)
         assert tier in (None, reached)
-        assert sum(map(puzzle.count, oracle.entities)) <= rules.max_givens
+        assert sum(map(puzzle.split(":")[0].count, oracle.entities)) <= rules.max_givens
         below = ([None, *TIERS])[TIERS.index(reached)]
         assert pawdoku.grade(up_to_tier(rules, reached), puzzle)["status"][0] == "fair"
         assert pawdoku.grade(up_to_tier(rules, below), puzzle)["status"][0] == "needs_trial"
-        shown = [cell for cell, symbol in enumerate(puzzle) if symbol != "."]
+        shown = shown_cells(puzzle)
         smaller = pawdoku.grade(allowed, [with_cell(puzzle, cell, ".") for cell in shown])
         for cell, status, other in zip(shown, smaller["status"], smaller["solution"], strict=True):
             same = with_cell(solution, cell, ".") if puzzle[cell] in oracle.clues else solution
@@ -102,12 +103,12 @@ def test_generated_puzzles_hold_their_tier_from_both_sides_and_are_irreducible(s
 @given(seeds, st.sampled_from(TIERS))
 def test_knowing_more_never_stalls_the_default_techniques(seed, tier):
     rules = pawdoku.Rules(random_rule_file(seed).split("[techniques")[0])
-    rows, allowed = generate_what_exists(rules, 8, seed=1, tier=tier), up_to_tier(rules, tier)
+    rows, allowed = generate_what_exists(rules, 8 if seed < BOARD_SEEDS else 2, seed=1, tier=tier), up_to_tier(rules, tier)
     assume(rows.height)
     for puzzle, solution in rows.select("puzzle", "solution").rows():
         more = [
             with_cell(puzzle, cell, symbol.replace(".", "x"))
-            for cell, symbol in enumerate(solution)
+            for cell, symbol in enumerate(solution.split(":")[0])
         ]
         assert set(pawdoku.grade(allowed, more)["status"]) == {"fair"}
 

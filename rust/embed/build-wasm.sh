@@ -20,7 +20,8 @@ flags=$(printf -- '--remap-path-prefix=%s\037' "$PWD=." "$(rustc --print sysroot
 for crates in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*; do
     flags=$flags$(printf -- '--remap-path-prefix=%s\037' "$crates=crates")
 done
-CARGO_ENCODED_RUSTFLAGS=${flags%?} cargo rustc --locked -p pawdoku-embed --crate-type cdylib \
+# Without vector instructions, each operation on a set of cells would be spelled out row by row.
+CARGO_ENCODED_RUSTFLAGS=$flags-Ctarget-feature=+simd128 cargo rustc --locked -p pawdoku-embed --crate-type cdylib \
     --profile wasm --target $target --target-dir target/wasm-build
 cp target/wasm-build/$target/wasm/pawdoku.wasm "$1"
 chmod -x "$1"

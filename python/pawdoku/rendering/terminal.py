@@ -62,8 +62,9 @@ def board(rules: Rules, cells: Sequence[str], styles: Mapping[int, str]) -> Text
         if areas.are_regions or any(above):
             wall = ""
             for column, stroke in enumerate("-" if is_wall else " " for is_wall in above):
-                around = {areas.at(row - up, column - left) for up in (0, 1) for left in (0, 1)}
-                corner = ("+" if len(around) > 1 else " ") + stroke
+                meets = areas.at(row - 1, column - 1) != areas.at(row - 1, column)
+                meets |= areas.at(row, column - 1) != areas.at(row, column)
+                corner = ("+" if meets else stroke) + stroke
                 name = letters.get(row * side + column, stroke)
                 wall += corner * walled[column] + name.rjust(width, stroke) + stroke
             text.append(f"\n{'':{width}} {wall}+", "dim")

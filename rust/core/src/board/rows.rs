@@ -150,7 +150,7 @@ impl Iterator for CellIter {
         {
             (self.words, self.start, skipped) = ([b, c, d, 0], self.start + 64, rest);
         }
-        (0..skipped).for_each(|_| self.words[0] &= self.words[0].wrapping_sub(1));
+        (0..skipped.min(64)).for_each(|_| self.words[0] &= self.words[0].wrapping_sub(1));
         self.next()
     }
 }

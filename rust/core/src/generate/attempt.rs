@@ -4,7 +4,7 @@ use pawdoku_base::results::Graded;
 
 use super::draft::Draft;
 use super::options::Plan;
-use super::regions::Shapes;
+use super::regions::{MAPS, Shapes};
 use super::reshape::reshape;
 use super::{Rejection, Work};
 use crate::board::{Board, Cells, PLAIN};
@@ -16,16 +16,20 @@ use crate::rules::Rules;
 use crate::search::{NotPlanted, plant};
 use crate::solver::{Knowledge, memory};
 
-const PLANT_NODES: u64 = if PLAIN { 500 } else { 600 };
+const PLANT_NODES: u64 = 500;
 /// Every so often an attempt searches for long enough to prove that the rules are impossible, or
 /// to find the few solutions of very tight ones.
 const LONG_PLANT_EVERY: u64 = 4096;
 const FIRST_LONG_PLANT: u64 = 1000;
 const LONG_PLANT_NODES: u64 = 500_000;
-/// Most maps of regions have no solution.
-const MAPS: usize = 32;
 const REPAIRS: usize = 4;
 const SHAKEN_PIECES: usize = 2;
+
+/// More where a solution has more pieces than any plain board's.
+fn plant_nodes(rules: &Rules) -> u64 {
+    let pieces = (rules.load() * rules.grid.side) as u64;
+    PLANT_NODES * pieces.div_ceil(100).pow(2)
+}
 
 pub(super) fn attempt<const N: usize>(
     plan: &Plan,
@@ -36,7 +40,7 @@ pub(super) fn attempt<const N: usize>(
     let tier_streams = plan.asked.tier.map_or(0, |tier| (tier as u64 + 1) << 60);
     let random = &mut Random::new(plan.asked.seed, index ^ tier_streams);
     let node_limit =
-        if index % LONG_PLANT_EVERY == FIRST_LONG_PLANT { LONG_PLANT_NODES } else { PLANT_NODES };
+        if index % LONG_PLANT_EVERY == FIRST_LONG_PLANT { LONG_PLANT_NODES } else { plant_nodes(&plan.rules) };
     let rules = &plan.rules;
     if !PLAIN && rules.file.layout.has_own_regions() {
         return with_regions::<N>(plan, random, work);
@@ -59,9 +63,9 @@ fn with_regions<const N: usize>(
 ) -> Result<Graded, Rejection> {
     let shapes = Shapes::draw(&plan.rules, random);
     let mut rules = plan.rules.clone();
-    let planted = (0..MAPS).find_map(|_| {
-        rules.grid.lay(&shapes.regions(&plan.rules.grid, random)?);
-        plant::<N>(&rules, random, PLANT_NODES, &mut work.nodes).ok()
+    let planted = (0..MAPS).find_map(|tried| {
+        rules.grid.lay(&shapes.regions(&plan.rules.grid, tried, random)?);
+        plant::<N>(&rules, random, plant_nodes(&rules), &mut work.nodes).ok()
     });
     let full = planted.ok_or(Rejection::NothingPlanted)?;
     shapes.stir(&mut rules, &full, random);

@@ -6,6 +6,9 @@ use crate::board::{Board, Cell, Cells, Grid, Unit};
 use crate::random::Random;
 use crate::rules::Rules;
 
+/// Most maps have no solution, so an attempt draws up to this many.
+pub(super) const MAPS: u32 = 32;
+
 /// The sizes that one attempt's regions keep to.
 pub(super) struct Shapes {
     smallest: u32,
@@ -29,24 +32,25 @@ impl Shapes {
             return Self { smallest: side, largest: side, skew: None, trades };
         }
         let (smallest, percent, skew) = match load {
-            1 => ([1, 1, 2, 2, 3, 3][random.below(6)], 50, 3),
+            1 => ([1, 2, 2, 3, 3, 3, 4, 4][random.below(8)], 60, 3),
             _ => (2 * load - 1 + [0, 1, 1, 2, 2, 2][random.below(6)], 24, 2),
         };
-        let smallest = if smallest + 2 > side { load } else { smallest };
+        let smallest = smallest.min(side / 2).max(load);
         let largest = (cells as u32 * percent / 100).max(2 * side);
         let skew = (2 * load <= side).then_some(skew);
         Self { smallest, largest, skew, trades: [2 * cells, 0] }
     }
 
-    pub fn regions(&self, grid: &Grid, random: &mut Random) -> Option<Vec<Cells>> {
+    /// The more maps were `tried`, the larger its regions start.
+    pub fn regions(&self, grid: &Grid, tried: u32, random: &mut Random) -> Option<Vec<Cells>> {
         match self.skew {
-            Some(skew) => self.grow(grid, skew, random),
+            Some(skew) => self.grow(grid, self.smallest + (grid.side as u32 - self.smallest) * tried.pow(2) / MAPS.pow(2), skew, random),
             None => Some(self.even(grid, random)),
         }
     }
 
     /// Each region spreads from a cell of its own, at a pace of its own.
-    fn grow(&self, grid: &Grid, skew: i32, random: &mut Random) -> Option<Vec<Cells>> {
+    fn grow(&self, grid: &Grid, start: u32, skew: i32, random: &mut Random) -> Option<Vec<Cells>> {
         let (mut free, mut regions) = (grid.all, Vec::with_capacity(grid.side));
         let spread = |region: &mut Cells, free: &mut Cells, random: &mut Random| {
             let choices = if region.any() { region.neighbours() & *free } else { *free };
@@ -59,6 +63,9 @@ impl Shapes {
             let mut region = Cells::NONE;
             (0..self.smallest).try_for_each(|_| spread(&mut region, &mut free, random))?;
             regions.push(region);
+        }
+        for _ in self.smallest..start {
+            regions.iter_mut().for_each(|region| spread(region, &mut free, random).unwrap_or_default());
         }
         let pace = |_| {
             let drawn = random.fraction();

@@ -9,7 +9,7 @@ use crate::rules::Rules;
 use crate::solver::{Gate, Position};
 
 /// Moves without progress before a fresh start, for each entity and each that shares its region.
-const PATIENCE: usize = 2;
+const PATIENCE: usize = 3;
 /// Most cells that are drawn lie on no border, or hold a region together.
 const DRAWS: usize = 64;
 

@@ -221,6 +221,8 @@ pub(crate) fn entities_of<const N: usize>(rules: &Rules) -> Range<Piece> {
 macro_rules! sized {
     ($rules:expr, $n:ident => $body:expr) => {
         match $rules.file.entities {
+            // Each size is another copy of the solver, and WebAssembly is downloaded.
+            #[cfg(not(target_family = "wasm"))]
             1 => {
                 const $n: usize = 1;
                 $body

@@ -18,17 +18,18 @@ impl<const N: usize> State<N> {
         self.possible[entity] - self.settled[entity]
     }
 
-    /// A placement among the fewest alternatives, or `None` when all is settled.
+    /// A placement among the fewest alternatives, or `None` when all is settled. `pick` says which of
+    /// so many.
     #[inline]
-    pub(super) fn narrowest_choice(&self, rules: &Rules) -> Option<(Piece, Cell)> {
+    pub(super) fn narrowest_choice(&self, rules: &Rules, mut pick: impl FnMut(usize) -> usize) -> Option<(Piece, Cell)> {
         if N > 2
             && rules.is_dense()
-            && let Some(choice) = self.cell_with_two_entities(rules)
+            && let Some(choice) = self.cell_with_two_entities(rules, &mut pick)
         {
             return Some(choice);
         }
         for entity in entities_of::<N>(rules).filter(|_| rules.grid.quota() == 1) {
-            if let Some(cell) = in_rows_of_two(self.undecided(entity)).first() {
+            if let Some(cell) = in_rows_of_two(self.undecided(entity)).into_iter().nth(pick(2)) {
                 return Some((entity, cell));
             }
         }
@@ -42,16 +43,16 @@ impl<const N: usize> State<N> {
                 let cells = undecided & rules.grid.cells_of(unit);
                 match cells.len() {
                     0 => {}
-                    2 => return Some((entity, cells.first()?)),
+                    2 => return Some((entity, cells.into_iter().nth(pick(2))?)),
                     count if count < narrowest.0 => narrowest = (count, entity, cells),
                     _ => {}
                 }
             }
         }
-        Some((narrowest.1, narrowest.2.first()?))
+        Some((narrowest.1, narrowest.2.into_iter().nth(pick(narrowest.2.len() as usize))?))
     }
 
-    fn cell_with_two_entities(&self, rules: &Rules) -> Option<(Piece, Cell)> {
+    fn cell_with_two_entities(&self, rules: &Rules, mut pick: impl FnMut(usize) -> usize) -> Option<(Piece, Cell)> {
         let [mut once, mut twice, mut thrice] = [Cells::NONE; 3];
         for possible in self.possible {
             thrice |= twice & possible;
@@ -59,7 +60,8 @@ impl<const N: usize> State<N> {
             once |= possible;
         }
         let cell = (twice - thrice).first()?;
-        Some((entities_of::<N>(rules).find(|&entity| self.possible[entity].contains(cell))?, cell))
+        let mut entities = entities_of::<N>(rules).filter(|&entity| self.possible[entity].contains(cell));
+        Some((entities.nth(pick(2))?, cell))
     }
 
     /// Any placement still open, each cell of its entity as likely as another.

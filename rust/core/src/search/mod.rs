@@ -7,7 +7,7 @@ mod state;
 
 use std::ops::ControlFlow;
 
-use crate::board::{Board, Cell, Cells, Piece};
+use crate::board::{Board, Cell, Cells, PLAIN, Piece};
 use crate::parallel::{Stopped, Watch};
 use crate::random::Random;
 use crate::rules::{Rules, entities_of, sized};
@@ -18,7 +18,7 @@ use state::{Problem, State};
 pub const NODE_LIMIT: u64 = 2_000_000;
 const BRIEF_NODES: u64 = 100;
 const NODES_BETWEEN_CHECKS: u64 = 256;
-/// Planting picks cells anywhere for this many dead ends, then only where choices are fewest.
+/// Planting a plain board picks cells anywhere for this many dead ends, then only where choices are fewest.
 const FREE_DEAD_ENDS: u64 = 8;
 
 #[derive(Clone, Debug)]
@@ -90,8 +90,10 @@ impl<'a, const N: usize> Search<'a, N> {
     fn choose(&mut self, state: &State<N>) -> Option<(Piece, Cell)> {
         let rules = self.problem.rules;
         match &mut self.random {
+            // A free choice rarely suits the small regions of other boards.
+            Some(random) if !PLAIN => state.narrowest_choice(rules, |count| random.below(count)),
             Some(random) if self.dead_ends < FREE_DEAD_ENDS => state.random_choice(rules, random),
-            _ => state.narrowest_choice(rules),
+            _ => state.narrowest_choice(rules, |_| 0),
         }
     }
 
