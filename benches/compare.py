@@ -21,17 +21,22 @@ def time_workloads() -> dict[str, float]:
     assert Path(pawdoku.__file__).is_relative_to(os.environ["PYTHONPATH"])
     jobs = {
         f"generate {name}": lambda name=name: pawdoku.generate(name, 2000, seed=1, threads=1)
-        for name in ("pets", "wolf-goat-cabbage", "classic")
+        for name in ("pets", "wolf-goat-cabbage", "classic", "christmas", "monsters")
     }
     for path in sorted((ROOT / "tests" / "cases").glob("*.csv")):
+        if path.stem not in pawdoku.Rules.built_in():
+            continue
         given = path.stem, pl.read_csv(path)["puzzle"].to_list() * 20
         jobs[f"count {path.stem}"] = lambda given=given: pawdoku.count_solutions(*given, threads=1)
         jobs[f"grade {path.stem}"] = lambda given=given: pawdoku.grade(*given, threads=1)
+    puzzles = pawdoku.generate("classic", 1000, seed=1)["puzzle"]
+    jobs["count classic"] = lambda: pawdoku.count_solutions("classic", [*puzzles] * 10, threads=1)
+    jobs["effort classic"] = lambda: pawdoku.grade("classic", puzzles[:300], effort=True, threads=1)
     times = {}
     for name, job in jobs.items():
         start = time.perf_counter()
-        puzzles = len(job())
-        times[name] = (time.perf_counter() - start) / puzzles
+        count = len(job())
+        times[name] = (time.perf_counter() - start) / count
     return times
 
 

@@ -44,7 +44,17 @@ def race(benchmark):
         benchmark.extra_info["ratio"] = ratio
         mine, theirs = (f"{statistics.median(times) * 1e6:,.2f}" for times in (mine, theirs))
         verdict = "met" if ratio >= target else "MISSED"
-        ROWS.append([work, mine, peer_name, theirs, f"{ratio:.2f}×", f"{target:g}×", verdict])
+        ROWS.append(
+            [
+                work,
+                mine,
+                peer_name,
+                theirs,
+                f"{ratio:.{2 if ratio > 0.5 else 3}f}×",
+                f"{target:g}×",
+                verdict,
+            ]
+        )
 
     return run
 

@@ -138,7 +138,9 @@ def report(part: Evidence, fitted: dict[str, float], fits: list[dict[str, float]
     }
     print(f"\n{part.game + ': Spearman against seconds':41}{'95% interval':>19}{'n':>6}")
     for name, values in measures.items():
-        row = spearman_interval(values.astype(float), part.table["seconds"].to_numpy().astype(float))
+        row = spearman_interval(
+            values.astype(float), part.table["seconds"].to_numpy().astype(float)
+        )
         print(f"{name:34}{row['spearman']:7.3f}{row['low']:9.3f} to {row['high']:6.3f}{row['n']:6}")
 
 

@@ -45,6 +45,19 @@ def test_count_classic(race, pytestconfig):
     race("count rated classic", puzzles and counting("classic", puzzles), "qqwing", peer, 20)
 
 
+@pytest.mark.parametrize(
+    ("name", "n", "times_pets"), [("queens", 600, 10), ("star-battle", 40, 500)]
+)
+def test_generate_regions(race, name, n, times_pets):
+    race(
+        f"generate {name}",
+        generating(name, n),
+        "our Pets",
+        generating("pets", 5000),
+        1 / times_pets,
+    )
+
+
 def test_generate_classic(race):
     race(
         "generate classic",

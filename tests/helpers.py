@@ -72,8 +72,10 @@ def half_played(puzzle, rng):
 
 
 def generate_what_exists(rules, n, **options):
+    # An attempt that draws regions tries many maps.
+    patience = 40 if rules.regions in ("irregular", "jigsaw") else 300
     try:
-        return pawdoku.generate(rules, n, patience=300, threads=1, **options)
+        return pawdoku.generate(rules, n, patience=patience, threads=1, **options)
     except pawdoku.GenerationError as error:
         return error.found
 

@@ -9,6 +9,7 @@ class Stall:
 
     def __init__(self, oracle, puzzle):
         self.oracle, self.board, gone = oracle, list(puzzle.text), set()
+        oracle.lay(puzzle.text)
         for step in puzzle.steps():
             step.write_on(self.board, puzzle.rules)
             gone |= {(cell, oracle.symbols[name]) for cell, name in step.eliminations}
@@ -31,7 +32,8 @@ class Stall:
 
         def is_allowed(cell, entity):
             if board[cell] != "." or any(
-                board[i] == entity for unit in self.units_of[cell] for i in unit
+                sum(board[i] == entity for i in unit) >= self.oracle.quota
+                for unit in self.units_of[cell]
             ):
                 return False
             after = [*board[:cell], entity, *board[cell + 1 :]]
@@ -43,10 +45,17 @@ class Stall:
 
     def counts(self, board):
         """What each unit and piece asks for: a name, cells, the pieces that count, and how many."""
+        quota = self.oracle.quota
         for number, unit in enumerate(self.oracle.units):
-            yield f"unit {number}", unit, set(self.oracle.entities), len(self.oracle.entities)
+            yield (
+                f"unit {number}",
+                unit,
+                set(self.oracle.entities),
+                len(self.oracle.entities) * quota,
+            )
             yield from (
-                (f"{entity} of unit {number}", unit, {entity}, 1) for entity in self.oracle.entities
+                (f"{entity} of unit {number}", unit, {entity}, quota)
+                for entity in self.oracle.entities
             )
         for each, sees, reach, least, _ in self.rules:
             yield from (

@@ -129,7 +129,9 @@ class Oracle:
             if self.quota > 1:
                 held = [at[entity, i] for i in unit]
                 is_small = len(held) < self.quota
-                yield from [[]] if is_small else CardEnc.equals(held, self.quota, vpool=pool).clauses
+                yield from (
+                    [[]] if is_small else CardEnc.equals(held, self.quota, vpool=pool).clauses
+                )
                 continue
             yield [at[entity, i] for i in unit]
             yield from ([-at[entity, i], -at[entity, j]] for i, j in combinations(unit, 2))

@@ -23,7 +23,9 @@ APART = ("A", "A", "king", "at_most", 0)
 STARS, PAIRS = make_rules(rules=[APART], per_unit=2, regions="none"), make_rules(per_unit=2)
 CROSSED = make_rules(extra_units=["diagonals", ["r1c2", "r1c4", "r1c6"]])
 COUNTED = make_rules(
-    clues="PQ", rules=[("P", "A", "king", "at_most", 2), ("Q", "A", "king", "at_least", 2)], per_unit=2
+    clues="PQ",
+    rules=[("P", "A", "king", "at_most", 2), ("Q", "A", "king", "at_least", 2)],
+    per_unit=2,
 )
 BANDS = "AABBC AABBC DDCCC DDEEE DEEEE"
 SHARES = [(cell, "queen") for cell in cells("r1c5 r2c5 r3c1 r3c2 r5c2", 5)]
@@ -57,7 +59,14 @@ FIRING = [
     ("box_single", CROSSED, {"x": "r1c2 r1c4"}, [], [(5, "A")], []),
     ("box_single", PAIRS, {}, only("A", BOX_1, "r1c1 r3c3"), [(0, "A"), (20, "A")], []),
     ("line_single", PAIRS, {"A": "r1c1"}, only("A", row(1), "r1c1 r1c9"), [(8, "A")], []),
-    ("line_single", CROSSED, {"x": " ".join(f"r{n}c{n}" for n in range(2, 10))}, [], [(0, "A")], []),
+    (
+        "line_single",
+        CROSSED,
+        {"x": " ".join(f"r{n}c{n}" for n in range(2, 10))},
+        [],
+        [(0, "A")],
+        [],
+    ),
     ("intersection", CROSSED, {}, [], [], only("A", row(1), "r1c2 r1c4 r1c6")),
     (
         "intersection",
@@ -399,7 +408,9 @@ SILENT = [
 
 
 def instances(technique, rules, pieces, gone):
-    return instances_on(technique, rules, pieces if isinstance(pieces, str) else board(**pieces), gone)
+    return instances_on(
+        technique, rules, pieces if isinstance(pieces, str) else board(**pieces), gone
+    )
 
 
 def instances_on(technique, rules, text, gone):

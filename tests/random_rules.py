@@ -19,22 +19,35 @@ BOARD_SEEDS = 2**32
 def _board_rule_file(seed):
     rng = random.Random(seed)
     regions = rng.choice(["boxes", "none", "irregular", "irregular", "jigsaw"])
-    per_unit, entities = rng.choice([(1, "A"), (1, "A"), (1, "AB"), (1, "ABCD"), (2, "A"), (2, "AB"), (3, "A")])
+    per_unit, entities = rng.choice(
+        [(1, "A"), (1, "A"), (1, "AB"), (1, "ABCD"), (2, "A"), (2, "AB"), (3, "A")]
+    )
     box = rng.choice([(2, 3), (3, 2), (2, 4), (3, 3), (2, 5)])
     side = box[0] * box[1] if regions == "boxes" else rng.choice([4, 5, 6, 7, 8, 10])
-    keys = {"per_unit": per_unit} | ({} if regions == "boxes" else {"regions": regions, "side": side})
+    keys = {"per_unit": per_unit} | (
+        {} if regions == "boxes" else {"regions": regions, "side": side}
+    )
     names = [f"r{r + 1}c{c + 1}" for r in range(side) for c in range(side)]
     extras = ["diagonals", rng.sample(names, side), rng.sample(names, side + 2)]
     keys["extra_units"] = rng.sample(extras, rng.choice([0, 0, 1, 2]) if regions != "boxes" else 1)
     clues = "PQ"[: rng.choice([0, 0, 1, 2])]
     rules = [("A", "A", "king", "at_most", 0)] * (3 * per_unit < side and rng.random() < 0.6)
     for each in [*clues, *rng.sample(entities, rng.choice([0, 1]))]:
-        rules += [(each, rng.choice(entities + clues), rng.choice([*REACHES, "king"]), *rng.choice(BOUNDS))]
+        rules += [
+            (
+                each,
+                rng.choice(entities + clues),
+                rng.choice([*REACHES, "king"]),
+                *rng.choice(BOUNDS),
+            )
+        ]
     overrides = [
         f'[techniques.{name}]\ntier = "{rng.choice(TIERS)}"'
         for name in rng.sample(TECHNIQUES, rng.choice([0, 0, 2]))
     ]
-    return rule_file(box, entities, clues, rules, rng.choice([0, 3, 81]), "\n".join(overrides), **keys)
+    return rule_file(
+        box, entities, clues, rules, rng.choice([0, 3, 81]), "\n".join(overrides), **keys
+    )
 
 
 def random_rule_file(seed):

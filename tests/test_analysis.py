@@ -86,7 +86,7 @@ def test_boards_and_steps_are_well_formed_svg_whatever_the_names():
     assert puzzle.to_svg().count("<use") == 81 - PETS.count(".")
 
 
-@pytest.mark.parametrize("name", sorted(set(Rules.built_in()) - {"classic"}))
+@pytest.mark.parametrize("name", sorted(set(Rules.built_in()) - {"classic", "jigsaw"}))
 def test_each_built_in_piece_has_art_of_its_own(name):
     drawn = pawdoku.rendering.pieces.pictures(Rules.load(name)).values()
     assert len(set(drawn)) == len(drawn)

@@ -46,7 +46,10 @@ def is_connected(puzzle):
         ({"per_unit": 5}, "a row of 9 cells cannot hold 5 each of 2 entities"),
         ({"extra_units": ["diagonal"]}, 'extra_units[1]: unknown extra unit "diagonal"; did you'),
         ({"extra_units": ["r1c1", "r1c2"]}, "need a list of their own"),
-        ({"extra_units": [["r1c1", "r10c1"]]}, "extra_units[1][2]: expected a cell from r1c1 to r9c9"),
+        (
+            {"extra_units": [["r1c1", "r10c1"]]},
+            "extra_units[1][2]: expected a cell from r1c1 to r9c9",
+        ),
         ({"extra_units": [["r1c1", "r1c1"]]}, "r1c1 is listed twice"),
         ({"extra_units": [["r1c1"]]}, "has 1 cells, but must hold 2 entities"),
     ],
@@ -59,14 +62,24 @@ def test_a_bad_key_is_named(keys, message):
 
 
 def test_the_rules_say_what_every_unit_holds():
-    rules = make_rules(entities="AB", regions="none", side=6, per_unit=2, extra_units=["diagonals", ["r2c2", "r1c1", "r1c2", "r3c3"]])
+    rules = make_rules(
+        entities="AB",
+        regions="none",
+        side=6,
+        per_unit=2,
+        extra_units=["diagonals", ["r2c2", "r1c1", "r1c2", "r3c3"]],
+    )
     assert rules.sentences[0] == (
         "Every row and column holds exactly 2 each of As and Bs. So does each of the two long "
         "diagonals. So does group 1: r1c1, r1c2, r2c2 and r3c3. All other cells stay empty."
     )
     assert Rules.from_dict(rules.to_dict()) == rules
     assert (rules.box, rules.side, rules.regions, rules.per_unit) == (None, 6, "none", 2)
-    assert Rules.load("queens").sentences[0].startswith("Every row, column and region holds exactly one queen.")
+    assert (
+        Rules.load("queens")
+        .sentences[0]
+        .startswith("Every row, column and region holds exactly one queen.")
+    )
 
 
 @pytest.mark.parametrize(
@@ -94,14 +107,21 @@ def test_the_rules_say_what_every_unit_holds():
 def test_a_map_is_read_in_any_form(text, tmp_path):
     assert Puzzle("queens", text).text == TEXT
     (tmp_path / "two.txt").write_text(f"{text}\n\n{text}\n", encoding="utf-8")
-    assert pl.concat(pawdoku.grade_file("queens", tmp_path / "two.txt"))["puzzle"].to_list() == [TEXT] * 2
+    assert (
+        pl.concat(pawdoku.grade_file("queens", tmp_path / "two.txt"))["puzzle"].to_list()
+        == [TEXT] * 2
+    )
 
 
 @pytest.mark.parametrize(
     ("rules", "text", "message"),
     [
         ("queens", MAP.replace("D", "C"), "has 3 regions, but a board of side 4 needs 4"),
-        ("queens", MAP[:-1] + "E", 'has 5 regions, but a board of side 4 needs 4; the smallest is "E", which starts at r4c4'),
+        (
+            "queens",
+            MAP[:-1] + "E",
+            'has 5 regions, but a board of side 4 needs 4; the smallest is "E", which starts at r4c4',
+        ),
         ("queens", MAP + "A", "found 17 cells in the regions"),
         ("queens", "AABB\nACB\nCCDBB\nCDDD", "line 2 of the regions has 3 cells"),
         ("queens", "Q" + "." * 15, "cells with no regions"),
@@ -109,7 +129,11 @@ def test_a_map_is_read_in_any_form(text, tmp_path):
         ("queens", "K" + TEXT[1:], 'cell r1c1: unknown symbol "K"'),
         ("queens", f"{TEXT}:{MAP}", "more than two layers"),
         ("jigsaw", MAP, "side 4 takes 1 to 4 entities, not 9"),
-        (make_rules(regions="jigsaw"), MAP, 'region A ("A", which starts at r1c1) has 3 cells, but a jigsaw region has 4'),
+        (
+            make_rules(regions="jigsaw"),
+            MAP,
+            'region A ("A", which starts at r1c1) has 3 cells, but a jigsaw region has 4',
+        ),
         (make_rules(regions="none"), TEXT, "these rules have no regions"),
         ("star-battle", ADDRESS, "1 stars to a unit, but these rules have per_unit = 2"),
         ("queens", ADDRESS[:-1], "5 digits of walls, but a board of side 4 has 6"),
@@ -124,13 +148,20 @@ def test_a_bad_map_is_named(rules, text, message):
     assert message in str(raised.value)
 
 
+@pytest.mark.parametrize("between", [":", " ", ","])
+def test_givens_beside_their_map_are_kept(between):
+    assert Puzzle("queens", f".Q..............{between}{MAP}").text == f".Q{TEXT[2:]}"
+
+
 def test_a_damaged_map_spoils_no_other(tmp_path):
     good = pawdoku.generate("queens", 3, side="6..7", seed=1)["puzzle"]
     grids = []
     for text in good:
         regions, side = text.split(":")[1], Puzzle("queens", text).side
         grids.append("\n".join(regions[start : start + side] for start in range(0, side**2, side)))
-    (tmp_path / "maps.txt").write_text(f"Day 1\n{grids[0]}\n\nDay 2\n{grids[1][1:]}\n\nDay 3\n{grids[2]}\n")
+    (tmp_path / "maps.txt").write_text(
+        f"Day 1\n{grids[0]}\n\nDay 2\n{grids[1][1:]}\n\nDay 3\n{grids[2]}\n"
+    )
     rows = pl.concat(pawdoku.grade_file("queens", tmp_path / "maps.txt"))
     assert rows["status"].to_list() == ["fair", "invalid", "fair"]
     assert rows["puzzle"][2] == good[2]
@@ -154,7 +185,9 @@ def test_a_players_board_need_not_repeat_the_regions():
     puzzle = Puzzle("queens", pawdoku.generate("queens", 1, side=5, seed=1)["puzzle"][0])
     assert puzzle.hint(puzzle.solve()[:25]).kind == puzzle.hint(puzzle.solve()).kind == "solved"
     assert puzzle.hint(puzzle.to_numpy()) == puzzle.hint()
-    assert [fault.kind for fault in Puzzle("queens", MAP).check("Q....Q..........")] == ["too_many"] * 2
+    assert [fault.kind for fault in Puzzle("queens", MAP).check("Q....Q..........")] == [
+        "too_many"
+    ] * 2
     with pytest.raises(PuzzleError, match="other regions"):
         Puzzle("queens", MAP).check("." * 16 + ":AAAABBBBCCCCDDDD")
 
@@ -173,7 +206,9 @@ def test_ids_never_change(vector):
 
 def test_the_generated_side_is_no_part_of_an_id():
     ray = ("A", "A", "up", "at_most", 1)
-    ids = {Puzzle(make_rules(rules=[ray], regions="irregular", side=side), MAP).id for side in (5, 12)}
+    ids = {
+        Puzzle(make_rules(rules=[ray], regions="irregular", side=side), MAP).id for side in (5, 12)
+    }
     assert len(ids) == 1
 
 
@@ -181,7 +216,13 @@ def test_the_generated_side_is_no_part_of_an_id():
     "keys",
     [
         {"box": (4, 4), "entities": "ABCDEFGHIJKLMNOP", "max_givens": 256},
-        {"box": (3, 4), "entities": "AB", "clues": "P", "rules": [("P", "AB", "king", "at_most", 0)], "max_givens": 9},
+        {
+            "box": (3, 4),
+            "entities": "AB",
+            "clues": "P",
+            "rules": [("P", "AB", "king", "at_most", 0)],
+            "max_givens": 9,
+        },
         {"entities": "123456789", "max_givens": 81, "extra_units": ["diagonals"]},
         {"regions": "none", "side": 6, "entities": "AB", "per_unit": 3, "max_givens": 36},
         {"regions": "jigsaw", "side": 7, "rules": [APART], "max_givens": 2},
@@ -191,8 +232,20 @@ def test_the_generated_side_is_no_part_of_an_id():
         {"regions": "irregular", "side": 16, "rules": [APART], "max_givens": 0},
         {"regions": "irregular", "side": 7, "entities": "AB", "max_givens": 1},
         {"regions": "irregular", "side": 7, "entities": "AB", "rules": [APART], "max_givens": 0},
-        {"regions": "irregular", "side": 6, "clues": "P", "rules": [("A", "P", "king", "at_least", 1)], "max_givens": 0},
-        {"regions": "irregular", "side": 8, "rules": [APART], "extra_units": ["diagonals"], "max_givens": 0},
+        {
+            "regions": "irregular",
+            "side": 6,
+            "clues": "P",
+            "rules": [("A", "P", "king", "at_least", 1)],
+            "max_givens": 0,
+        },
+        {
+            "regions": "irregular",
+            "side": 8,
+            "rules": [APART],
+            "extra_units": ["diagonals"],
+            "max_givens": 0,
+        },
         {"regions": "irregular", "side": 8, "per_unit": 2, "rules": [APART], "max_givens": 0},
         {"regions": "irregular", "side": 14, "per_unit": 3, "rules": [APART], "max_givens": 0},
     ],

@@ -79,14 +79,21 @@ def test_neighbouring_regions_never_share_a_colour():
     for text in pawdoku.generate(rules, 8, side="9..16", seed=1)["puzzle"]:
         areas = Areas.of(rules, text)
         colours, side = areas.colours(), areas.side
-        pairs = {(areas.at(r, c), areas.at(r + d, c + 1 - d)) for r in range(side) for c in range(side) for d in (0, 1)}
+        pairs = {
+            (areas.at(r, c), areas.at(r + d, c + 1 - d))
+            for r in range(side)
+            for c in range(side)
+            for d in (0, 1)
+        }
         assert all(colours[a] != colours[b] for a, b in pairs if b and a != b)
         assert len(set(colours.values())) == len(PALETTE)
         assert re.findall(r">([A-P])</text>", Puzzle(rules, text).to_svg()) == sorted(colours)
 
 
 # Viénot, Brettel and Mollon (1999), on linear RGB.
-@pytest.mark.parametrize("mix", [[0.1124, 0.8876, 0.004], [0.2928, 0.7072, -0.0223]], ids=["protan", "deutan"])
+@pytest.mark.parametrize(
+    "mix", [[0.1124, 0.8876, 0.004], [0.2928, 0.7072, -0.0223]], ids=["protan", "deutan"]
+)
 def test_the_colours_differ_without_red_and_green(mix):
     linear = (np.array([[*bytes.fromhex(colour[1:])] for colour in PALETTE]) / 255) ** 2.2
     yellow = linear[:, :2] @ mix[:2]

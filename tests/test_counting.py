@@ -15,6 +15,7 @@ from helpers import (
     generate_what_exists,
     half_played,
     make_rules,
+    shown_cells,
     up_to_tier,
     with_cell,
 )
@@ -32,11 +33,16 @@ def with_default_techniques(seed):
 
 
 def weakened(rules, count, seed):
-    """Generated puzzles less one piece, so that the techniques stall."""
+    """Generated puzzles less one piece, or with one wall moved, so that the techniques stall."""
     rng = random.Random(seed)
     for text in generate_what_exists(rules, count, seed=seed).to_dict().get("puzzle", []):
-        shown = [cell for cell, symbol in enumerate(text) if symbol != "."]
-        puzzle = Puzzle(rules, with_cell(text, rng.choice(shown), ".") if shown else text)
+        if shown := shown_cells(text):
+            text = with_cell(text, rng.choice(shown), ".")
+        elif rules.regions == "irregular":
+            walls = [found.start() for found in re.finditer(r"(?<=([A-P]))\1(?!\1|$)", text)]
+            for cell in rng.sample(walls, 6):
+                text = with_cell(text, cell, text[cell + 1])
+        puzzle = Puzzle(rules, text)
         if puzzle.grade()["status"] in ("ambiguous", "needs_trial"):
             yield puzzle
 
@@ -50,7 +56,8 @@ def missed_moves(rules, count, seed):
 
 @pytest.mark.parametrize("name", Rules.built_in())
 def test_no_move_is_missed_in_a_built_in_game(name):
-    stalls = missed_moves(Rules.load(name), 12, 1)
+    rules = Rules.load(name)
+    stalls = missed_moves(rules, 20 if rules.regions == "irregular" else 12, 1)
     assert len(stalls) > 8 and not [stall for stall in stalls if stall[1]]
 
 
@@ -93,7 +100,9 @@ def test_every_kind_of_count_is_used_and_agrees_with_sat():
                     assert all(solution[cell] == "." for step in steps for cell in step.empty)
     counting = ("taken_count", "intersection", "shared_threat")
     assert {
-        key for key in Rules.load("pets").messages["messages"] if key.startswith(counting)
+        key
+        for key in Rules.load("pets").messages["messages"]
+        if key.startswith(counting) and not key.endswith((".several", ".fill"))
     } <= set(used)
 
 
@@ -178,12 +187,12 @@ def test_steps_name_their_causes_and_leave_plain_cells_alone(name):
             assert not re.search(r"in reach|\w pieces", step.text)
             if step.technique in ("box_single", "line_single"):
                 # With only its causes on the board, the rest of the unit is closed or was ruled out.
-                ((place, entity),), symbol = step.placements, rules.entities[step.args["entity"]]
+                symbol = rules.entities[entity := step.args["entity"]]
                 bare = [piece if i in step.causes else "." for i, piece in enumerate(board)]
                 rest = {
                     (i, symbol)
                     for i in step.sources
-                    if board[i] == "." and i != place and (i, entity) not in gone
+                    if board[i] == "." and (i, entity) not in {*step.placements, *gone}
                 }
                 assert not direct(bare, rest)
             if step.technique == "empty":

@@ -29,7 +29,8 @@ def test_cases_labelled_by_a_sat_solver(name):
 def test_published_boards_with_regions(shared_data, name, file, fair_share):
     cases = pl.read_csv(shared_data(file))
     graded = pawdoku.grade(name, cases["puzzle"])
-    assert (pawdoku.count_solutions(name, cases) == cases.get_column("solutions", default=1)).all()
+    counts = cases["solutions"].to_list() if "solutions" in cases else [1] * cases.height
+    assert pawdoku.count_solutions(name, cases).tolist() == counts
     assert graded["solution"].to_list() == cases["solution"].to_list()
     known = graded.filter(cases.get_column("known_fair", default=True))
     assert (known["status"] == "fair").mean() >= fair_share

@@ -35,7 +35,7 @@ def mutated(puzzle, oracle, rng):
 def test_counts_statuses_and_steps_agree_with_sat(seed):
     source, rng = random_rule_file(seed), random.Random(seed)
     rules, oracle = pawdoku.Rules(source), Oracle(source)
-    made = generate_what_exists(rules, 2, seed=seed)["puzzle"].to_list()
+    made = [*generate_what_exists(rules, 2, seed=seed).get_column("puzzle", default=[])]
     rows = ":" + "".join(chr(65 + cell // oracle.side) for cell in oracle.cells)
     made = made or ["." * len(oracle.cells) + rows * (rules.regions in ("irregular", "jigsaw"))]
     for text in made + [mutated(puzzle, oracle, rng) for puzzle in made * 2]:
@@ -103,7 +103,10 @@ def test_generated_puzzles_hold_their_tier_from_both_sides_and_are_irreducible(s
 @given(seeds, st.sampled_from(TIERS))
 def test_knowing_more_never_stalls_the_default_techniques(seed, tier):
     rules = pawdoku.Rules(random_rule_file(seed).split("[techniques")[0])
-    rows, allowed = generate_what_exists(rules, 8 if seed < BOARD_SEEDS else 2, seed=1, tier=tier), up_to_tier(rules, tier)
+    rows, allowed = (
+        generate_what_exists(rules, 8 if seed < BOARD_SEEDS else 2, seed=1, tier=tier),
+        up_to_tier(rules, tier),
+    )
     assume(rows.height)
     for puzzle, solution in rows.select("puzzle", "solution").rows():
         more = [

@@ -31,7 +31,7 @@ SOURCE = Rules.load("pets").source
         ('dog = "D"', 'dog = "X"', "kept for empty marks"),
         ('dog = "D"', 'dog = "🐶"', "one ASCII letter or digit"),
         ('cat = "C"', 'dog = "C"', "already an entity"),
-        ("[3, 3]", "[4, 4]", "must be 4 to 9, not 16"),
+        ("[3, 3]", "[4, 5]", "must be 4 to 16, not 20"),
         ('name = "pets"', "", "name: this key is required"),
         ('name = "pets"', 'name = "pets', "line 1: not valid TOML"),
         ('name = "pets"', 'name = "pets"\nformat = 2\nnew = 1', "needs a newer pawdoku"),

@@ -11,7 +11,19 @@ from pawdoku import InputError, Puzzle, Rules
 GERMAN = json.loads((GERMAN_FILE).read_text(encoding="utf-8"))
 ENGLISH = Rules.load("pets").messages
 # Words that both languages have.
-SHARED = {"in", "so", "also", "wolf", "monster", "monsters", "sudoku", "an", "um", "blocks"}
+SHARED = {
+    "in",
+    "so",
+    "also",
+    "wolf",
+    "monster",
+    "monsters",
+    "sudoku",
+    "an",
+    "um",
+    "block",
+    "blocks",
+}
 
 
 def words(text):

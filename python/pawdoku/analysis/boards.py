@@ -75,7 +75,9 @@ class BoardCounts:
             # What a solution adds to its puzzle are entities; clues are no part of a repeat.
             self._is_entity = np.bincount(solutions[puzzles != solutions], minlength=128) > 0
         placed = np.where(self._is_entity, np.arange(128), 0).astype(np.uint8)[solutions]
-        self.solutions.add(np.einsum("ij,j->i", placed, _WEIGHTS[: placed.shape[1]], dtype=np.uint64))
+        self.solutions.add(
+            np.einsum("ij,j->i", placed, _WEIGHTS[: placed.shape[1]], dtype=np.uint64)
+        )
 
     def heat_maps(self, names: dict[str, str]) -> dict[str, list[list[float]]]:
         """For each piece, the share of boards that have it in each cell. `names` is by symbol.

@@ -77,7 +77,9 @@ def check_rules(rules: RulesLike) -> RuleCheck:
     tiers = {tier: rows["tier"].to_list().count(tier) / max(rows.height, 1) for tier in TIERS}
     in_rules = {name for rule in rules.to_dict()["rules"] for name in rule["each"] + rule["sees"]}
     shown = {
-        name for name, symbol in rules.clues.items() if rows["puzzle"].str.contains(f"^[^:]*{symbol}").any()
+        name
+        for name, symbol in rules.clues.items()
+        if rows["puzzle"].str.contains(f"^[^:]*{symbol}").any()
     }
     clues, givens = (
         [rows[name].quantile(q) for q in (0.1, 0.5, 0.9)] for name in ("clues", "givens")

@@ -9,7 +9,17 @@ import typer
 from rich.console import Console
 
 import pawdoku
-from pawdoku.cli.common import Column, Messages, RulesArgument, Seed, Side, Threads, app, deliver, print_lines
+from pawdoku.cli.common import (
+    Column,
+    Messages,
+    RulesArgument,
+    Seed,
+    Side,
+    Threads,
+    app,
+    deliver,
+    print_lines,
+)
 from pawdoku.engine import PATIENCE
 from pawdoku.files.batches import LINE
 from pawdoku.files.request import Reading

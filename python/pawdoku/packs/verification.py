@@ -17,6 +17,8 @@ from pawdoku.records import TIERS, Level, Result
 from pawdoku.rules import Rules
 from pawdoku.support.decoding import PathLike
 
+_UNDECIDED = -2
+
 
 @dataclass(frozen=True)
 class Verification:
@@ -33,7 +35,8 @@ def _prove(
     rules: Rules, level: Level, row: Result, solutions: int, grader: int
 ) -> tuple[list[str], list[str]]:
     """What is wrong under any grader; and, for a sound level, where this grader disagrees."""
-    if solutions != 1:
+    # Fairness proves uniqueness too, where a large board is beyond the search.
+    if solutions != 1 and (solutions, row["status"]) != (_UNDECIDED, "fair"):
         return [f"the puzzle is {row['status']}{': ' + row['error'] if row['error'] else ''}"], []
     try:
         unsound, underived = rules._game.replay(

@@ -57,7 +57,9 @@ def play_page(rules: Rules, levels: Sequence[PageLevel], player: str | None) -> 
         "messages": rules._translation,
         "sprites": values["sprites"].ids,
         "levels": [
-            {**level, "colours": own.colours(), "letters": own.letters()} if own.are_regions else level
+            {**level, "colours": own.colours(), "letters": own.letters()}
+            if own.are_regions
+            else level
             for level, own in zip(levels, areas, strict=True)
         ],
         "extraUnits": {own.side: extra_units(rules, own.side) for own in areas},

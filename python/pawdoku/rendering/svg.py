@@ -37,7 +37,9 @@ def _edges(side: int, at: Callable[[int, int], object]) -> str:
         down = [at(place, line - 1) != at(place, line) for place in range(side)]
         for walls, stroke in (across, "M{1} {0}h{2}"), (down, "M{0} {1}v{2}"):
             for run in re.finditer("1+", "".join("01"[wall] for wall in walls)):
-                strokes.append(stroke.format(line * _CELL, run.start() * _CELL, len(run[0]) * _CELL))
+                strokes.append(
+                    stroke.format(line * _CELL, run.start() * _CELL, len(run[0]) * _CELL)
+                )
     return "".join(strokes)
 
 
@@ -106,7 +108,9 @@ def _cells(rules: Rules, areas: Areas, board: Sequence[str], sprites: Sprites) -
             )
         elif symbol != ".":
             # A region's colour must show around a clue.
-            plate = f'<rect x="{x + 10}" y="{y + 10}" width="80" height="80" rx="14" fill="#e2e2e6"/>'
+            plate = (
+                f'<rect x="{x + 10}" y="{y + 10}" width="80" height="80" rx="14" fill="#e2e2e6"/>'
+            )
             ground = plate if areas.are_regions else _shade(cell, areas.side, "#e2e2e6")
             parts += [ground * (symbol in clues), sprites.use(symbol, x, y)]
     return "".join(parts)
@@ -147,7 +151,8 @@ def step_svg(rules: Rules, puzzle: str, steps: Sequence[Step]) -> str:
     parts = [sprites.definitions, _focus(areas, step)]
     parts += [_cells(rules, areas, board, sprites), _lines(rules, areas)]
     style = 'stroke="#2b5fa8" stroke-width="6" stroke-linecap="round"'
-    for block in step.args.get("blocks", [step.args["cells"]] if step.technique == "band_count" else []):
+    is_share = step.technique == "band_count" and not step.key.endswith(".all")
+    for block in [step.args["cells"]] if is_share else step.args.get("blocks", []):
         parts.append(_outline((divmod(cell, side) for cell in block), 12, style))
     for x, y in (_corner(cell, side) for cell in step.causes):
         parts.append(

@@ -2,7 +2,7 @@
 
 use pawdoku_base::catalogue::{Catalogue, Phrase};
 
-use crate::board::{Cell, IndexSet, Offset, Piece, Unit, UnitKind};
+use crate::board::{Cell, Cells, IndexSet, Offset, Piece, Unit, UnitKind};
 use crate::rules::{Kind, ReachName, Rule, Rules, Technique};
 use crate::solver::{Arg, Mention, Step};
 
@@ -191,6 +191,13 @@ impl<'a> Wording<'a> {
         let has_three_kinds = layout.box_shape().is_some() && !layout.has_extra_units();
         let clash =
             if has_three_kinds && layout.per_unit == 1 { "clash.boxes" } else { "clash.units" };
+        if let Some((_, Arg::Blocks(blocks))) =
+            step.reason.args.iter().find(|(name, _)| *name == "blocks")
+        {
+            let covered = blocks.iter().copied().collect::<Cells>().len();
+            let overlap = blocks.iter().map(|block| block.len()).sum::<u32>() - covered;
+            slots.push(("overlap", Phrase::Number(overlap as usize)));
+        }
         if step.technique == Some(Technique::BandCount) {
             let parts = [("band", "band"), ("most", "band.most"), ("least", "band.least")];
             slots.extend(parts.map(|(name, key)| (name, Phrase::message(key, slots.clone()))));

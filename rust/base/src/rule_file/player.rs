@@ -44,29 +44,29 @@ const MAX_RUNS: i64 = 256;
 // `make fit-effort` prints the fitted defaults. A change here raises GRADER_VERSION.
 parameters! {
     /// How readily a line single is spotted, beside a box single of the same weight.
-    line_single = 0.605 in 1e-3..=1e3;
+    line_single = 0.686 in 1e-3..=1e3;
     /// The same for a naked single.
-    naked_single = 0.0571 in 1e-3..=1e3;
+    naked_single = 0.0605 in 1e-3..=1e3;
     /// The same for a single that one intersection would leave, at the intersection's weight.
-    implied_single = 0.651 in 0.0..=1e3;
+    implied_single = 0.622 in 0.0..=1e3;
     /// The same for every other deduction, before dividing by its cases.
-    deduction = 2.26 in 1e-3..=1e3;
+    deduction = 2.61 in 1e-3..=1e3;
     /// A hidden single's rate falls with its unit's open cells to this power, a naked one's to twice it.
-    unit_fill = 0.814 in 0.0..=6.0;
+    unit_fill = 0.98 in 0.0..=6.0;
     /// A hidden single's rate falls with its entity's candidates, to this power.
-    entity_fill = 0.331 in 0.0..=6.0;
+    entity_fill = 0.36 in 0.0..=6.0;
     /// The rate's factor for a move of the entity last worked on.
-    same_entity = 1.06 in 1e-3..=1e3;
+    same_entity = 1.22 in 1e-3..=1e3;
     /// The rate's factor for a move that shares a unit with the last.
-    near = 1.69 in 1e-3..=1e3;
+    near = 1.47 in 1e-3..=1e3;
     /// Added to the sum of the rates: a methodical search ends even where nothing stands out.
-    persistence = 0.121 in 0.0..=1e3;
+    persistence = 0.16 in 0.0..=1e3;
     /// The wait grows with the board's open cells, to this power.
-    clutter = 0.577 in 0.0..=4.0;
+    clutter = 0.454 in 0.0..=4.0;
     /// The cost of each round of a refutation.
-    trial = 1.28 in 0.0..=1e3;
-    /// The cost of writing an empty mark. Classic sudoku has none, so this is not fitted.
-    empty_mark = 0.02 in 0.0..=1e3;
+    trial = 1.14 in 0.0..=1e3;
+    /// The cost of writing an empty mark.
+    empty_mark = 0.0823 in 0.0..=1e3;
 }
 
 /// The player's powers as tables. They come from `libm`, so every platform gets the same values.

@@ -186,7 +186,7 @@ impl Shifts {
             let hit =
                 Cells(if columns > 0 { moved >> distance } else { moved << distance }) & watchers;
             for level in (1..LEVELS).rev() {
-                levels[level] = levels[level] | levels[level - 1] & hit;
+                levels[level] |= levels[level - 1] & hit;
             }
             levels[0] |= hit;
         }

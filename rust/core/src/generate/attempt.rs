@@ -39,8 +39,11 @@ pub(super) fn attempt<const N: usize>(
     // Each tier has streams of its own, or one seed would plant the same solutions for all three.
     let tier_streams = plan.asked.tier.map_or(0, |tier| (tier as u64 + 1) << 60);
     let random = &mut Random::new(plan.asked.seed, index ^ tier_streams);
-    let node_limit =
-        if index % LONG_PLANT_EVERY == FIRST_LONG_PLANT { LONG_PLANT_NODES } else { plant_nodes(&plan.rules) };
+    let node_limit = if index % LONG_PLANT_EVERY == FIRST_LONG_PLANT {
+        LONG_PLANT_NODES
+    } else {
+        plant_nodes(&plan.rules)
+    };
     let rules = &plan.rules;
     if !PLAIN && rules.file.layout.has_own_regions() {
         return with_regions::<N>(plan, random, work);

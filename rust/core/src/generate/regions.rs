@@ -44,7 +44,12 @@ impl Shapes {
     /// The more maps were `tried`, the larger its regions start.
     pub fn regions(&self, grid: &Grid, tried: u32, random: &mut Random) -> Option<Vec<Cells>> {
         match self.skew {
-            Some(skew) => self.grow(grid, self.smallest + (grid.side as u32 - self.smallest) * tried.pow(2) / MAPS.pow(2), skew, random),
+            Some(skew) => self.grow(
+                grid,
+                self.smallest + (grid.side as u32 - self.smallest) * tried.pow(2) / MAPS.pow(2),
+                skew,
+                random,
+            ),
             None => Some(self.even(grid, random)),
         }
     }
@@ -65,7 +70,9 @@ impl Shapes {
             regions.push(region);
         }
         for _ in self.smallest..start {
-            regions.iter_mut().for_each(|region| spread(region, &mut free, random).unwrap_or_default());
+            regions
+                .iter_mut()
+                .for_each(|region| spread(region, &mut free, random).unwrap_or_default());
         }
         let pace = |_| {
             let drawn = random.fraction();

@@ -10,11 +10,11 @@ use serde::Serialize;
 pub use record::StepRecord;
 pub use replay::{Replay, replay};
 
-use crate::board::{Board, Cell};
+use crate::board::{Board, Cell, MAX_SIDE, PLAIN};
 use crate::parallel::Watch;
-use crate::rules::{Breach, Laid, RuleSet};
+use crate::rules::{Breach, Laid, RuleSet, Tier};
 use crate::search;
-use crate::solver::{self, Move};
+use crate::solver::{self, Gate, Move, Position};
 use crate::text::TextError;
 use crate::wording::{self, Wording};
 
@@ -69,6 +69,15 @@ impl<'a> Puzzle<'a> {
 
     fn solution(&self, wanted: &'static str) -> Result<Board, PlayError> {
         let (rules, mut solution) = (&**self.rules, Board::BLANK);
+        // The techniques solve some large boards that are beyond the search.
+        let deduced = (!PLAIN).then(|| {
+            let mut position = Position::<MAX_SIDE>::new(rules, &self.board);
+            Gate::new(rules, Tier::Hard).solve(&mut position, &mut 0);
+            position.to_board()
+        });
+        if let Some(solution) = deduced.filter(|board| rules.is_solution(board)) {
+            return Ok(solution);
+        }
         let count = search::count(rules, &self.board, 2, &Watch::none(), Some(&mut solution));
         let (status, fault) = match count.map(|count| (count.decided, count.solutions)) {
             Ok((true, 1)) => return Ok(solution),
@@ -101,7 +110,7 @@ impl<'a> Puzzle<'a> {
         {
             return Err(error);
         }
-        Ok(StepRecord::all(self.wording(), &solver::trace(&**self.rules, &self.board, only_needed)))
+        Ok(StepRecord::all(self.wording(), &solver::trace(&self.rules, &self.board, only_needed)))
     }
 
     pub fn hint(&self, board: Option<&str>) -> Result<Hint, PlayError> {

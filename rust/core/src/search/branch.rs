@@ -1,7 +1,7 @@
 //! Where the exact search branches.
 
 use super::state::State;
-use crate::board::{Cell, Cells, Piece};
+use crate::board::{Cell, Cells, Piece, Unit};
 use crate::random::Random;
 use crate::rules::{Rules, entities_of};
 
@@ -12,7 +12,41 @@ fn in_rows_of_two(cells: Cells) -> Cells {
     cells - rest.without_row_firsts().whole_rows()
 }
 
+/// For each unit, how often it was left too few cells.
+pub(super) type Failures = [u32; Unit::SLOTS];
+
 impl<const N: usize> State<N> {
+    /// Counts the units that make this state a dead end.
+    pub(super) fn blame(&self, rules: &Rules, failures: &mut Failures) {
+        for entity in entities_of::<N>(rules) {
+            for &unit in &rules.grid.units {
+                let is_short = rules.grid.lacking(unit, self.possible[entity]) > 0;
+                failures[unit.slot()] = failures[unit.slot()].saturating_add(is_short.into());
+            }
+        }
+    }
+
+    /// A placement in the unit with the fewest alternatives for its failures. On a large sparse board,
+    /// the narrowest choices alone can lie far from the trouble.
+    pub(super) fn weighted_choice(
+        &self,
+        rules: &Rules,
+        failures: &Failures,
+    ) -> Option<(Piece, Cell)> {
+        let (mut least, mut chosen) = ((1, 0), None);
+        for entity in entities_of::<N>(rules) {
+            for &unit in &rules.grid.units {
+                let cells = self.undecided(entity) & rules.grid.cells_of(unit);
+                let (count, weight) =
+                    (u64::from(cells.len()), u64::from(failures[unit.slot()]) + 1);
+                if count > 0 && count * least.1 < least.0 * weight {
+                    (least, chosen) = ((count, weight), Some((entity, cells)));
+                }
+            }
+        }
+        chosen.and_then(|(entity, cells)| Some((entity, cells.first()?)))
+    }
+
     #[inline]
     fn undecided(&self, entity: Piece) -> Cells {
         self.possible[entity] - self.settled[entity]
@@ -21,7 +55,11 @@ impl<const N: usize> State<N> {
     /// A placement among the fewest alternatives, or `None` when all is settled. `pick` says which of
     /// so many.
     #[inline]
-    pub(super) fn narrowest_choice(&self, rules: &Rules, mut pick: impl FnMut(usize) -> usize) -> Option<(Piece, Cell)> {
+    pub(super) fn narrowest_choice(
+        &self,
+        rules: &Rules,
+        mut pick: impl FnMut(usize) -> usize,
+    ) -> Option<(Piece, Cell)> {
         if N > 2
             && rules.is_dense()
             && let Some(choice) = self.cell_with_two_entities(rules, &mut pick)
@@ -52,7 +90,11 @@ impl<const N: usize> State<N> {
         Some((narrowest.1, narrowest.2.into_iter().nth(pick(narrowest.2.len() as usize))?))
     }
 
-    fn cell_with_two_entities(&self, rules: &Rules, mut pick: impl FnMut(usize) -> usize) -> Option<(Piece, Cell)> {
+    fn cell_with_two_entities(
+        &self,
+        rules: &Rules,
+        mut pick: impl FnMut(usize) -> usize,
+    ) -> Option<(Piece, Cell)> {
         let [mut once, mut twice, mut thrice] = [Cells::NONE; 3];
         for possible in self.possible {
             thrice |= twice & possible;
@@ -60,7 +102,8 @@ impl<const N: usize> State<N> {
             once |= possible;
         }
         let cell = (twice - thrice).first()?;
-        let mut entities = entities_of::<N>(rules).filter(|&entity| self.possible[entity].contains(cell));
+        let mut entities =
+            entities_of::<N>(rules).filter(|&entity| self.possible[entity].contains(cell));
         Some((entities.nth(pick(2))?, cell))
     }
 

@@ -7,10 +7,11 @@ mod state;
 
 use std::ops::ControlFlow;
 
-use crate::board::{Board, Cell, Cells, PLAIN, Piece};
+use crate::board::{Board, Cell, Cells, PLAIN, Piece, Unit};
 use crate::parallel::{Stopped, Watch};
 use crate::random::Random;
 use crate::rules::{Rules, entities_of, sized};
+use branch::Failures;
 pub(crate) use plant::{NotPlanted, plant};
 use state::{Problem, State};
 
@@ -46,6 +47,7 @@ struct Search<'a, const N: usize> {
     first: [Cells; N],
     nodes: u64,
     dead_ends: u64,
+    failures: Failures,
     last_solution_node: u64,
 }
 
@@ -61,6 +63,7 @@ impl<'a, const N: usize> Search<'a, N> {
             first: [Cells::NONE; N],
             nodes: 0,
             dead_ends: 0,
+            failures: [0; Unit::SLOTS],
             last_solution_node: 0,
         }
     }
@@ -76,6 +79,9 @@ impl<'a, const N: usize> Search<'a, N> {
             self.visit()?;
             if state.propagate(self.problem).is_none() {
                 self.dead_ends += 1;
+                if self.learns() {
+                    state.blame(rules, &mut self.failures);
+                }
                 return ControlFlow::Continue(());
             }
             let Some((entity, cell)) = self.choose(&state) else { return self.record(&state) };
@@ -86,9 +92,18 @@ impl<'a, const N: usize> Search<'a, N> {
         }
     }
 
+    /// Whether it steers by its failures.
+    #[inline]
+    fn learns(&self) -> bool {
+        !PLAIN && self.random.is_none() && !self.problem.rules.is_dense()
+    }
+
     #[inline]
     fn choose(&mut self, state: &State<N>) -> Option<(Piece, Cell)> {
         let rules = self.problem.rules;
+        if self.learns() {
+            return state.weighted_choice(rules, &self.failures);
+        }
         match &mut self.random {
             // A free choice rarely suits the small regions of other boards.
             Some(random) if !PLAIN => state.narrowest_choice(rules, |count| random.below(count)),

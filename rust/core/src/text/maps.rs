@@ -121,6 +121,21 @@ impl RuleSet {
         let read = |field: &str| {
             self.read_layers(field, None).ok().map(|(rules, board)| Holds::of(&rules, &board))
         };
+        let are_layers = |pair: &&[&str]| {
+            pair[0].contains('.') && self.read_layers(&pair.join(":"), None).is_ok()
+        };
+        if let Some(pair) = fields.windows(2).find(are_layers) {
+            let (before, after) =
+                (text.split_once(pair[0])?.0.into(), text.rsplit_once(pair[1])?.1.into());
+            return Some(Found {
+                line,
+                last_line: line,
+                text: pair.join(":"),
+                before,
+                after,
+                has_rival: false,
+            });
+        }
         let boards: Vec<_> =
             fields.iter().filter_map(|&field| Some((field, read(field)?))).collect();
         let mut unsolved =

@@ -131,7 +131,7 @@ fn conclude<const N: usize>(
         let regions: Cells =
             givers().chain([share.region]).map(|region| grid.cells_of(region)).collect();
         let looked_at = if is_inside { band.cells } else { regions - band.cells };
-        Reason::new(key, band.cells | cells)
+        Reason::new(key, if missing == share.lacking { band.cells } else { band.cells | cells })
             .with("entity", Arg::Piece(entity))
             .with(
                 "units",

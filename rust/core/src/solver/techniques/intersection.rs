@@ -134,7 +134,9 @@ fn unit_in_unit<const N: usize, S: Sink>(position: &Position<N>, sink: &mut S) {
             unit_by_unit(position, entity, |unit, other| {
                 let (inside, crossed) = (grid.cells_of(unit), grid.cells_of(other));
                 let cells = candidates & inside;
-                sink.eliminate(entity, (candidates & crossed) - inside, cells.len(), || {
+                // Off a plain board the two units are seen whole, however many cells they share.
+                let cases = if PLAIN { cells.len() } else { cells.len().min(2) };
+                sink.eliminate(entity, (candidates & crossed) - inside, cases, || {
                     Reason::new(position.by_quota(["intersection", "intersection.several"]), cells)
                         .with("entity", Arg::Piece(entity))
                         .with("unit", Arg::Unit(unit))

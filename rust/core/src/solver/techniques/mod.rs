@@ -1,4 +1,4 @@
-//! One file for each technique, named as its row in `rules/catalog.rs`. Its `find` reads a position
+//! One file for each technique, named as its row in the table of `pawdoku_base`. Its `find` reads a position
 //! and reports every instance to a [`Sink`].
 
 mod band_count;
