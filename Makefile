@@ -10,10 +10,16 @@ ENGINE_SOURCES := Cargo.toml Cargo.lock $(shell find rust/base rust/core rust/pl
 # PyO3 builds against this interpreter, whatever `python` is on the path.
 export PYO3_PYTHON := $(abspath $(BIN)/python)
 export VIRTUAL_ENV := $(abspath $(VENV))
+# Libraries are installed uncompiled, so each process would otherwise compile them again.
+unexport PYTHONDONTWRITEBYTECODE
 
 # The base requirements and those of one extra, as arguments for pip.
 needs = $$($(BIN)/python -c 'import tomllib; p = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
 	print(*p["dependencies"], *p["optional-dependencies"]["$(1)"])')
+
+# Naming the bindings, which have no tests, lets cargo reuse the crates that were built for them.
+CORE := -p pawdoku-core -p pawdoku-plain -p pawdoku-bindings
+WORK_GATE := cargo test --locked --profile dev -p pawdoku-api -p pawdoku-bindings --test work_gate
 
 .PHONY: demo test test-embedded test-lowest lint format golden counters wasm library wheel release \
 	bench bench-rust bench-compare fit-effort simulate-playtests clean
@@ -24,9 +30,8 @@ demo: $(VENV)/.engine
 	$(BIN)/pawdoku analyze demo/pack.json -o demo/report.html
 	@printf '%s\n' "" "Play:    demo/play.html" "Pack:    demo/pack.json" "Booklet: demo/booklet.html" "Report:  demo/report.html"
 
-# Naming the bindings, which have no tests, lets cargo reuse the crates that were built for them.
 test: $(VENV)/.engine
-	$(MAKE) $(VENV)/.tests & cargo test --locked --tests -p pawdoku-core -p pawdoku-plain -p pawdoku-bindings && wait $$!
+	$(MAKE) $(VENV)/.tests & $(WORK_GATE) && cargo test --locked --tests $(CORE) && wait $$!
 	$(BIN)/pytest -n auto --maxprocesses 8 --dist worksteal
 
 # WebAssembly built from source, and the C library under valgrind. It needs Linux.
@@ -57,7 +62,7 @@ golden: $(VENV)/.engine $(VENV)/.tests
 	cd tests && ../$(BIN)/python test_golden.py
 
 counters:
-	PAWDOKU_WRITE_COUNTERS=1 cargo test --locked -p pawdoku-core -p pawdoku-plain -p pawdoku-bindings --tests work_matches
+	PAWDOKU_WRITE_COUNTERS=1 $(WORK_GATE) work_matches
 
 wasm:
 	sh rust/embed/build-wasm.sh python/pawdoku/embedding/pawdoku.wasm

@@ -38,10 +38,16 @@ def cli(tmp_path):
     """Runs the command line in a scratch folder and checks its exit status."""
 
     def run(*arguments, status=0, **options):
-        command = [sys.executable, "-m", "pawdoku", *map(str, arguments)]
-        done = subprocess.run(
-            command, cwd=tmp_path, capture_output=True, encoding="utf-8", **options
-        )
+        arguments = [*map(str, arguments)]
+        if options or sys.platform != "linux":
+            command = [sys.executable, "-m", "pawdoku", *arguments]
+            done = subprocess.run(
+                command, cwd=tmp_path, capture_output=True, encoding="utf-8", **options
+            )
+        else:
+            from forked_cli import run as run_forked
+
+            done = run_forked(arguments, tmp_path)
         assert done.returncode == status, done.stderr
         assert "Traceback" not in done.stderr
         assert "internal error" not in done.stderr

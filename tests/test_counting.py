@@ -23,7 +23,7 @@ from missed_moves import Stall
 from oracle import Oracle
 from pawdoku import Puzzle, Rules
 from positions import instances_on
-from random_rules import counting_rule_file, random_rule_file
+from random_rules import BOARD_SEEDS, counting_rule_file, random_rule_file
 
 
 def with_default_techniques(seed):
@@ -33,18 +33,17 @@ def with_default_techniques(seed):
 
 
 def weakened(rules, count, seed):
-    """Generated puzzles less one piece, or with one wall moved, so that the techniques stall."""
+    """Generated puzzles less one piece, or with some walls moved, so that the techniques stall."""
     rng = random.Random(seed)
     for text in generate_what_exists(rules, count, seed=seed).to_dict().get("puzzle", []):
         if shown := shown_cells(text):
             text = with_cell(text, rng.choice(shown), ".")
         elif rules.regions == "irregular":
             walls = [found.start() for found in re.finditer(r"(?<=([A-P]))\1(?!\1|$)", text)]
-            for cell in rng.sample(walls, 6):
+            for cell in rng.sample(walls, min(len(walls), 6)):
                 text = with_cell(text, cell, text[cell + 1])
-        puzzle = Puzzle(rules, text)
-        if puzzle.grade()["status"] in ("ambiguous", "needs_trial"):
-            yield puzzle
+        if pawdoku.grade(rules, text)["status"][0] in ("ambiguous", "needs_trial"):
+            yield Puzzle(rules, text)
 
 
 def missed_moves(rules, count, seed):
@@ -57,7 +56,7 @@ def missed_moves(rules, count, seed):
 @pytest.mark.parametrize("name", Rules.built_in())
 def test_no_move_is_missed_in_a_built_in_game(name):
     rules = Rules.load(name)
-    stalls = missed_moves(rules, 20 if rules.regions == "irregular" else 12, 1)
+    stalls = missed_moves(rules, {"queens": 40, "star-battle": 20}.get(name, 12), 1)
     assert len(stalls) > 8 and not [stall for stall in stalls if stall[1]]
 
 
@@ -68,6 +67,15 @@ def test_no_move_is_missed_under_random_rules():
         for stall in missed_moves(with_default_techniques(seed), 2, seed)
     ]
     assert len(stalls) > 60 and not [stall for stall in stalls if stall[2]]
+
+
+def test_no_move_is_missed_on_random_boards():
+    stalls = [
+        (seed, *stall)
+        for seed in range(BOARD_SEEDS, BOARD_SEEDS + 40)
+        for stall in missed_moves(Rules(random_rule_file(seed).split("[techniques")[0]), 1, seed)
+    ]
+    assert len(stalls) > 12 and not [stall for stall in stalls if stall[2]]
 
 
 def test_the_search_for_missed_moves_finds_those_of_a_weaker_solver():

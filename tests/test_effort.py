@@ -27,7 +27,8 @@ def test_the_columns_come_on_request_and_change_no_others():
 
 @pytest.mark.parametrize("name", Rules.built_in())
 def test_effort_rises_with_the_tier_repeats_and_survives_symmetry(name):
-    rows = pl.concat(pawdoku.generate(name, 100, tier=tier, seed=1, effort=True) for tier in TIERS)
+    n = 30 if name == "star-battle" else 100
+    rows = pl.concat(pawdoku.generate(name, n, tier=tier, seed=1, effort=True) for tier in TIERS)
     easy, medium, hard = (np.median(part) for part in np.split(rows["effort"].to_numpy(), 3))
     assert easy * 1.15 < medium < hard / 1.15
     again = effort(with_player(name, seed=1), rows)

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use pawdoku_base::generation::{Generator, OptionError, Options};
 use pawdoku_base::parallel::{Stopped, Watch};
+use pawdoku_base::results::Count;
 use pawdoku_base::rule_file::RuleFile;
 
 use crate::rows::{Row, Unreadable};
@@ -48,17 +49,11 @@ impl Engine {
         })
     }
 
-    /// The solutions up to `limit`, and whether that is certain; `None` for text that is no board.
-    pub fn count(
-        &self,
-        text: &str,
-        limit: u64,
-        watch: &Watch,
-    ) -> Result<Option<(u64, bool)>, Stopped> {
+    /// The solutions up to `limit`; `None` for text that is no board.
+    pub fn count(&self, text: &str, limit: u64, watch: &Watch) -> Result<Option<Count>, Stopped> {
         with_engine!(self, |core, set| {
             let Ok((rules, board)) = &set.read(text) else { return Ok(None) };
-            let count = core::search::count(rules, board, limit, watch, None)?;
-            Ok(Some((count.solutions, count.decided)))
+            core::search::count(rules, board, limit, watch, None).map(Some)
         })
     }
 

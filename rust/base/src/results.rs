@@ -25,6 +25,16 @@ impl Status {
     }
 }
 
+/// What the exact search found.
+#[derive(Clone, Debug)]
+pub struct Count {
+    /// How many solutions were found, up to the limit.
+    pub solutions: u64,
+    /// False if the node limit cut the search short.
+    pub decided: bool,
+    pub nodes: u64,
+}
+
 /// How the techniques solve a fair puzzle.
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 pub struct Grade {

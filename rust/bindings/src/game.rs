@@ -77,8 +77,8 @@ impl Game {
             parallel::map(texts.len(), threads, watch, |index| {
                 watch.advance(1);
                 Ok(match self.0.engine.count(texts[index].unwrap_or_default(), limit, watch)? {
-                    Some((solutions, true)) => solutions as i64,
-                    Some((_, false)) => UNDECIDED,
+                    Some(count) if count.decided => count.solutions as i64,
+                    Some(_) => UNDECIDED,
                     None => UNREADABLE,
                 })
             })

@@ -1,5 +1,7 @@
 //! Each bit-parallel short cut against the plain way of doing the same.
 
+use std::sync::LazyLock;
+
 use pawdoku_base::generation::{Ledger, Options};
 use pawdoku_base::rule_file::{BUILT_IN, Layout, Regions, RuleFile};
 use proptest::prelude::*;
@@ -13,14 +15,21 @@ use crate::rules::{Reach, RuleSet, Rules, Tier};
 use crate::solver::techniques::intersection;
 use crate::solver::{Conclusions, Gate, Position, techniques};
 
-/// The built-in games that this build is chosen for.
-pub(crate) fn built_in() -> Vec<RuleSet> {
+/// Some puzzles of each built-in game that this build is chosen for.
+static PUZZLES: LazyLock<Vec<(Box<Rules>, Board)>> = LazyLock::new(|| {
     let files = BUILT_IN.iter().map(|(name, source)| RuleFile::parse(source, name).unwrap());
-    files
-        .filter(|file| file.layout.is_plain() == PLAIN)
-        .map(|file| RuleSet::new(file.into()))
-        .collect()
-}
+    let mut puzzles = Vec::new();
+    for file in files.filter(|file| file.layout.is_plain() == PLAIN) {
+        let set = RuleSet::new(file.into());
+        let generator = generator(&set, &Options::default()).unwrap();
+        let count = if PLAIN { 12 } else { 2 };
+        for row in generator.take(count, &mut Ledger::new(1000), 1, &Watch::none()).unwrap() {
+            let (rules, board) = set.read(&row.puzzle).unwrap();
+            puzzles.push((rules.into_owned(), board));
+        }
+    }
+    puzzles
+});
 
 fn grid_and_cells() -> impl Strategy<Value = (Grid, Cells)> {
     let mut boxes = vec![(3, 3), (3, 3), (2, 2), (2, 3), (4, 2), (1, 5), (9, 1), (4, 4), (3, 5)];
@@ -37,17 +46,23 @@ fn grid_and_cells() -> impl Strategy<Value = (Grid, Cells)> {
     })
 }
 
-/// A generated puzzle less one piece, so that the techniques stall somewhere interesting.
+/// A generated puzzle less one piece, or with one cell in another region, so that the techniques
+/// stall somewhere interesting.
 fn weakened_puzzle() -> impl Strategy<Value = (Box<Rules>, Board)> {
-    let games = built_in();
-    (0..games.len(), any::<u64>(), 0..40usize).prop_map(move |(index, seed, dropped)| {
-        let generator = generator(&games[index], &Options { seed, ..Options::default() }).unwrap();
-        let rows = generator.take(1, &mut Ledger::new(1000), 1, &Watch::none()).unwrap();
-        let (rules, mut board) = games[index].read(&rows[0].puzzle).unwrap();
-        if let Some(cell) = board.filled().into_iter().nth(dropped) {
+    (0..PUZZLES.len(), 0..64usize).prop_map(|(index, changed)| {
+        let (mut rules, mut board) = PUZZLES[index].clone();
+        if let Some(cell) = board.filled().into_iter().nth(changed % 40) {
             board.take(board.piece_at(cell).unwrap(), Cells::of(cell));
+        } else if board.filled().is_empty() {
+            // One that stays empty, so that the solution still is one.
+            let taken = play_rounds::<MAX_SIDE>(&rules, &board, &mut 0).1.taken();
+            let cell = (rules.grid.all - taken).into_iter().skip(changed).take(1).collect();
+            let mut regions = rules.grid.regions().to_vec();
+            regions.iter_mut().for_each(|region| *region -= cell);
+            *regions.iter_mut().max_by_key(|region| region.len()).unwrap() |= cell;
+            rules.grid.lay(&regions);
         }
-        (rules.into_owned(), board)
+        (rules, board)
     })
 }
 

@@ -7,8 +7,6 @@ mod options;
 mod regions;
 mod reshape;
 mod rivals;
-#[cfg(test)]
-mod work_gate;
 
 use pawdoku_base::generation::{Attempt, Generator, OptionError, Options, Rejection, Work};
 
@@ -16,14 +14,11 @@ use crate::rules::{RuleSet, sized};
 use options::Plan;
 
 pub fn generator(set: &RuleSet, options: &Options) -> Result<Generator, OptionError> {
-    Ok(following(Plan::for_each_side(set, options)?, options))
-}
-
-fn following(plans: Vec<Plan>, options: &Options) -> Generator {
+    let plans = Plan::for_each_side(set, options)?;
     let attempt = move |index: u64| {
         let (plan, mut work) = (&plans[(index % plans.len() as u64) as usize], Work::default());
         let outcome = sized!(plan.rules, N => attempt::attempt::<N>(plan, index, &mut work));
         Attempt { outcome, work }
     };
-    Generator { options: options.clone(), attempt: Box::new(attempt) }
+    Ok(Generator { options: options.clone(), attempt: Box::new(attempt) })
 }

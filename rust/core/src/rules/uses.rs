@@ -35,13 +35,15 @@ impl Rules {
         }
     }
 
-    /// Whether placing `entity` can close candidates other than those of its own cell and of all
-    /// its units.
+    /// Whether what the cells of one unit all close for `entity` can be more than an intersection.
     pub(crate) fn threatens(&self, entity: Piece) -> bool {
         let involves = |cap: &Bound| {
             cap.entities.contains(entity) || (cap.each == entity && !cap.entities.is_empty())
         };
-        self.grid.quota() > 1
+        let layout = &self.file.layout;
+        let is_uneven =
+            || layout.per_unit > 1 || layout.has_own_regions() || layout.has_extra_units();
+        (!PLAIN && is_uneven())
             || !self.entity_bans[entity].is_empty()
             || self.caps.iter().any(involves)
     }

@@ -115,7 +115,7 @@ impl<const N: usize> State<N> {
         random: &mut Random,
     ) -> Option<(Piece, Cell)> {
         let count = entities_of::<N>(rules).len();
-        let start = if N > 2 { 0 } else { random.below(count) };
+        let start = if count > 2 { 0 } else { random.below(count) };
         let entity = (start..count).chain(0..start).find(|&entity| self.undecided(entity).any())?;
         Some((entity, self.undecided(entity).random_cell(random)?))
     }

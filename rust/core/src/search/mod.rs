@@ -7,6 +7,8 @@ mod state;
 
 use std::ops::ControlFlow;
 
+use pawdoku_base::results::Count;
+
 use crate::board::{Board, Cell, Cells, PLAIN, Piece, Unit};
 use crate::parallel::{Stopped, Watch};
 use crate::random::Random;
@@ -21,15 +23,6 @@ const BRIEF_NODES: u64 = 100;
 const NODES_BETWEEN_CHECKS: u64 = 256;
 /// Planting a plain board picks cells anywhere for this many dead ends, then only where choices are fewest.
 const FREE_DEAD_ENDS: u64 = 8;
-
-#[derive(Clone, Debug)]
-pub struct Count {
-    /// How many solutions were found, up to the limit.
-    pub solutions: u64,
-    /// False if the node limit cut the search short.
-    pub decided: bool,
-    pub nodes: u64,
-}
 
 enum Halt {
     Enough,

@@ -13,7 +13,7 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
     position.for_each_lack(|lack| {
         report(position, &lack.demand(), Common::of_partners(position, &lack.demand()), sink)
     });
-    // An entity that closes nothing but its own units is the business of intersections and subsets.
+    // What the others close is the business of intersections and subsets.
     let threatening: IndexSet =
         position.entities().filter(|&entity| rules.threatens(entity)).collect();
     if threatening.is_empty() {
