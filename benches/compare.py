@@ -11,7 +11,7 @@ import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-ROUNDS = 5
+ROUNDS = 9
 
 
 def time_workloads() -> dict[str, float]:

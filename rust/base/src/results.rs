@@ -85,6 +85,11 @@ impl PuzzleId {
 
 impl fmt::Display for PuzzleId {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "p{:032x}", self.0)
+        // In one piece, so that a string need not grow for it.
+        let mut text = [b'p'; 33];
+        for (place, digit) in text[1..].iter_mut().rev().enumerate() {
+            *digit = b"0123456789abcdef"[(self.0 >> (4 * place)) as usize % 16];
+        }
+        out.write_str(std::str::from_utf8(&text).map_err(|_| fmt::Error)?)
     }
 }

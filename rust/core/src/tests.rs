@@ -77,6 +77,7 @@ proptest! {
         };
         prop_assert_eq!(grid.alone_in_an_area(cells), held(true));
         prop_assert_eq!(cells.alone_in_a_row() | cells.alone_in_a_column(), held(false));
+        prop_assert!((0..52).all(|n| cells.into_iter().nth(n) == Vec::from_iter(cells).get(n).copied()));
         let units = || grid.units.iter().map(|&unit| grid.cells_of(unit));
         let touched: Cells = units().filter(|&unit| (unit & cells).any()).collect();
         prop_assert_eq!(grid.whole_units(cells) & grid.all, touched);

@@ -101,6 +101,22 @@ impl Iterator for CellIter {
         self.0 &= self.0 - 1;
         Some(cell)
     }
+
+    #[inline]
+    fn nth(&mut self, skipped: usize) -> Option<Cell> {
+        let [low, high] = [self.0 as u64, (self.0 >> 64) as u64];
+        let without = |word: u64, count: usize| {
+            u128::from((0..count.min(64)).fold(word, |word, _| word & word.wrapping_sub(1)))
+        };
+        self.0 = match skipped {
+            0 => self.0,
+            _ if skipped < low.count_ones() as usize => {
+                u128::from(high) << 64 | without(low, skipped)
+            }
+            _ => without(high, skipped - low.count_ones() as usize) << 64,
+        };
+        self.next()
+    }
 }
 
 impl IntoIterator for Cells {

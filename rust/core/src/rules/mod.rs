@@ -94,6 +94,8 @@ pub struct Rules {
     /// The same game with its pieces in the order of their labels, unless they already are.
     relabelled: Option<Arc<Rules>>,
     order: Vec<Technique>,
+    /// For each tier: how many of `order` it allows, and whether those are monotone.
+    tiers: [(usize, bool); 3],
     pub(crate) symbols: Symbols,
 }
 
@@ -133,6 +135,7 @@ impl Rules {
             curves: Curves::new(&file.player).into(),
             relabelled: file.by_label().map(|file| Arc::new(Self::new(file.into(), side))),
             order: Vec::new(),
+            tiers: Default::default(),
             symbols: Symbols::new(&file.pieces),
             grid,
             file,
@@ -141,6 +144,10 @@ impl Rules {
             |&technique: &Technique| rules.setting(technique).enabled && rules.applies(technique);
         let mut order: Vec<_> = Technique::ALL.into_iter().filter(usable).collect();
         order.sort_by_key(|&technique| rules.setting(technique).tier);
+        rules.tiers = Tier::ALL.map(|tier| {
+            let count = order.partition_point(|&technique| rules.setting(technique).tier <= tier);
+            (count, rules.have_simpler_cases(&order[..count]))
+        });
         rules.order = order;
         rules
     }

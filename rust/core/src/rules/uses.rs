@@ -53,14 +53,18 @@ impl Rules {
         self.entity_bans[entity].iter().any(|ban| ban.piece == entity && ban.reach.covers_king)
     }
 
+    #[inline]
     pub(crate) fn techniques_up_to(&self, tier: Tier) -> &[Technique] {
-        let all = self.techniques();
-        &all[..all.partition_point(|&technique| self.setting(technique).tier <= tier)]
+        &self.order[..self.tiers[tier as usize].0]
     }
 
     /// Whether knowing more never stalls the techniques up to `tier`. Then their order is free.
+    #[inline]
     pub(crate) fn is_monotone(&self, tier: Tier) -> bool {
-        let allowed = self.techniques_up_to(tier);
+        self.tiers[tier as usize].1
+    }
+
+    pub(super) fn have_simpler_cases(&self, allowed: &[Technique]) -> bool {
         let simpler = allowed.iter().flat_map(|&technique| technique.relies_on());
         // A fish of regions shrinks to an intersection.
         let shrunk = !PLAIN && allowed.contains(&Technique::Fish);

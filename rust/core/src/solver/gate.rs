@@ -83,9 +83,6 @@ fn sweep_singles<const N: usize>(position: &mut Position<N>, passes: &mut u64) {
         if found.is_empty() {
             return;
         }
-        for entity in position.entities() {
-            position.place(entity, singles[entity]);
-        }
-        position.apply_caps();
+        position.place_all(&singles);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::board::{Board, Cell, Cells, Grid, Piece, Unit};
+use crate::board::{Board, Cell, Cells, Grid, Layers, Piece, Unit};
 use crate::rules::{Bound, Rules, entities_of};
 
 /// The part of a position that changes; `N` is the room for entities.
@@ -38,6 +38,7 @@ impl<'a, const N: usize> Position<'a, N> {
     }
 
     /// The same, starting from what was deduced with only some of `board`'s pieces.
+    #[inline]
     pub fn resume(rules: &'a Rules, board: &'a Board, known: &Knowledge<N>) -> Self {
         let mut position =
             Self { rules, board, candidates: known.candidates, placed: known.placed };
@@ -49,7 +50,7 @@ impl<'a, const N: usize> Position<'a, N> {
         for entity in position.entities() {
             let givens = board.cells_of(entity);
             if N > 2 || givens.any() {
-                position.place(entity, givens);
+                position.settle(entity, givens);
             }
         }
         position.apply_caps();
@@ -102,8 +103,23 @@ impl<'a, const N: usize> Position<'a, N> {
     /// Places entities and makes their direct eliminations, but for [`Self::apply_caps`].
     #[inline]
     pub fn place(&mut self, entity: Piece, cells: Cells) {
-        self.placed[entity] |= cells;
         self.candidates.iter_mut().for_each(|candidates| *candidates -= cells);
+        self.settle(entity, cells);
+    }
+
+    /// The same for several entities at once, upper bounds included.
+    #[inline(always)]
+    pub fn place_all(&mut self, layers: &Layers<N>) {
+        let taken: Cells = layers.iter().copied().collect();
+        self.candidates.iter_mut().for_each(|candidates| *candidates -= taken);
+        self.entities().for_each(|entity| self.settle(entity, layers[entity]));
+        self.apply_caps();
+    }
+
+    /// Places entities in cells that are already closed.
+    #[inline(always)]
+    fn settle(&mut self, entity: Piece, cells: Cells) {
+        self.placed[entity] |= cells;
         let grid = self.grid();
         let full = |cell| grid.around(cell, |unit| self.lacking(unit, entity) == 0);
         self.candidates[entity] -= if grid.quota() == 1 {

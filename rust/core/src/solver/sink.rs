@@ -82,10 +82,7 @@ impl<const N: usize, const CASES: bool> Conclusions<N, CASES> {
             position.candidates[entity] -= self.eliminations[entity];
         }
         if self.placements.into_iter().collect::<Cells>().any() {
-            for entity in position.entities() {
-                position.place(entity, self.placements[entity]);
-            }
-            position.apply_caps();
+            position.place_all(&self.placements);
         }
     }
 

@@ -93,12 +93,8 @@ impl<'a> Tracer<'a> {
             self.position.candidates[entity] -= eliminated;
         }
         if step.places() {
-            for position in [&mut self.position, &mut self.direct] {
-                position
-                    .entities()
-                    .for_each(|entity| position.place(entity, step.placements[entity]));
-                position.apply_caps();
-            }
+            self.position.place_all(&step.placements);
+            self.direct.place_all(&step.placements);
         }
         let written = step.placements.into_iter().collect::<Cells>() | step.empty;
         written.into_iter().for_each(|cell| self.written_by[cell] = index);

@@ -151,7 +151,7 @@ fn unit_in_unit<const N: usize, S: Sink>(position: &Position<N>, sink: &mut S) {
 }
 
 /// What every instance together eliminates from the candidates of `entity`.
-#[inline]
+#[inline(always)]
 pub(crate) fn eliminations<const N: usize>(position: &Position<N>, entity: Piece) -> Cells {
     #[cfg(feature = "plain")]
     if position.grid().has_3x3_boxes() {

@@ -74,14 +74,24 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
     }
 }
 
-#[inline]
+#[inline(always)]
 fn report<const N: usize>(
     position: &Position<N>,
     demand: &Demand,
     common: Option<Common<N>>,
     sink: &mut impl Sink,
 ) {
-    let Some(common) = common.filter(|common| !common.is_nothing()) else { return };
+    if let Some(common) = common.filter(|common| !common.is_nothing()) {
+        tell(position, demand, &common, sink);
+    }
+}
+
+fn tell<const N: usize>(
+    position: &Position<N>,
+    demand: &Demand,
+    common: &Common<N>,
+    sink: &mut impl Sink,
+) {
     let (key, cases) = match demand.origin {
         Origin::Entity(..) => {
             (position.by_quota(["shared_threat", "shared_threat.several"]), demand.cells.len())
