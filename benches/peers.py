@@ -65,7 +65,7 @@ def rust_alone(name, count):
     program = shutil.which("batch", path=ROOT / "target" / "release" / "examples")
 
     def work():
-        rules = ROOT / "rust" / "core" / "data" / "rulesets" / f"{name}.toml"
+        rules = ROOT / "rust" / "base" / "data" / "rulesets" / f"{name}.toml"
         puzzles, seconds = subprocess.check_output([program, rules, str(count)]).split()
         return int(puzzles), float(seconds)
 
