@@ -35,9 +35,11 @@ class Areas:
         """`board` is puzzle text in its plain form."""
         cells, _, regions = "".join(board).partition(":")
         side = math.isqrt(len(cells))
+        if regions:
+            return Areas(side, regions, True)
         rows, columns = rules.box or (side, side)
         boxes = [(cell // side // rows, cell % side // columns) for cell in range(len(cells))]
-        return Areas(side, regions or boxes, bool(regions))
+        return Areas(side, boxes, False)
 
     def at(self, row: int, column: int) -> object:
         """None off the board."""

@@ -62,6 +62,6 @@ def play_page(rules: Rules, levels: Sequence[PageLevel], player: str | None) -> 
             else level
             for level, own in zip(levels, areas, strict=True)
         ],
-        "extraUnits": {own.side: extra_units(rules, own.side) for own in areas},
+        "extraUnits": {side: extra_units(rules, side) for side in {own.side for own in areas}},
     }
     return render("play.html", page=page, engine=_engine(), **values)

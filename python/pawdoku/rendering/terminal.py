@@ -105,9 +105,8 @@ def _round(rules: Rules, cells: list[str], steps: Sequence[Step]) -> Text:
     return board(rules, shown, styles)
 
 
-def _causes(rules: Rules, cells: Sequence[str], step: Step) -> Text:
+def _causes(side: int, cells: Sequence[str], step: Step) -> Text:
     """In words too, for output without colour."""
-    side = Areas.of(rules, cells).side
     places = (f"{cells[cell]} r{cell // side + 1}c{cell % side + 1}" for cell in step.causes)
     return plain(f" [{', '.join(places)}]" * bool(step.causes), "cyan")
 
@@ -135,7 +134,7 @@ def explanation(rules: Rules, row: Result, steps: Sequence[Step]) -> Iterator[Re
         tier = rules.techniques.get(technique, {}).get("tier")
         heading = f"{spoken(technique)} ({tier})" if tier else "empty marks"
         lines = [
-            plain(f"{number}. {step.text}") + _causes(rules, cells, step)
+            plain(f"{number}. {step.text}") + _causes(row["side"], cells, step)
             for number, step in numbered
         ]
         lines += [

@@ -1,5 +1,6 @@
 // What the player sees and touches. Names and notes only ever go into the page as text.
 let side = game.side;
+const sideOf = (level) => Math.sqrt(level.puzzle.split(":")[0].length);
 const rowOf = (cell) => Math.floor(cell / side);
 const columnOf = (cell) => cell % side;
 const entitySymbols = game.entities.map((entity) => entity.symbol);
@@ -18,11 +19,12 @@ function picture(symbol) {
 }
 
 // The levels of one pack may differ in their side and their regions.
-function layOut({ puzzle, colours, letters }) {
-  const [cells, regions = ""] = puzzle.split(":");
-  const shape = `${cells.length}:${regions}`;
+function layOut(level) {
+  const { colours, letters } = level;
+  const regions = level.puzzle.split(":")[1] ?? "";
+  const shape = `${sideOf(level)}:${regions}`;
   if (view.laidOut === shape) return;
-  [view.laidOut, view.focus, side, cellViews.length] = [shape, 0, Math.sqrt(cells.length), 0];
+  [view.laidOut, view.focus, side, cellViews.length] = [shape, 0, sideOf(level), 0];
   const [boxRows, boxColumns] = game.box ?? [side, side];
   const areaOf = (cell) => regions[cell] ?? `${Math.floor(rowOf(cell) / boxRows)} ${Math.floor(columnOf(cell) / boxColumns)}`;
   byId("board").replaceChildren();
@@ -94,7 +96,6 @@ function drawBoard(board, faults) {
   }
 }
 
-const sideOf = (level) => Math.sqrt(level.puzzle.split(":")[0].length);
 const hasOneSide = new Set(page.levels.map(sideOf)).size === 1;
 const sizeOf = (level) => (hasOneSide ? "" : ` · ${sideOf(level)}×${sideOf(level)}`);
 
