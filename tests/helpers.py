@@ -14,15 +14,29 @@ PETS_SOLUTION = ".....HD.C.D.....H..H.D.C.....DH......C...DH....H.....D...C...DH
 
 
 def rule_file(box=(3, 3), entities="A", clues="", rules=(), max_givens=2, extra="", **keys):
-    """Pieces are named by their symbols; a rule is (each, sees, within, bound, count)."""
+    """Pieces are named by their symbols.
+
+    A rule is (each, sees, within, bound, count), and may end in a dict of other keys.
+    """
+    terrain = keys.pop("terrain", "")
     keys = ({} if "regions" in keys else {"box": box}) | keys | {"max_givens": max_givens}
-    lines = ['name = "test"', *(f"{key} = {json.dumps(value)}" for key, value in keys.items())]
-    for table, symbols in (("entities", entities), ("clues", clues)):
+    lines = ['name = "test"', *map(_key_and_value, keys.items())]
+    for table, symbols in (("entities", entities), ("clues", clues), ("terrain", terrain)):
         lines += [f"[{table}]", *(f'{symbol} = "{symbol}"' for symbol in symbols)]
-    for each, sees, within, bound, count in rules:
-        values = {"each": list(each), "sees": list(sees), "within": within, bound: count}
-        lines += ["[[rules]]", *(f"{key} = {json.dumps(value)}" for key, value in values.items())]
+    for each, *rest in rules:
+        lines += ["[[rules]]", *map(_key_and_value, ({"each": list(each)} | clause(*rest)).items())]
     return "\n".join([*lines, extra])
+
+
+def clause(sees, within, bound, count, others=None):
+    return {"sees": list(sees), "within": within, bound: count} | (others or {})
+
+
+def _key_and_value(pair):
+    key, value = pair
+    if isinstance(value, dict):
+        return f"{key} = {{ {', '.join(map(_key_and_value, value.items()))} }}"
+    return f"{key} = {json.dumps(value)}"
 
 
 def make_rules(*arguments, **options):
@@ -62,7 +76,7 @@ def with_cell(text, cell, symbol):
 def half_played(puzzle, rng):
     """Some right entities and empty marks in no order, and now and then a wrong one."""
     share, solution, played = rng.random(), puzzle.solve(), list(puzzle.text)
-    free = [cell for cell, symbol in enumerate(played) if symbol == "."]
+    free = [cell for cell, symbol in enumerate(puzzle.text.split(":")[0]) if symbol == "."]
     for cell in free:
         if rng.random() < share**2:
             played[cell] = solution[cell].replace(".", "x")
@@ -72,8 +86,8 @@ def half_played(puzzle, rng):
 
 
 def generate_what_exists(rules, n, **options):
-    # An attempt that draws regions tries many maps.
-    patience = 40 if rules.regions in ("irregular", "jigsaw") else 300
+    # An attempt that draws regions or terrain tries many maps.
+    patience = 40 if rules.regions in ("irregular", "jigsaw") or rules.terrain else 300
     try:
         return pawdoku.generate(rules, n, patience=patience, threads=1, **options)
     except pawdoku.GenerationError as error:

@@ -14,21 +14,22 @@ class Stall:
             step.write_on(self.board, puzzle.rules)
             gone |= {(cell, oracle.symbols[name]) for cell, name in step.eliminations}
         self.units_of = {i: [unit for unit in oracle.units if i in unit] for i in oracle.cells}
+        # An exception makes no count until it has failed.
         self.rules = [
-            (each, sees, {i: oracle.reach(i, offsets) for i in oracle.cells}, least, most)
-            for each, sees, offsets, least, most in oracle.rules
+            (each, part, {i: oracle.reach(self.board, i, part) for i in oracle.cells})
+            for each, (part, *unless) in oracle.rules
+            if not unless
         ]
         pairs = {(cell, entity) for cell in oracle.cells for entity in oracle.entities}
         self.candidates = self.still_allowed(self.board, pairs - gone)
 
     def still_allowed(self, board, pairs):
         def sees_too_many(board, holder, rule):
-            _, sees, reach, _, most = rule
-            return sum(board[i] in sees for i in reach[holder]) > most
+            _, part, reach = rule
+            return sum(has(board, i, part.sees) for i in reach[holder]) > part.most
 
-        holders = [
-            (i, rule) for rule in self.rules for i in self.oracle.cells if board[i] in rule[0]
-        ]
+        has = self.oracle.has
+        holders = [(i, rule) for rule in self.rules for i in self.oracle.cells if has(board, i, rule[0])]
 
         def is_allowed(cell, entity):
             if board[cell] != "." or any(
@@ -57,11 +58,11 @@ class Stall:
                 (f"{entity} of unit {number}", unit, {entity}, quota)
                 for entity in self.oracle.entities
             )
-        for each, sees, reach, least, _ in self.rules:
+        for each, part, reach in self.rules:
             yield from (
-                (f"piece at {i}", reach[i], sees, least)
+                (f"piece at {i}", reach[i], part.sees, part.least)
                 for i in self.oracle.cells
-                if board[i] in each
+                if self.oracle.has(board, i, each)
             )
 
     def missed(self):
@@ -74,7 +75,7 @@ class Stall:
             board = [*self.board[:cell], entity, *self.board[cell + 1 :]]
             left = self.still_allowed(board, self.candidates)
             for name, cells, pieces, least in self.counts(board):
-                lacks = least - sum(board[i] in pieces for i in cells)
+                lacks = least - sum(self.oracle.has(board, i, pieces) for i in cells)
                 if (
                     lacks > 0
                     and spots(cells, pieces, left) < lacks

@@ -1,7 +1,9 @@
 """A naive checker and a SAT encoding of a rule file. They share nothing with the engine."""
 
 import math
+import random
 import tomllib
+from collections import namedtuple
 from itertools import combinations, islice, permutations, product
 
 from pysat.card import CardEnc
@@ -18,6 +20,9 @@ REACHES = {
     "left": lambda r, c: r == 0 and c < 0,
     "right": lambda r, c: r == 0 and c > 0,
 }
+RAYS = ["up", "down", "left", "right"]
+Clause = namedtuple("Clause", "sees offsets blockers least most")
+"""Pieces go by their symbols, and terrain by its symbol after a tilde."""
 
 
 class Oracle:
@@ -28,11 +33,14 @@ class Oracle:
         self.entities = list(data["entities"].values())
         self.clues = list(data.get("clues", {}).values())
         self.symbols = data["entities"] | data.get("clues", {})
+        self.grounds = {name: f"~{symbol}" for name, symbol in data.get("terrain", {}).items()}
         self.lay("." * (math.prod(self.box) if self.box else data.get("side", 9)) ** 2)
 
     def lay(self, puzzle):
-        """Takes the side and the regions of `puzzle`, and returns its cells."""
-        cells, _, self.regions = "".join(puzzle).partition(":")
+        """Takes the side, the regions and the terrain of `puzzle`, and returns its cells."""
+        cells, *layers = "".join(puzzle).split(":")
+        self.terrain = (layers.pop() if layers else "." * len(cells)) if self.grounds else ""
+        self.regions = "".join(layers)
         self.side = side = math.isqrt(len(cells))
         self.cells = range(side * side)
         keys = [lambda i: i // side, lambda i: i % side]
@@ -56,21 +64,47 @@ class Oracle:
         self.rules = [self._rule(rule) for rule in self.data.get("rules", [])]
         return cells
 
+    def _named(self, names):
+        names = [names] if isinstance(names, str) else names
+        return frozenset((self.symbols | self.grounds)[name] for name in names)
+
     def _rule(self, rule):
-        def symbols(names):
-            return {self.symbols[name] for name in ([names] if isinstance(names, str) else names)}
+        """Who it is about, and the clauses of which one must hold."""
+        parts = [rule, rule["unless"]] if "unless" in rule else [rule]
+        return self._named(rule["each"]), [*map(self._clause, parts)]
 
-        within = rule["within"]
-        span = range(1 - self.side, self.side)
-        if isinstance(within, str):
-            within = [offset for offset in product(span, span) if REACHES[within](*offset)]
-        least = rule.get("exactly", rule.get("at_least", 0))
-        most = rule.get("exactly", rule.get("at_most", 99))
-        return symbols(rule["each"]), symbols(rule["sees"]), set(map(tuple, within)), least, most
+    def _clause(self, rule):
+        within, span, offsets = rule["within"], range(1 - self.side, self.side), set()
+        for part in [within] if isinstance(within, str) else within:
+            if isinstance(part, str) and part != "here":
+                offsets |= {offset for offset in product(span, span) if REACHES[part](*offset)}
+            else:
+                offsets.add((0, 0) if part == "here" else tuple(part))
+        return Clause(
+            self._named(rule["sees"]),
+            frozenset(offsets),
+            self._named(rule.get("blocked_by", [])),
+            rule.get("exactly", rule.get("at_least", 0)),
+            rule.get("exactly", rule.get("at_most", 99)),
+        )
 
-    def reach(self, cell, offsets):
-        spots = ((cell // self.side + r, cell % self.side + c) for r, c in offsets)
-        return [r * self.side + c for r, c in spots if 0 <= r < self.side and 0 <= c < self.side]
+    def sight_lines(self, cell, clause):
+        """Each cell in reach, with those where a blocker would hide it."""
+        row, column = divmod(cell, self.side)
+        for r, c in sorted(clause.offsets):
+            if 0 <= row + r < self.side and 0 <= column + c < self.side:
+                far, distance = r * self.side + c, abs(r + c) if clause.blockers else 1
+                yield cell + far, [cell + far // distance * n for n in range(1, distance)]
+
+    def reach(self, board, cell, clause):
+        lines = self.sight_lines(cell, clause)
+        return [j for j, nearer in lines if all(board[k] not in clause.blockers for k in nearer)]
+
+    def has(self, board, cell, pieces):
+        return board[cell] in pieces or f"~{self.terrain[cell : cell + 1]}" in pieces
+
+    def count(self, board, cell, clause):
+        return sum(self.has(board, j, clause.sees) for j in self.reach(board, cell, clause))
 
     def obeys(self, board):
         self.lay(board)
@@ -79,22 +113,23 @@ class Oracle:
             for unit in self.units
             for entity in self.entities
         ) and all(
-            least <= sum(board[j] in sees for j in self.reach(i, offsets)) <= most
-            for each, sees, offsets, least, most in self.rules
+            any(clause.least <= self.count(board, i, clause) <= clause.most for clause in clauses)
+            for each, clauses in self.rules
             for i in self.cells
-            if board[i] in each
+            if self.has(board, i, each)
         )
 
     def variables(self, pool):
-        return {(p, i): pool.id((p, i)) for p in self.symbols.values() for i in self.cells}
+        pieces = (self.symbols | self.grounds).values()
+        return {(p, i): pool.id((p, i)) for p in pieces for i in self.cells}
 
     def assumptions(self, at, puzzle):
         if len(self.entities) * self.quota == self.side and "." not in puzzle:
             puzzle = puzzle.replace("x", ".")
         return [
-            variable if puzzle[i] == piece else -variable
+            variable if self.has(puzzle, i, {piece}) else -variable
             for (piece, i), variable in at.items()
-            if puzzle[i] != "." or piece in self.clues
+            if puzzle[i] != "." or piece not in self.entities
         ]
 
     def solutions(self, puzzle, limit):
@@ -108,10 +143,28 @@ class Oracle:
             return list(islice(self._models(solver, at), limit))
 
     def can_be_obeyed(self):
-        """By some board, with any clues."""
+        """By some board, with any clues and terrain."""
         clauses = list(self.rule_clauses(self.variables(pool := IDPool()), pool))
         with Solver(name="cadical153", bootstrap_with=clauses) as solver:
             return solver.solve()
+
+    def filled_boards(self, count, rng):
+        """Random finished boards without regions of their own, each with all the clues that fit."""
+        at = self.variables(pool := IDPool())
+        with Solver(name="glucose4", bootstrap_with=list(self.rule_clauses(at, pool))) as solver:
+            for _ in range(count):
+                solver.set_phases([rng.choice([1, -1, -1]) * variable for variable in at.values()])
+                if not solver.solve():
+                    return
+                true = set(solver.get_model())
+                kept = [v if v in true else -v for (p, _), v in at.items() if p not in self.clues]
+                clues = [variable for (piece, _), variable in at.items() if piece in self.clues]
+                for wish in rng.sample(clues, len(clues)):
+                    kept += [wish if solver.solve([*kept, wish]) else -wish]
+                true = [pair for pair in at if at[pair] in kept]
+                cells, ground = ({i: p[-1] for p, i in true if len(p) == n} for n in (1, 2))
+                terrain = self.layer([ground.get(i, ".") for i in self.cells if self.grounds])
+                yield "".join(cells.get(i, ".") for i in self.cells) + terrain
 
     @staticmethod
     def layer(labels):
@@ -120,8 +173,9 @@ class Oracle:
     def _models(self, solver, at):
         while solver.solve():
             true = set(solver.get_model())
-            board = {i: piece for (piece, i), variable in at.items() if variable in true}
-            yield "".join(board.get(i, ".") for i in self.cells) + self.layer(self.regions)
+            board = {i: p for (p, i), variable in at.items() if variable in true and p[0] != "~"}
+            layers = self.layer(self.regions) + self.layer(self.terrain)
+            yield "".join(board.get(i, ".") for i in self.cells) + layers
             solver.add_clause([-at[piece, i] for i, piece in board.items()])
 
     def rule_clauses(self, at, pool):
@@ -135,35 +189,63 @@ class Oracle:
                 continue
             yield [at[entity, i] for i in unit]
             yield from ([-at[entity, i], -at[entity, j]] for i, j in combinations(unit, 2))
-        for i in self.cells:
-            yield from ([-at[a, i], -at[b, i]] for a, b in combinations(self.symbols.values(), 2))
-        for (each, sees, offsets, least, most), i in product(self.rules, self.cells):
-            seen = [at[piece, j] for piece in sees for j in self.reach(i, offsets)]
-            clauses = [[]] if least > len(seen) else [seen] if least == 1 else []
-            if 1 < least <= len(seen):
-                clauses += CardEnc.atleast(seen, least, vpool=pool).clauses
-            if most == 0:
-                clauses += [[-variable] for variable in seen]
-            elif most < len(seen):
-                clauses += CardEnc.atmost(seen, most, vpool=pool).clauses
-            yield from ([-at[piece, i], *clause] for piece in each for clause in clauses)
+        for i, layer in product(self.cells, (self.symbols, self.grounds)):
+            yield from ([-at[a, i], -at[b, i]] for a, b in combinations(layer.values(), 2))
+        for (each, parts), i in product(self.rules, self.cells):
+            holders = [at[piece, i] for piece in sorted(each)]
+            choices = [[pool.id()] for _ in parts] if len(parts) > 1 else [holders]
+            if len(parts) > 1:
+                yield from ([-holder, *choices[0], *choices[1]] for holder in holders)
+            for part, chosen in zip(parts, choices, strict=True):
+                seen = yield from self._seen(at, pool, i, part)
+                clauses = self._bounded(seen, part.least, part.most, pool)
+                yield from ([-choice, *clause] for choice in chosen for clause in clauses)
+
+    def _seen(self, at, pool, cell, part):
+        """Returns the variables that `part` counts, and yields the clauses that define them."""
+        lines = list(self.sight_lines(cell, part))
+        if not part.blockers and not self.grounds:
+            return [at[piece, j] for piece in sorted(part.sees) for j, _ in lines]
+        seen = [pool.id() for _ in lines]
+        for counts, (j, nearer) in zip(seen, lines, strict=True):
+            there = [at[piece, j] for piece in sorted(part.sees)]
+            walls = [at[piece, k] for piece in sorted(part.blockers) for k in nearer]
+            yield [-counts, *there]
+            yield from ([-counts, -wall] for wall in walls)
+            yield from ([counts, -piece, *walls] for piece in there)
+        return seen
+
+    @staticmethod
+    def _bounded(seen, least, most, pool):
+        clauses = [[]] if least > len(seen) else [seen] if least == 1 else []
+        if 1 < least <= len(seen):
+            clauses += CardEnc.atleast(seen, least, vpool=pool).clauses
+        if most == 0:
+            clauses += [[-variable] for variable in seen]
+        elif most < len(seen):
+            clauses += CardEnc.atmost(seen, most, vpool=pool).clauses
+        return clauses
 
     def images(self, puzzle):
         """The puzzle under each turn and renaming that leaves the rules, as written, the same."""
         puzzle, is_square = self.lay(puzzle), not self.box or self.box[0] == self.box[1]
         turns = product([False, True][: 1 + is_square], [1, -1], [1, -1])
+        grounds = list(self.grounds.values())
         renamings = [
-            dict(zip(self.entities + self.clues, entities + clues, strict=True))
-            for entities in islice(permutations(self.entities), 6)
-            for clues in permutations(self.clues)
+            dict(zip(self.entities + self.clues + grounds, sum(order, ()), strict=True))
+            for order in product(
+                islice(permutations(self.entities), 6),
+                permutations(self.clues),
+                permutations(grounds),
+            )
         ]
 
         def frozen(rename, move):
-            return {
-                (rename(one), frozenset(map(rename, sees)), frozenset(map(move, offsets)), *bounds)
-                for each, sees, offsets, *bounds in self.rules
-                for one in each
-            }
+            def changed(part):
+                sees, blockers = (frozenset(map(rename, own)) for own in (part.sees, part.blockers))
+                return Clause(sees, frozenset(map(move, part.offsets)), blockers, *part[3:])
+
+            return {(rename(one), *map(changed, parts)) for each, parts in self.rules for one in each}
 
         for (transpose, down, right), renaming in product(turns, renamings):
 
@@ -179,4 +261,6 @@ class Oracle:
             if frozen(renaming.get, move) == frozen(str, tuple) and extras[0] == extras[1]:
                 sources = sorted(self.cells, key=moved)
                 image = "".join(renaming.get(puzzle[i], puzzle[i]) for i in sources)
-                yield image + self.layer([self.regions[i] for i in sources if self.regions])
+                image += self.layer([self.regions[i] for i in sources if self.regions])
+                ground = [renaming.get(f"~{self.terrain[i]}", ".") for i in sources if grounds]
+                yield image + self.layer([symbol[-1] for symbol in ground])

@@ -3,8 +3,8 @@
 import random
 
 import pawdoku
-from helpers import TIERS, rule_file
-from oracle import REACHES
+from helpers import TIERS, clause, rule_file
+from oracle import RAYS, REACHES
 
 BOXES = [(2, 2), (2, 3), (3, 2), (2, 3), (3, 3), (2, 4), (4, 2), (1, 5), (7, 1)]
 BOUNDS = [("at_most", 0)] * 3 + [("at_least", 1)] * 2
@@ -14,6 +14,41 @@ TECHNIQUES = list(pawdoku.Rules.load("pets").to_dict()["techniques"])
 
 BOARD_SEEDS = 2**32
 """From this seed on, a rule file has keys that shape its board."""
+SCENE_SEEDS = 2 * BOARD_SEEDS
+"""From this seed on, it has walls, terrain, exceptions and lists of reaches."""
+
+
+def _scene_rule_file(seed):
+    rng = random.Random(seed)
+    entities, clues = "ABC"[: rng.choice([1, 2, 2, 2, 3])], "PQ"[: rng.choice([0, 1, 1, 2, 2])]
+    terrain = "VW"[: rng.choice([0, 0, 1, 1, 2])]
+    everything = entities + clues + terrain
+
+    def random_clause(each):
+        sees = rng.sample(everything, min(rng.choice([1, 1, 1, 2]), len(everything)))
+        within, others = rng.sample([*REACHES, "king"], rng.choice([1, 1, 2])), {}
+        if clues and rng.random() < 0.35:
+            within = rng.sample(RAYS, rng.choice([1, 2, 4]))
+            others["blocked_by"] = rng.sample(clues, rng.randint(1, len(clues)))
+        elif {*terrain} & {each, *sees} and each not in sees and rng.random() < 0.6:
+            within = ["here", *within[: rng.choice([0, 0, 1])]]
+        bounds = BOUNDS[:5] if within == ["here"] else BOUNDS
+        return sees, within, *rng.choice(bounds), others
+
+    rules = []
+    for each in rng.choices(entities + everything, k=rng.randint(1, 3)):
+        rules += [(each, *random_clause(each))]
+        if rng.random() < 0.45:
+            rules[-1][-1]["unless"] = clause(*random_clause(each))
+    boards = [{}] * 5 + [{"per_unit": 2}] * (len(entities) == 1)
+    boards += [{"regions": regions, "side": 6} for regions in ("none", "irregular")]
+    overrides = [
+        f'[techniques.{name}]\ntier = "{rng.choice(TIERS)}"'
+        for name in rng.sample(TECHNIQUES, rng.choice([0, 0, 0, 2]))
+    ]
+    box, givens = rng.choice(BOXES[1:7]), rng.choice([2, 4, 81])
+    keys = rng.choice(boards) | {"terrain": terrain}
+    return rule_file(box, entities, clues, rules, givens, "\n".join(overrides), **keys)
 
 
 def _board_rule_file(seed):
@@ -51,6 +86,8 @@ def _board_rule_file(seed):
 
 
 def random_rule_file(seed):
+    if seed >= SCENE_SEEDS:
+        return _scene_rule_file(seed)
     if seed >= BOARD_SEEDS:
         return _board_rule_file(seed)
     rng = random.Random(seed)

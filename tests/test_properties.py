@@ -8,9 +8,11 @@ from helpers import TIERS, generate_what_exists, rule_file, shown_cells, up_to_t
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from oracle import REACHES, Oracle
-from random_rules import BOARD_SEEDS, BOUNDS, TECHNIQUES, random_rule_file
+from random_rules import BOARD_SEEDS, BOUNDS, SCENE_SEEDS, TECHNIQUES, random_rule_file
 
-seeds = st.integers(0, BOARD_SEEDS - 1) | st.integers(BOARD_SEEDS, 2 * BOARD_SEEDS)
+seeds = st.one_of(
+    st.integers(first, first + BOARD_SEEDS - 1) for first in (0, BOARD_SEEDS, SCENE_SEEDS)
+)
 
 
 def playable(seed, n=3, tier=None):
@@ -37,7 +39,9 @@ def test_counts_statuses_and_steps_agree_with_sat(seed):
     rules, oracle = pawdoku.Rules(source), Oracle(source)
     made = [*generate_what_exists(rules, 2, seed=seed).get_column("puzzle", default=[])]
     rows = ":" + "".join(chr(65 + cell // oracle.side) for cell in oracle.cells)
-    made = made or ["." * len(oracle.cells) + rows * (rules.regions in ("irregular", "jigsaw"))]
+    ground = oracle.layer(rng.choices([".", *rules.terrain.values()], k=len(oracle.terrain)))
+    layers = rows * (rules.regions in ("irregular", "jigsaw")) + ground
+    made = made or ["." * len(oracle.cells) + layers]
     for text in made + [mutated(puzzle, oracle, rng) for puzzle in made * 2]:
         solutions, puzzle = oracle.solutions(text, 5), pawdoku.Puzzle(rules, text)
         assert all(map(oracle.obeys, solutions))

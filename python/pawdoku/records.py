@@ -32,11 +32,14 @@ class Description(TypedDict):
     """The row and column of each cell of each listed extra unit."""
     entities: list[Piece]
     clues: list[Piece]
+    terrain: list[Piece]
     sentences: list[str]
     language: str
     untranslated: list[str]
     techniques: list[str]
     fingerprint: str
+    pack_format: int
+    """The oldest format of packs and levels that holds these rules."""
     rules: RuleKeys
     source: str
 

@@ -91,7 +91,7 @@ class Rules:
             raise RuleError(f"{file}: not a rule set: {error}") from None
 
     def to_dict(self) -> RuleKeys:
-        """The rule file's keys, with defaults filled in and reaches as offsets."""
+        """The rule file's keys, with defaults filled in and simple reaches as offsets."""
         return copy.deepcopy(self._data)
 
     @property
@@ -150,6 +150,11 @@ class Rules:
     def clues(self) -> dict[str, str]:
         """Each clue's name and symbol."""
         return dict(self._data["clues"])
+
+    @property
+    def terrain(self) -> dict[str, str]:
+        """Each kind of terrain's name and symbol."""
+        return dict(self._data.get("terrain", {}))
 
     @property
     def techniques(self) -> dict[str, dict[str, Any]]:

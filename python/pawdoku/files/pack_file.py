@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import math
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.resources import files
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pawdoku.errors import InputError
-from pawdoku.records import Pack, RuleKeys
+from pawdoku.records import Pack
 from pawdoku.support.decoding import PathLike, as_path
 from pawdoku.support.documents import read_document
 from pawdoku.support.options import whole_number
@@ -20,12 +19,6 @@ FORMAT = 2
 PACK = "pack.json"
 LEVELS = "levels.json"
 LEVELS_KIND = "pawdoku-levels"
-
-
-def format_for(rules: RuleKeys) -> int:
-    """The oldest format of packs and levels that holds such boards, so that older readers go on working."""
-    is_plain = "box" in rules and math.prod(rules["box"]) <= 9
-    return 1 if is_plain and not rules.keys() & {"per_unit", "extra_units"} else 2
 
 
 def pack_schema(format: int = 1) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import json
 from collections.abc import Collection, Sequence
 
 from pawdoku.files.atomic import write_files
-from pawdoku.files.pack_file import LEVELS, LEVELS_KIND, PACK, format_for, pack_text
+from pawdoku.files.pack_file import LEVELS, LEVELS_KIND, PACK, pack_text
 from pawdoku.packs.candidates import Candidate
 from pawdoku.records import TIERS, Level, Pack, Result
 from pawdoku.rendering.pages import render, rule_values
@@ -45,7 +45,7 @@ def _level(rules: Rules, candidate: Candidate) -> Level:
 def pack_document(rules: Rules, candidates: Sequence[Candidate], retired: Collection[str]) -> Pack:
     levels = [_level(rules, candidate) for candidate in candidates]
     return Pack(
-        format=format_for(rules.to_dict()),
+        format=rules._game.about["pack_format"],
         grader=grader_of(rules),
         rules=rules.to_dict(),
         retired=sorted(retired),
@@ -70,7 +70,7 @@ def _booklet(rules: Rules, levels: Sequence[PageLevel]) -> str:
 
 def _levels_text(rules: Rules, levels: Sequence[PageLevel]) -> str:
     """All that a game with the engine needs."""
-    head = {"format": format_for(keys := rules.to_dict()), "kind": LEVELS_KIND, "rules": keys}
+    head = {"format": rules._game.about["pack_format"], "kind": LEVELS_KIND, "rules": rules.to_dict()}
     return json.dumps(
         head | {"sentences": rules.sentences, "levels": levels}, separators=(",", ":")
     )

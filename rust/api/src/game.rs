@@ -9,16 +9,16 @@ use pawdoku_base::rule_file::{BUILT_IN, RuleFile, Technique, json_to_rule_file, 
 use serde_json::{Value, json};
 
 use crate::engine::with_engine;
-use crate::{Engine, Error, Kind, Request, Result, generation, rows};
+use crate::{Engine, Error, Kind, Request, Result, generation, own_calls, rows};
 
 pub struct Game {
     pub engine: Engine,
-    file: Arc<RuleFile>,
+    pub(crate) file: Arc<RuleFile>,
     source: String,
     translation: Option<Catalogue>,
 }
 
-type Call = fn(&Game, &mut Request) -> Result<Value>;
+pub(crate) type Call = fn(&Game, &mut Request) -> Result<Value>;
 
 /// Evaluates an expression with the request's `puzzle` read, in the build that `$game` has.
 macro_rules! with_puzzle {
@@ -31,8 +31,9 @@ macro_rules! with_puzzle {
         })
     }};
 }
+pub(crate) use with_puzzle;
 
-const CALLS: [(&str, Call); 14] = [
+const CALLS: &[(&str, Call)] = &[
     ("describe", |game, _| Ok(game.describe())),
     ("messages", |game, _| Ok(game.catalogue().to_json(&game.file))),
     ("generate", |game, request| generation::generate(&game.engine, request)),
@@ -62,31 +63,10 @@ const CALLS: [(&str, Call); 14] = [
             .to_puzzlink(&puzzle.board)
             .map_err(at_fault)?)
     }),
-    // The rest serve our own Python package and tests, and may change.
-    ("find", |game, request| {
-        let texts = texts(request)?;
-        Ok(with_engine!(&game.engine, |core, set| json!(
-            set.find_puzzles(texts.iter().map(String::as_str))
-        )))
-    }),
-    ("holds", |game, request| {
-        let texts = texts(request)?;
-        Ok(with_engine!(&game.engine, |core, set| texts
-            .iter()
-            .map(|text| json!(set.holds(text)))
-            .collect()))
-    }),
-    ("images", Game::images),
-    ("replay", Game::replay),
-    ("instances", Game::instances),
 ];
 
-fn at_fault(error: impl Display) -> Error {
+pub(crate) fn at_fault(error: impl Display) -> Error {
     Kind::Puzzle.error(error)
-}
-
-fn texts(request: &mut Request) -> Result<Vec<String>> {
-    request.require("texts")
 }
 
 impl Game {
@@ -122,10 +102,11 @@ impl Game {
         let unknown = || {
             Kind::Request.error(format!(
                 "call: unknown call {name:?}; {}",
-                suggest(name, &CALLS.map(|(name, _)| name))
+                suggest(name, &Vec::from_iter(CALLS.iter().map(|&(name, _)| name)))
             ))
         };
-        CALLS.iter().find(|&&(known, _)| known == name).map(|&(_, call)| call).ok_or_else(unknown)
+        let own = if cfg!(target_family = "wasm") { &[] } else { own_calls::CALLS };
+        CALLS.iter().chain(own).find(|&&(known, _)| known == name).map(|&(_, call)| call).ok_or_else(unknown)
     }
 
     pub(crate) fn check_call(name: &str) -> Result<()> {
@@ -137,7 +118,7 @@ impl Game {
         request.finish().map(|()| result)
     }
 
-    fn catalogue(&self) -> &Catalogue {
+    pub(crate) fn catalogue(&self) -> &Catalogue {
         self.translation.as_ref().unwrap_or(Catalogue::english())
     }
 
@@ -151,7 +132,7 @@ impl Game {
         });
         let piece = |piece: usize| {
             let own = file.rules.iter().filter(|rule| rule.each.contains(piece));
-            let rays = own.filter_map(|rule| rule.reach).filter(|reach| reach.is_ray());
+            let rays = own.flat_map(|rule| &rule.main.reaches).filter(|reach| reach.is_ray());
             let name = &file.pieces[piece];
             json!({
                 "name": name.name,
@@ -170,13 +151,15 @@ impl Game {
             "per_unit": file.layout.per_unit,
             "diagonals": file.layout.has_diagonals,
             "groups": file.layout.groups,
-            "entities": (0..file.entities).map(piece).collect::<Value>(),
-            "clues": (file.entities..file.pieces.len()).map(piece).collect::<Value>(),
+            "entities": file.cast.entities().map(piece).collect::<Value>(),
+            "clues": file.cast.clues().map(piece).collect::<Value>(),
+            "terrain": file.cast.terrain().map(piece).collect::<Value>(),
             "sentences": sentences,
             "language": catalogue.language(),
             "untranslated": catalogue.missing().collect::<Value>(),
             "techniques": techniques.into_iter().map(Technique::name).collect::<Value>(),
             "fingerprint": file.roles.fingerprint(),
+            "pack_format": file.pack_format(),
             "rules": file.to_json(),
             "source": self.source,
         })
@@ -195,40 +178,4 @@ impl Game {
         })
     }
 
-    /// For each image, a character for each cell of each layer; `0` is an open cell.
-    fn images(&self, request: &mut Request) -> Result<Value> {
-        let text =
-            |image: &Vec<u8>| image.iter().map(|code| char::from(b'0' + code)).collect::<String>();
-        with_puzzle!(self, request, |core, set, puzzle| Vec::from_iter(
-            puzzle.rules.images(&puzzle.board).iter().map(text)
-        ))
-    }
-
-    fn replay(&self, request: &mut Request) -> Result<Value> {
-        let (solution, grader) =
-            (request.require::<String>("solution")?, request.require("grader")?);
-        with_puzzle!(self, request, |core, set, puzzle| {
-            let solution = set.read_beside(&puzzle.rules, &solution).map_err(at_fault)?;
-            let steps = request.require::<Vec<_>>("steps")?;
-            core::play::replay(puzzle.wording(), &puzzle.board, &solution, &steps, grader)
-        })
-    }
-
-    /// Every instance of a technique, with some `[cell, entity's index]` candidates gone.
-    fn instances(&self, request: &mut Request) -> Result<Value> {
-        let pairs = request.require::<Vec<(usize, usize)>>("gone")?;
-        let technique = Technique::named(&request.require::<String>("technique")?);
-        let technique = technique.ok_or(Kind::Request.error("technique: no such technique"))?;
-        with_puzzle!(self, request, |core, set, puzzle| {
-            let mut gone: core::board::Layers = Default::default();
-            for (number, entity) in pairs {
-                let pair = puzzle.rules.grid.cells.get(number).zip(gone.get_mut(entity));
-                let (&cell, cells) =
-                    pair.ok_or(Kind::Request.error("gone: no such cell or entity"))?;
-                *cells |= core::board::Cells::of(cell);
-            }
-            let steps = core::solver::instances(&puzzle.rules, technique, &puzzle.board, &gone);
-            core::play::StepRecord::all(puzzle.wording(), &steps)
-        })
-    }
 }

@@ -6,6 +6,7 @@ mod engine;
 mod error;
 mod game;
 mod generation;
+mod own_calls;
 mod request;
 pub mod rows;
 

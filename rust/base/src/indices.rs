@@ -6,7 +6,7 @@ pub type Offset = (i8, i8);
 /// One for each ASCII letter and digit but `x`.
 pub const MAX_PIECES: usize = 35;
 
-/// A piece's place in its rule set: entities first, then clues, each in the rule file's order.
+/// A piece's place in its rule set: entities, then clues, then terrain, each in the rule file's order.
 pub type Piece = usize;
 
 /// A set of pieces, or of other small indices.
@@ -50,6 +50,24 @@ impl IndexSet {
     #[inline]
     pub fn only(self) -> Option<usize> {
         self.0.is_power_of_two().then(|| self.0.trailing_zeros() as usize)
+    }
+}
+
+impl std::ops::BitOr for IndexSet {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl std::ops::BitAnd for IndexSet {
+    type Output = Self;
+
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
     }
 }
 

@@ -10,14 +10,19 @@ use crate::board::{
 /// In a form, a cell is 0 when open, 1 when marked empty, and otherwise this plus its piece's label.
 const FIRST_PIECE: u8 = 2;
 const MARKED: u8 = 1;
-/// A puzzle's own regions follow its cells, numbered from 0 as they first appear.
-const LONGEST_FORM: usize = if PLAIN { MAX_CELLS } else { 2 * MAX_CELLS };
+/// Any terrain follows the cells, in the same codes; then a puzzle's own regions, numbered from 0 as
+/// they first appear.
+const LONGEST_FORM: usize = if PLAIN { 2 * MAX_CELLS } else { 3 * MAX_CELLS };
+
+/// Each cell's piece, then each cell's terrain.
+type Contents = [u8; 2 * MAX_CELLS];
 
 /// A turn and a numbering of the pieces that map the rules onto their canonical form.
 #[derive(Clone, Debug)]
 pub(crate) struct Symmetry {
-    /// For each cell of the turned board, the number of the cell that lands there.
-    sources: Vec<u8>,
+    /// For each cell of the turned board, the number of the cell that lands there; then the same for
+    /// any terrain. Both are places in the [`Contents`].
+    sources: Vec<u16>,
     /// For each piece, the labels of its twins; pieces take them in order of first appearance.
     labels: Vec<IndexSet>,
 }
@@ -40,7 +45,10 @@ impl Symmetry {
         let symmetry = |(turn, labels): &(Turn, Vec<IndexSet>)| {
             let mut sources = vec![0; grid.cells.len()];
             for &cell in &grid.cells {
-                sources[usize::from(grid.number[turned(*turn, cell)])] = grid.number[cell];
+                sources[usize::from(grid.number[turned(*turn, cell)])] = grid.number[cell].into();
+            }
+            if !roles.cast.terrain().is_empty() {
+                sources.extend(sources.clone().iter().map(|source| source + MAX_CELLS as u16));
             }
             Self { sources, labels: labels.clone() }
         };
@@ -49,12 +57,12 @@ impl Symmetry {
 
     /// The form of a board under this symmetry.
     #[inline]
-    fn image(&self, grid: &Grid, contents: &[u8; MAX_CELLS]) -> impl Iterator<Item = u8> {
+    fn image(&self, grid: &Grid, contents: &Contents) -> impl Iterator<Item = u8> {
         let mut numbering = Numbering::new(self);
         let cells =
             self.sources.iter().map(move |&source| numbering.code(contents[usize::from(source)]));
         let (mut labels, mut unused) = ([None; MAX_SIDE], 0..);
-        let sources = if grid.regions().is_empty() { &[] } else { &self.sources[..] };
+        let sources = if grid.regions().is_empty() { &[] } else { &self.sources[..grid.cells.len()] };
         cells.chain(sources.iter().map(move |&source| {
             let region = grid.main_units(grid.cells[usize::from(source)])[0];
             *labels[region.index()].get_or_insert_with(|| unused.next().unwrap_or_default())
@@ -94,16 +102,18 @@ pub struct Canonical<'a> {
     roles: &'a Roles,
     grid: &'a Grid,
     symmetry: &'a Symmetry,
-    contents: [u8; MAX_CELLS],
+    contents: Contents,
     form: [u8; LONGEST_FORM],
 }
 
 /// Each cell's content, with pieces numbered as in this rule set.
-fn contents(roles: &Roles, grid: &Grid, board: &Board) -> [u8; MAX_CELLS] {
-    let mut contents = [0; MAX_CELLS];
+fn contents(roles: &Roles, grid: &Grid, board: &Board) -> Contents {
+    let mut contents = [0; 2 * MAX_CELLS];
     let layers = (0..roles.pieces_by_label.len()).map(|piece| board.cells_of(piece));
     for (cells, content) in [board.marked].into_iter().chain(layers).zip(MARKED..) {
-        cells.into_iter().for_each(|cell| contents[usize::from(grid.number[cell])] = content);
+        let is_terrain = usize::from(content) >= roles.cast.terrain().start + usize::from(FIRST_PIECE);
+        let layer = &mut contents[if is_terrain { MAX_CELLS } else { 0 }..];
+        cells.into_iter().for_each(|cell| layer[usize::from(grid.number[cell])] = content);
     }
     contents
 }
@@ -141,14 +151,14 @@ impl<'a> Canonical<'a> {
     }
 
     pub fn id(&self) -> PuzzleId {
-        let layers = if self.grid.regions().is_empty() { 1 } else { 2 };
-        self.roles.id(&self.form[..layers * self.grid.cells.len()])
+        let regions = if self.grid.regions().is_empty() { 0 } else { self.grid.cells.len() };
+        self.roles.id(&self.form[..self.symmetry.sources.len() + regions])
     }
 
     /// The regions of the canonical form, if the puzzle has its own.
     pub(crate) fn regions(&self) -> Vec<Cells> {
         let mut regions = vec![Cells::NONE; self.grid.regions().len()];
-        let labels = if regions.is_empty() { &[] } else { &self.form[self.grid.cells.len()..] };
+        let labels = if regions.is_empty() { &[] } else { &self.form[self.symmetry.sources.len()..] };
         for (&cell, &label) in self.grid.cells.iter().zip(labels) {
             regions[usize::from(label)] |= Cells::of(cell);
         }
@@ -165,6 +175,11 @@ impl<'a> Canonical<'a> {
                 _ => board.put(usize::from(code - FIRST_PIECE), Cells::of(cell)),
             }
         }
+        let terrain = &self.form[self.grid.cells.len()..self.symmetry.sources.len()];
+        for (&cell, &code) in self.grid.cells.iter().zip(terrain).filter(|&(_, &code)| code > 0) {
+            let kind = usize::from(code - FIRST_PIECE);
+            board.lay(kind, board.cells_of(kind) | Cells::of(cell));
+        }
         board
     }
 
@@ -175,12 +190,11 @@ impl<'a> Canonical<'a> {
             self.original_pieces()[..self.roles.pieces_by_label.len()].iter().enumerate()
         {
             let cells = self.grid.cells.iter().copied();
-            image.put(
-                piece,
-                cells
-                    .filter(|&cell| other.cells_of(original).contains(self.original_cell(cell)))
-                    .collect(),
-            );
+            let cells = cells.filter(|&cell| other.cells_of(original).contains(self.original_cell(cell)));
+            match self.roles.cast.terrain().contains(&piece) {
+                true => image.lay(piece, cells.collect()),
+                false => image.put(piece, cells.collect()),
+            }
         }
         image
     }

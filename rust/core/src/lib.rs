@@ -1,5 +1,5 @@
 //! The pawdoku engine. Each module uses only those before it: board, identity, rules, text, the exact
-//! search, the human solver, effort, grading, generation, wording, play.
+//! search, the human solver, effort, grading, generation, wording, play, diagnosis.
 //!
 //! This source is compiled twice: as `pawdoku-core` for any board, and as `pawdoku-plain` for boxed
 //! boards up to 9×9, whose sets of cells fit one register. `board::PLAIN` tells which.
@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 pub mod board;
+pub mod diagnosis;
 pub mod effort;
 pub mod generate;
 pub mod grade;

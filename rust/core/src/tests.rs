@@ -7,7 +7,7 @@ use pawdoku_base::rule_file::{BUILT_IN, Layout, Regions, RuleFile};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::board::{Board, Cells, Grid, MAX_CELLS, MAX_SIDE, PLAIN, UnitKind};
+use crate::board::{Board, Cells, Grid, IndexSet, MAX_CELLS, MAX_SIDE, PLAIN, UnitKind};
 use crate::generate::generator;
 use crate::grade::play_rounds;
 use crate::parallel::{self, Stopped, Watch};
@@ -94,11 +94,30 @@ proptest! {
         ],
         count in 1..7usize,
     ) {
-        let reach = Reach::new(&grid, &offsets);
+        let reach = Reach::new(&grid, &offsets, IndexSet::default());
         let around = |cell| offsets.iter().filter_map(|&offset| grid.step(cell, offset)).collect::<Cells>();
-        prop_assert_eq!(reach.seen_from(cells), cells.into_iter().map(around).collect::<Cells>());
+        prop_assert_eq!(reach.seen_from(cells, &Board::BLANK), cells.into_iter().map(around).collect::<Cells>());
         let watchers = grid.all.into_iter().filter(|&cell| (around(cell) & cells).len() as usize >= count);
-        prop_assert_eq!(reach.seeing_at_least(count as u32, cells), watchers.collect::<Cells>());
+        prop_assert_eq!(reach.seeing_at_least(count as u32, cells, &Board::BLANK), watchers.collect::<Cells>());
+    }
+
+    #[test]
+    fn blocked_rays_match_a_walk(
+        (grid, walls) in grid_and_cells(),
+        ways in prop::sample::subsequence(vec![(-1i8, 0i8), (0, -1), (0, 1), (1, 0)], 1..=4),
+    ) {
+        let (reach, mut board) = (Reach::new(&grid, &ways, IndexSet::of(0)), Board::BLANK);
+        board.put(0, walls);
+        let grid = &grid;
+        for cell in grid.all {
+            let walk = |&way| {
+                let onward = move |&at: &_| grid.step(at, way).filter(|_| !walls.contains(at));
+                std::iter::successors(grid.step(cell, way), onward).collect::<Cells>()
+            };
+            let seen: Cells = ways.iter().map(walk).collect();
+            prop_assert_eq!(reach.around(cell, &board), seen);
+            prop_assert!(seen.into_iter().all(|far| reach.around_back(far, &board).contains(cell)));
+        }
     }
 
     #[test]

@@ -12,7 +12,7 @@ use crate::rule_file::Tier;
 pub use ledger::{GaveUp, Ledger, PATIENCE, Rejection};
 
 /// Rises with any change to the puzzles that a seed gives.
-pub const GENERATOR_VERSION: u32 = 2;
+pub const GENERATOR_VERSION: u32 = 3;
 
 /// Attempts made side by side before their results are taken in order.
 const LARGEST_WAVE: u64 = 8192;

@@ -21,24 +21,26 @@ pub(super) type Labels = Vec<usize>;
 
 /// The relations with each piece replaced by its label, in order.
 pub(super) fn relabel(relations: &[Relation], labels: &[usize]) -> Vec<Relation> {
-    let relabelled = relations.iter().map(|relation| Relation {
-        each: labels[relation.each],
-        sees: relation.sees.iter().map(|piece| labels[piece]).collect(),
-        ..relation.clone()
-    });
-    let mut relabelled: Vec<_> = relabelled.collect();
+    let relabel = |relation: &mut Relation| {
+        relation.each = labels[relation.each];
+        for set in [&mut relation.sees, &mut relation.blocked_by] {
+            *set = set.iter().map(|piece| labels[piece]).collect();
+        }
+    };
+    let mut relabelled: Vec<_> = relations.iter().map(|one| one.changed(relabel)).collect();
     relabelled.sort_unstable();
     relabelled
 }
 
 /// For each piece, the pieces that it can swap with while all others stay (classic's nine digits).
-pub(super) fn twins(relations: &[Relation], entities: usize, pieces: usize) -> Vec<IndexSet> {
+pub(super) fn twins(relations: &[Relation], classes: &[usize]) -> Vec<IndexSet> {
+    let pieces = classes.len();
     let unchanged: Labels = (0..pieces).collect();
     let original = relabel(relations, &unchanged);
     let swappable = |a: Piece, b: Piece| {
         let mut swapped = unchanged.clone();
         swapped.swap(a, b);
-        (a < entities) == (b < entities) && relabel(relations, &swapped) == original
+        classes[a] == classes[b] && relabel(relations, &swapped) == original
     };
     let mut leaders: Vec<Piece> = Vec::new();
     for piece in 0..pieces {
@@ -50,26 +52,26 @@ pub(super) fn twins(relations: &[Relation], entities: usize, pieces: usize) -> V
 }
 
 pub(super) struct Labeller<'a> {
-    entities: usize,
+    classes: &'a [usize],
     twins: &'a [IndexSet],
     work: usize,
 }
 
 impl<'a> Labeller<'a> {
-    pub fn new(entities: usize, twins: &'a [IndexSet]) -> Self {
-        Self { entities, twins, work: 0 }
+    pub fn new(classes: &'a [usize], twins: &'a [IndexSet]) -> Self {
+        Self { classes, twins, work: 0 }
     }
 
-    /// Every numbering that the roles allow, up to swaps of twins. Entities come first.
+    /// Every numbering that the roles allow, up to swaps of twins. Each class keeps its numbers.
     pub fn candidates(&mut self, relations: &[Relation]) -> Result<Vec<Labels>, TooSymmetric> {
-        let shapes: Vec<_> = relations
-            .iter()
-            .map(|relation| (&relation.offsets, relation.at_least, relation.at_most))
-            .collect();
+        // Who is seen is the business of the colours.
+        let shapes = relations.iter().map(|relation| {
+            relation.changed(|part| (part.each, part.sees, part.blocked_by) = Default::default())
+        });
+        let shapes: Vec<_> = shapes.collect();
         let shapes = ranks(&shapes);
         let pieces = 0..self.twins.len();
-        let mut pending =
-            vec![ranks(&pieces.clone().map(|piece| piece >= self.entities).collect::<Vec<_>>())];
+        let mut pending = vec![ranks(self.classes)];
         let mut found = Vec::new();
         while let Some(colours) = pending.pop() {
             let colours = self.refine(relations, &shapes, colours)?;
@@ -107,10 +109,16 @@ impl<'a> Labeller<'a> {
             }
             let mut roles: Vec<_> = colours.iter().map(|&colour| (colour, Vec::new())).collect();
             for (relation, &shape) in relations.iter().zip(shapes) {
-                let seen: IndexSet = relation.sees.iter().map(|piece| colours[piece]).collect();
-                let role = |is_seen: bool| (is_seen, shape, colours[relation.each], seen);
-                roles[relation.each].1.push(role(false));
-                relation.sees.iter().for_each(|piece| roles[piece].1.push(role(true)));
+                let named = || relation.parts().flat_map(|part| [part.sees, part.blocked_by]);
+                let mut seen = [IndexSet::default(); 4];
+                for (set, seen) in named().zip(&mut seen) {
+                    *seen = set.iter().map(|piece| colours[piece]).collect();
+                }
+                let role = |place: usize| (place, shape, colours[relation.each], seen);
+                roles[relation.each].1.push(role(0));
+                for (set, place) in named().zip(1..) {
+                    set.iter().for_each(|piece| roles[piece].1.push(role(place)));
+                }
             }
             roles.iter_mut().for_each(|(_, parts)| parts.sort_unstable());
             let refined = ranks(&roles);

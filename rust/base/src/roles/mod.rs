@@ -11,10 +11,11 @@ use sha2::{Digest, Sha256};
 
 use crate::indices::{IndexSet, Offset, Piece};
 use crate::results::PuzzleId;
-use crate::rule_file::{Layout, Regions, Rule};
+use crate::rule_file::{Cast, Layout, Regions, Rule};
 use labelling::{Labeller, Labels, TooSymmetric, relabel, twins};
 
-/// What one piece must see. `at_most == Some(0)` has one piece in `sees`, and a mirror relation.
+/// What one piece must see. Without an `unless`, `at_most == Some(0)` has one piece in `sees`, and
+/// a mirror relation.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub struct Relation {
     pub each: Piece,
@@ -22,6 +23,23 @@ pub struct Relation {
     pub offsets: Vec<Offset>,
     pub at_least: u32,
     pub at_most: Option<u32>,
+    pub blocked_by: IndexSet,
+    /// It has the same `each`, and no `unless` of its own.
+    pub unless: Option<Box<Relation>>,
+}
+
+impl Relation {
+    fn parts(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(self.unless.as_deref())
+    }
+
+    /// A copy with `change` made to it and to its exception.
+    fn changed(&self, change: impl Fn(&mut Self)) -> Self {
+        let mut changed = self.clone();
+        change(&mut changed);
+        changed.unless.as_deref_mut().map(change);
+        changed
+    }
 }
 
 /// A turn or mirror: an optional transposition, then optional flips.
@@ -37,12 +55,11 @@ impl Turn {
     }
 
     fn of_relations(self, relations: &[Relation]) -> Vec<Relation> {
-        let mut turned = relations.to_vec();
-        for Relation { offsets, .. } in &mut turned {
+        let turn = |Relation { offsets, .. }: &mut Relation| {
             offsets.iter_mut().for_each(|offset| *offset = self.apply(*offset, 0));
             offsets.sort_unstable();
-        }
-        turned
+        };
+        relations.iter().map(|relation| relation.changed(turn)).collect()
     }
 }
 
@@ -55,19 +72,20 @@ pub struct Roles {
     pub symmetries: Vec<(Turn, Vec<IndexSet>)>,
     /// For each label, a piece that plays that role.
     pub pieces_by_label: Vec<Piece>,
+    pub cast: Cast,
     hash: Sha256,
 }
 
 impl Roles {
     pub(crate) fn new(
         layout: &Layout,
-        entities: usize,
-        pieces: usize,
+        cast: Cast,
         rules: &[Rule],
     ) -> Result<Self, TooSymmetric> {
         let relations = normal::normalise(rules);
-        let twins = twins(&relations, entities, pieces);
-        let mut labeller = Labeller::new(entities, &twins);
+        let classes = cast.classes();
+        let twins = twins(&relations, &classes);
+        let mut labeller = Labeller::new(&classes, &twins);
         let base: Labels = labeller
             .candidates(&relations)?
             .into_iter()
@@ -87,10 +105,10 @@ impl Roles {
                 }
             }
         }
-        let mut pieces_by_label: Vec<Piece> = (0..pieces).collect();
+        let mut pieces_by_label: Vec<Piece> = (0..classes.len()).collect();
         pieces_by_label.sort_by_key(|&piece| base[piece]);
-        let hash = Sha256::new_with_prefix(describe(layout, entities, pieces, &canonical));
-        Ok(Self { relations, symmetries, pieces_by_label, hash })
+        let hash = Sha256::new_with_prefix(describe(layout, cast, &canonical));
+        Ok(Self { relations, symmetries, pieces_by_label, cast, hash })
     }
 
     /// The roles of `rules`, which are these with their pieces in the order of their labels.
@@ -120,12 +138,12 @@ impl Roles {
 }
 
 /// The normalised rules as they are hashed. A key at its default leaves no trace.
-fn describe(layout: &Layout, entities: usize, pieces: usize, relations: &[Relation]) -> String {
+fn describe(layout: &Layout, cast: Cast, relations: &[Relation]) -> String {
     let regions = match layout.regions {
         Regions::Boxes(rows, columns) => format!("{rows}x{columns}"),
         other => other.name().to_owned(),
     };
-    let mut text = format!("pawdoku {regions} {entities} {}\n", pieces - entities);
+    let mut text = format!("pawdoku {regions} {} {}\n", cast.entities().len(), cast.clues().len());
     let pairs = |pairs: &[Offset]| -> String {
         pairs.iter().map(|(rows, columns)| format!(" {rows},{columns}")).collect()
     };
@@ -140,9 +158,17 @@ fn describe(layout: &Layout, entities: usize, pieces: usize, relations: &[Relati
     for group in groups {
         let _ = writeln!(text, "group{}", pairs(group));
     }
-    for Relation { each, sees, offsets, at_least, at_most } in relations {
+    if !cast.terrain().is_empty() {
+        let _ = writeln!(text, "terrain {}", cast.terrain().len());
+    }
+    let part = |Relation { each, sees, offsets, at_least, at_most, blocked_by, .. }: &Relation| {
         let at_most = at_most.map_or("*".to_owned(), |most| most.to_string());
-        let _ = writeln!(text, "{each} {} {at_least} {at_most}{}", sees.0, pairs(offsets));
+        let blocked = (!blocked_by.is_empty()).then(|| format!(" blocked_by {}", blocked_by.0));
+        let (offsets, blocked) = (pairs(offsets), blocked.unwrap_or_default());
+        format!("{each} {} {at_least} {at_most}{offsets}{blocked}", sees.0)
+    };
+    for relation in relations {
+        let _ = writeln!(text, "{}", relation.parts().map(part).collect::<Vec<_>>().join(" unless "));
     }
     text.push('\n');
     text

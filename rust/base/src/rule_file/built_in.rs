@@ -13,8 +13,11 @@ pub const BUILT_IN: &[(&str, &str)] = &rule_files!(
     "farm",
     "jigsaw",
     "monsters",
+    "museum",
     "pets",
+    "pond",
     "queens",
+    "river",
     "star-battle",
     "wolf-goat-cabbage"
 );

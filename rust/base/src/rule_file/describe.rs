@@ -3,11 +3,11 @@
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{Rule, RuleFile, Technique};
+use super::{Clause, HERE, Rule, RuleFile, Technique};
 use crate::indices::{IndexSet, Piece};
 
 impl RuleFile {
-    /// The rule file with its defaults filled in and its reaches as offsets.
+    /// The rule file with its defaults filled in and its simple reaches as offsets.
     pub fn to_json(&self) -> Value {
         let symbols = |pieces: std::ops::Range<Piece>| -> Map<_, _> {
             let pieces = self.pieces[pieces].iter();
@@ -26,8 +26,8 @@ impl RuleFile {
         value.extend(self.layout.keys().map(|(key, setting)| (key.to_owned(), setting)));
         let rest = json!({
             "max_givens": self.max_givens,
-            "entities": symbols(0..self.entities),
-            "clues": symbols(self.entities..self.pieces.len()),
+            "entities": symbols(self.cast.entities()),
+            "clues": symbols(self.cast.clues()),
             "rules": self.rules.iter().map(|rule| self.rule_to_json(rule)).collect::<Vec<_>>(),
             "techniques": Technique::ALL.into_iter().map(setting).collect::<Map<_, _>>(),
             "effort": self.player,
@@ -35,6 +35,9 @@ impl RuleFile {
         });
         value.extend(rest.as_object().cloned().unwrap_or_default());
         let mut value = Value::Object(value);
+        if !self.cast.terrain().is_empty() {
+            value["terrain"] = symbols(self.cast.terrain()).into();
+        }
         for piece in self.pieces.iter().filter(|piece| piece.plural.is_some()) {
             value["plurals"][&piece.name] = json!(piece.plural);
         }
@@ -44,21 +47,46 @@ impl RuleFile {
         value
     }
 
+    fn names(&self, pieces: IndexSet) -> Value {
+        pieces.iter().map(|piece| self.pieces[piece].name.as_str()).collect()
+    }
+
     fn rule_to_json(&self, rule: &Rule) -> Value {
-        let names =
-            |set: IndexSet| set.iter().map(|piece| &self.pieces[piece].name).collect::<Vec<_>>();
-        let mut value =
-            json!({"each": names(rule.each), "sees": names(rule.sees), "within": rule.offsets});
-        if rule.kind.least() > 0 || rule.kind.most().is_none() {
-            value["at_least"] = json!(rule.kind.least());
-        }
-        if let Some(most) = rule.kind.most() {
-            value["at_most"] = json!(most);
+        let mut value = self.with_clause(json!({"each": self.names(rule.each)}), &rule.main);
+        if let Some(unless) = &rule.unless {
+            value["unless"] = self.with_clause(json!({}), unless);
         }
         if let Some(text) = &rule.text {
             value["text"] = json!(text);
         }
         value
+    }
+
+    fn with_clause(&self, mut value: Value, clause: &Clause) -> Value {
+        let offset = |&offset| if offset == HERE { json!("here") } else { json!(offset) };
+        value["sees"] = self.names(clause.sees);
+        value["within"] = if clause.is_spelled_out() || clause.reaches.is_empty() {
+            clause.offsets.iter().map(offset).collect()
+        } else {
+            clause.reaches.iter().map(|reach| reach.name()).collect()
+        };
+        if !clause.blocked_by.is_empty() {
+            value["blocked_by"] = self.names(clause.blocked_by);
+        }
+        if clause.kind.least() > 0 || clause.kind.most().is_none() {
+            value["at_least"] = json!(clause.kind.least());
+        }
+        if let Some(most) = clause.kind.most() {
+            value["at_most"] = json!(most);
+        }
+        value
+    }
+}
+
+impl Clause {
+    /// Whether its offsets say all, its name included.
+    pub(super) fn is_spelled_out(&self) -> bool {
+        self.reaches.len() < 2 && self.blocked_by.is_empty() && !self.offsets.contains(&HERE)
     }
 }
 

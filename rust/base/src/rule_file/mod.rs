@@ -4,6 +4,7 @@ mod built_in;
 mod describe;
 mod layout;
 mod node;
+mod pieces;
 mod player;
 mod reach;
 mod rule;
@@ -17,21 +18,23 @@ use crate::roles::Roles;
 pub use built_in::BUILT_IN;
 pub use describe::json_to_rule_file;
 pub use layout::{Layout, MAX_GROUPS, MAX_PLAIN_SIDE, MAX_SIDE, MIN_SIDE, Regions};
-use node::{Document, Node, Result, Table};
+use node::{Document, Node, Result};
 pub use node::{RuleError, suggest};
+pub use pieces::{Cast, PieceName};
+use pieces::{check_name, read_pieces};
 pub use player::{Curves, Player};
-pub use reach::{KING, ORTHOGONAL, ReachName};
-pub use rule::{Kind, Rule};
+pub use reach::{HERE, KING, ORTHOGONAL, ReachName};
+use rule::RuleReader;
+pub use rule::{Clause, Kind, Rule};
 pub use techniques::{Setting, Technique, Tier, Use};
 
 pub const MAX_FILE_BYTES: usize = 1 << 20;
 /// A rule counts once for each piece in its `each`.
 pub const MAX_RULES: usize = 512;
-const MAX_NAME_CHARS: usize = 100;
 const MAX_WEIGHT: f64 = 1e6;
 const FORMAT: i64 = 1;
 
-const KEYS: [&str; 17] = [
+const KEYS: [&str; 18] = [
     "format",
     "name",
     "title",
@@ -43,6 +46,7 @@ const KEYS: [&str; 17] = [
     "max_givens",
     "entities",
     "clues",
+    "terrain",
     "rules",
     "techniques",
     "effort",
@@ -50,20 +54,6 @@ const KEYS: [&str; 17] = [
     "plurals",
     "calibration",
 ];
-
-#[derive(Clone, Debug)]
-pub struct PieceName {
-    pub name: String,
-    pub symbol: u8,
-    pub icon: Option<String>,
-    pub plural: Option<String>,
-}
-
-impl PieceName {
-    pub fn spoken(&self) -> String {
-        self.name.replace('_', " ")
-    }
-}
 
 /// The scale from effort to time: seconds = `seconds` × effort ^ `exponent`.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
@@ -81,7 +71,7 @@ pub struct RuleFile {
     pub title: Option<String>,
     pub layout: Layout,
     pub max_givens: u32,
-    pub entities: usize,
+    pub cast: Cast,
     pub pieces: Vec<PieceName>,
     pub rules: Vec<Rule>,
     pub techniques: [Setting; Technique::COUNT],
@@ -100,14 +90,19 @@ impl RuleFile {
         read(Document { file, text })
     }
 
+    /// The oldest format of packs and levels that holds these rules.
+    pub fn pack_format(&self) -> u32 {
+        let is_simple = |rule: &Rule| rule.unless.is_none() && rule.main.is_spelled_out();
+        let is_first = self.layout.is_plain() && self.cast.terrain().is_empty();
+        if is_first && self.rules.iter().all(is_simple) { 1 } else { 2 }
+    }
+
     /// The file as if it listed its pieces in the order of their labels, unless it does.
     pub fn by_label(&self) -> Option<Self> {
         let order = &self.roles.pieces_by_label;
         let moved =
             |set: IndexSet| (0..order.len()).filter(|&new| set.contains(order[new])).collect();
-        let rule =
-            |rule: &Rule| Rule { each: moved(rule.each), sees: moved(rule.sees), ..rule.clone() };
-        let rules: Vec<_> = self.rules.iter().map(rule).collect();
+        let rules: Vec<_> = self.rules.iter().map(|rule| rule.renumbered(moved)).collect();
         (!order.is_sorted()).then(|| Self {
             pieces: order.iter().map(|&piece| self.pieces[piece].clone()).collect(),
             roles: self.roles.relabelled(&rules),
@@ -141,84 +136,26 @@ fn read(document: Document) -> Result<RuleFile> {
     let name = root.require("name")?;
     check_name(name, name.text()?)?;
     let layout = Layout::read(&root)?;
-    let (mut pieces, entities) = read_pieces(&root, &layout)?;
-    root.read("icons", |node| read_by_piece(node, &mut pieces, |piece| &mut piece.icon))?;
-    root.read("plurals", |node| read_by_piece(node, &mut pieces, |piece| &mut piece.plural))?;
+    let (pieces, cast) = read_pieces(&root, &layout)?;
     let max_givens = root.read("max_givens", |node| node.integer(0..=layout.most_cells()))?;
     let mut techniques = Technique::ALL.map(Technique::default_setting);
     root.read("techniques", |node| read_techniques(node, &mut techniques))?;
-    let rules = root.read("rules", |node| read_rules(node, &pieces, &layout))?.unwrap_or_default();
+    let reader = RuleReader { pieces: &pieces, cast, layout: &layout };
+    let rules = root.read("rules", |node| read_rules(node, &reader))?.unwrap_or_default();
     Ok(RuleFile {
-        roles: Roles::new(&layout, entities, pieces.len(), &rules)
+        roles: Roles::new(&layout, cast, &rules)
             .map_err(|error| document.error(None, "rules", error.to_string()))?,
         name: name.text()?.to_owned(),
         title: root.read("title", Node::text)?.map(str::to_owned),
         layout,
         max_givens: max_givens.unwrap_or(0) as u32,
-        entities,
+        cast,
         rules,
         pieces,
         techniques,
         calibration: root.read("calibration", read_calibration)?,
         player: root.read("effort", Player::read)?.unwrap_or_default(),
     })
-}
-
-fn check_name(node: &Node, name: &str) -> Result<()> {
-    if name.trim().is_empty() || name.chars().count() > MAX_NAME_CHARS {
-        return Err(node.error(format!("a name must have 1 to {MAX_NAME_CHARS} characters")));
-    }
-    Ok(())
-}
-
-/// All pieces, and how many of them are entities.
-fn read_pieces(root: &Table, layout: &Layout) -> Result<(Vec<PieceName>, usize)> {
-    let table = root.require("entities")?;
-    let mut entries = table.entries()?;
-    let entities = entries.len();
-    if let Some(cause) = layout.lacks_room(layout.side, entities) {
-        return Err(table.error(cause));
-    }
-    entries.extend(root.read("clues", Node::entries)?.unwrap_or_default());
-    let mut pieces: Vec<PieceName> = Vec::new();
-    for (name, node) in entries {
-        check_name(&node, name)?;
-        let text = node.text()?;
-        let symbol = match text.as_bytes() {
-            b"x" | b"X" => return Err(node.error("the symbol \"x\" is kept for empty marks")),
-            &[symbol] if symbol.is_ascii_alphanumeric() => symbol,
-            _ => {
-                return Err(
-                    node.error(format!("a symbol is one ASCII letter or digit, not {text:?}"))
-                );
-            }
-        };
-        if pieces.iter().any(|piece| piece.name == name) {
-            return Err(node.error("this name is already an entity"));
-        }
-        if let Some(other) = pieces.iter().find(|piece| piece.symbol.eq_ignore_ascii_case(&symbol))
-        {
-            let cause =
-                format!("{:?} already has the symbol {text:?} (case is ignored)", other.name);
-            return Err(node.error(cause));
-        }
-        pieces.push(PieceName { name: name.to_owned(), symbol, icon: None, plural: None });
-    }
-    Ok((pieces, entities))
-}
-
-fn read_by_piece(
-    node: &Node,
-    pieces: &mut [PieceName],
-    field: fn(&mut PieceName) -> &mut Option<String>,
-) -> Result<()> {
-    let table = node.table(&pieces.iter().map(|piece| &piece.name).collect::<Vec<_>>())?;
-    for piece in pieces {
-        let text =
-            table.read(&piece.name, |node| check_name(node, node.text()?).and(node.text()))?;
-        *field(piece) = text.map(str::to_owned);
-    }
-    Ok(())
 }
 
 fn read_calibration(node: &Node) -> Result<Calibration> {
@@ -229,11 +166,10 @@ fn read_calibration(node: &Node) -> Result<Calibration> {
     Ok(Calibration { grader, seconds: table.require("seconds")?.number(1e-9..=1e9)?, exponent })
 }
 
-fn read_rules(node: &Node, pieces: &[PieceName], layout: &Layout) -> Result<Vec<Rule>> {
-    let names: Vec<&str> = pieces.iter().map(|piece| piece.name.as_str()).collect();
+fn read_rules(node: &Node, reader: &RuleReader) -> Result<Vec<Rule>> {
     let (mut rules, mut count) = (Vec::new(), 0);
     for item in node.items("one [[rules]] table for each rule")? {
-        let rule = Rule::read(&item, &names, layout)?;
+        let rule = reader.rule(&item)?;
         count += rule.each.iter().count();
         if count > MAX_RULES {
             let cause =

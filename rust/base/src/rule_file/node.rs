@@ -99,6 +99,11 @@ impl<'a> Node<'a> {
         Ok(items.collect())
     }
 
+    /// A list's items, where a lone string stands for a list of it.
+    pub fn one_or_more(&self, what: &str) -> Result<Vec<Self>> {
+        if self.is_text() { Ok(vec![self.clone()]) } else { self.items(what) }
+    }
+
     pub fn pair(&self, what: &str, range: RangeInclusive<i64>) -> Result<(i64, i64)> {
         match &self.items(what)?[..] {
             [first, second] => Ok((first.integer(range.clone())?, second.integer(range)?)),

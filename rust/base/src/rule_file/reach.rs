@@ -1,7 +1,9 @@
-//! The reaches that have a name.
+//! Where a rule looks: the reaches that have a name, and the `within` key.
 
+use super::node::{Node, Result};
 use crate::indices::Offset;
 
+pub const HERE: Offset = (0, 0);
 pub const ORTHOGONAL: [Offset; 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
 pub const KING: [Offset; 8] =
     [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
@@ -19,16 +21,17 @@ pub enum ReachName {
     Down,
     Left,
     Right,
+    Here,
 }
 
 impl ReachName {
-    pub const ALL: [Self; 8] = {
+    pub const ALL: [Self; 9] = {
         use ReachName::*;
-        [Orthogonal, Diagonal, King, Knight, Up, Down, Left, Right]
+        [Orthogonal, Diagonal, King, Knight, Up, Down, Left, Right, Here]
     };
 
     pub fn name(self) -> &'static str {
-        ["orthogonal", "diagonal", "king", "knight", "up", "down", "left", "right"][self as usize]
+        ["orthogonal", "diagonal", "king", "knight", "up", "down", "left", "right", "here"][self as usize]
     }
 
     pub fn is_ray(self) -> bool {
@@ -36,7 +39,7 @@ impl ReachName {
     }
 
     /// In order.
-    pub(super) fn offsets(self, side: usize) -> Vec<Offset> {
+    fn offsets(self, side: usize) -> Vec<Offset> {
         let ray =
             |rows: i8, columns: i8| (1..side as i8).map(|n| (rows * n, columns * n)).collect();
         let mut offsets: Vec<Offset> = match self {
@@ -48,8 +51,44 @@ impl ReachName {
             Self::Down => ray(1, 0),
             Self::Left => ray(0, -1),
             Self::Right => ray(0, 1),
+            Self::Here => vec![HERE],
         };
         offsets.sort_unstable();
         offsets
     }
+}
+
+/// The names of the reach, if it has any, and its offsets; both sorted and distinct.
+pub(super) fn read_reach(node: &Node, side: usize) -> Result<(Vec<ReachName>, Vec<Offset>)> {
+    let items = node.one_or_more("a reach's name, or a list of names or [row, column] offsets")?;
+    if items.is_empty() {
+        return Err(node.error("the list is empty; give at least one name or [row, column] offset"));
+    }
+    let farthest = side as i64 - 1;
+    let (mut names, mut offsets) = (Vec::new(), Vec::new());
+    for item in &items {
+        if item.is_text() {
+            let name = ReachName::ALL[item.choice("reach", &ReachName::ALL.map(ReachName::name))?];
+            names.push(name);
+            offsets.extend(name.offsets(side));
+            continue;
+        }
+        match item.pair("an offset [row, column], as in [[0, 1]]", -farthest..=farthest)? {
+            (0, 0) => {
+                let cause = "[0, 0] is the piece's own cell, which it never sees; for the terrain under it, write \"here\"";
+                return Err(item.error(cause));
+            }
+            (rows, columns) => offsets.push((rows as i8, columns as i8)),
+        }
+    }
+    offsets.sort_unstable();
+    offsets.dedup();
+    // Packs and corpora store a reach of one name spelled out.
+    let alone = ReachName::ALL.into_iter().find(|name| name.offsets(side) == offsets);
+    let is_listed = |name: &ReachName| names.len() == items.len() && names.contains(name);
+    let names = match alone {
+        Some(name) => vec![name],
+        None => ReachName::ALL.into_iter().filter(is_listed).collect(),
+    };
+    Ok((names, offsets))
 }

@@ -1,7 +1,9 @@
 //! What each character of puzzle text stands for.
 
+use std::ops::Range;
+
 use super::PieceName;
-use crate::indices::MAX_PIECES;
+use crate::indices::{MAX_PIECES, Piece};
 
 pub const MARKED: u8 = MAX_PIECES as u8;
 pub const OPEN: u8 = MARKED + 1;
@@ -12,10 +14,11 @@ pub const UNKNOWN: u8 = OPEN + 1;
 pub struct Symbols(pub [u8; 256]);
 
 impl Symbols {
-    pub fn new(pieces: &[PieceName]) -> Self {
+    /// For the layer of text that holds `layer`, some of `pieces`.
+    pub fn new(pieces: &[PieceName], layer: Range<Piece>) -> Self {
         let mut table = [UNKNOWN; 256];
         let fixed = b".0_-*".map(|blank| (blank, OPEN)).into_iter().chain([(b'x', MARKED)]);
-        for (symbol, meaning) in fixed.chain(pieces.iter().map(|piece| piece.symbol).zip(0..)) {
+        for (symbol, meaning) in fixed.chain(layer.map(|piece| (pieces[piece].symbol, piece as u8))) {
             table[usize::from(symbol.to_ascii_lowercase())] = meaning;
             table[usize::from(symbol.to_ascii_uppercase())] = meaning;
         }

@@ -43,14 +43,15 @@ impl Board {
         pieces.iter().map(|piece| self.pieces[piece]).collect()
     }
 
-    /// The cells that hold a piece.
+    /// The cells that hold an entity or a clue.
     #[inline]
     pub fn filled(&self) -> Cells {
         self.filled
     }
 
+    /// Never the terrain.
     pub fn piece_at(&self, cell: Cell) -> Option<Piece> {
-        self.pieces.iter().position(|cells| cells.contains(cell))
+        self.pieces.iter().position(|&cells| (cells & self.filled).contains(cell))
     }
 
     #[inline]
@@ -63,6 +64,12 @@ impl Board {
     pub fn take(&mut self, piece: Piece, cells: Cells) {
         self.pieces[piece] -= cells;
         self.filled -= cells;
+    }
+
+    /// Gives `piece` just these cells, and fills none: for terrain, and for where a piece may yet go.
+    #[inline]
+    pub fn lay(&mut self, piece: Piece, cells: Cells) {
+        self.pieces[piece] = cells;
     }
 
     /// This board with its entities placed and no empty marks.

@@ -1,13 +1,14 @@
-//! One attempt: draw regions, plant a solution, build a puzzle on it, and repair a near miss.
+//! One attempt: draw any regions and terrain, plant a solution, build a puzzle on it, and repair a near miss.
 
 use pawdoku_base::results::Graded;
 
 use super::draft::Draft;
 use super::options::Plan;
 use super::regions::{MAPS, Shapes};
-use super::reshape::reshape;
+use super::reshape::{Scenery, reshape};
+use super::terrain::Patches;
 use super::{Rejection, Work};
-use crate::board::{Board, Cells, PLAIN};
+use crate::board::{Board, Cells, IndexSet, PLAIN};
 use crate::effort;
 use crate::grade::{fair_row, play_rounds};
 use crate::parallel::Watch;
@@ -24,67 +25,98 @@ const FIRST_LONG_PLANT: u64 = 1000;
 const LONG_PLANT_NODES: u64 = 500_000;
 const REPAIRS: usize = 4;
 const SHAKEN_PIECES: usize = 2;
+const PROBES: u64 = 24;
 
 /// More where a solution has more pieces than any plain board's.
-fn plant_nodes(rules: &Rules) -> u64 {
+pub(crate) fn plant_nodes(rules: &Rules) -> u64 {
     let pieces = (rules.load() * rules.grid.side) as u64;
     PLANT_NODES * pieces.div_ceil(100).pow(2)
 }
 
+/// Whether a few plain attempts all stall, where more trouble could help. Their seed is fixed, so
+/// the answer depends on the rules and options alone.
+pub(super) fn is_difficult<const N: usize>(plan: &Plan) -> bool {
+    use Rejection::{NothingPlanted, Stalled, TooManyGivens};
+    let stalls = |index| {
+        let outcome = attempt::<N>(plan, 0, index, &mut Work::default());
+        matches!(outcome, Err(NothingPlanted | Stalled | TooManyGivens))
+    };
+    (*plan.clues.end() > 0 || !plan.rules.terrain().is_empty()) && (0..PROBES).all(stalls)
+}
+
 pub(super) fn attempt<const N: usize>(
     plan: &Plan,
+    seed: u64,
     index: u64,
     work: &mut Work,
 ) -> Result<Graded, Rejection> {
     // Each tier has streams of its own, or one seed would plant the same solutions for all three.
     let tier_streams = plan.asked.tier.map_or(0, |tier| (tier as u64 + 1) << 60);
-    let random = &mut Random::new(plan.asked.seed, index ^ tier_streams);
+    let random = &mut Random::new(seed, index ^ tier_streams);
     let node_limit = if index % LONG_PLANT_EVERY == FIRST_LONG_PLANT {
         LONG_PLANT_NODES
     } else {
         plant_nodes(&plan.rules)
     };
     let rules = &plan.rules;
-    if !PLAIN && rules.file.layout.has_own_regions() {
-        return with_regions::<N>(plan, random, work);
+    let takes_trouble = plan.is_difficult && random.below(2) == 0;
+    if plan.has_scenery() {
+        return with_scenery::<N>(plan, takes_trouble, random, work);
     }
-    let mut draft = match plant::<N>(rules, random, node_limit, &mut work.nodes) {
+    let clues = rules.clues().collect();
+    let mut draft = match plant::<N>(rules, &Board::BLANK, clues, random, node_limit, &mut work.nodes) {
         Ok(solution) => Draft::<N>::new(rules, plan, solution),
         Err(NotPlanted::Impossible) => return Err(Rejection::Impossible),
         Err(NotPlanted::NodeLimit) => return Err(Rejection::NothingPlanted),
     };
+    draft.replants = takes_trouble;
     build(rules, plan, &mut draft, random, work)?;
     judge(rules, plan, &draft, work)
 }
 
-/// Regions come before the solution, so that their shapes do not point to it. Their borders then
-/// move to do what the clues and givens cannot.
-fn with_regions<const N: usize>(
+/// Regions and terrain come before the solution, so that their shapes do not point to it. Their
+/// borders then move to do what the clues and givens cannot.
+#[inline(never)]
+fn with_scenery<const N: usize>(
     plan: &Plan,
+    takes_trouble: bool,
     random: &mut Random,
     work: &mut Work,
 ) -> Result<Graded, Rejection> {
-    let shapes = Shapes::draw(&plan.rules, random);
     let mut rules = plan.rules.clone();
+    let has_regions = !PLAIN && rules.file.layout.has_own_regions();
+    let scenery = Scenery {
+        shapes: has_regions.then(|| Shapes::draw(&rules, random)),
+        patches: (!rules.terrain().is_empty()).then(|| Patches::draw(&rules, takes_trouble, random)),
+    };
     let planted = (0..MAPS).find_map(|tried| {
-        rules.grid.lay(&shapes.regions(&plan.rules.grid, tried, random)?);
-        plant::<N>(&rules, random, plant_nodes(&rules), &mut work.nodes).ok()
+        if let Some(shapes) = scenery.shapes() {
+            rules.grid.lay(&shapes.regions(&plan.rules.grid, tried, random)?);
+        }
+        let (start, free): (_, IndexSet) = match &scenery.patches {
+            Some(patches) => patches.start(&rules, tried, random),
+            None => (Board::BLANK, rules.clues().collect()),
+        };
+        plant::<N>(&rules, &start, free, random, plant_nodes(&rules), &mut work.nodes).ok()
     });
-    let full = planted.ok_or(Rejection::NothingPlanted)?;
-    shapes.stir(&mut rules, &full, random);
-    let (board, full) = if *plan.clues.end() + *plan.givens.end() == 0 {
-        (Board::BLANK, full)
-    } else {
+    let mut full = planted.ok_or(Rejection::NothingPlanted)?;
+    scenery.shapes().inspect(|shapes| shapes.stir(&mut rules, &full, random));
+    scenery.patches.iter().for_each(|patches| patches.round_off(&rules, &mut full, random));
+    let mut board = rules.terrain_of(&full);
+    if *plan.clues.end() + *plan.givens.end() > 0 {
         let mut draft = Draft::<N>::new(&rules, plan, full);
+        draft.replants = takes_trouble;
         let built = build(&rules, plan, &mut draft, random, work);
         let is_short = matches!(built, Err(Rejection::Stalled)) || draft.excess() > 0;
-        if !is_short || rules.is_dense() {
+        if !is_short || (rules.is_dense() && scenery.patches.is_none()) {
             return built.and_then(|()| judge(&rules, plan, &draft, work));
         }
         draft.trim();
-        (draft.board, draft.full)
-    };
-    reshape::<N>(&mut rules, plan, &shapes, &board, &full, random, work)?;
+        (board, full) = (draft.board, draft.full);
+    } else if rules.clues().any(|clue| full.cells_of(clue).any()) {
+        return Err(Rejection::TooManyClues);
+    }
+    reshape::<N>(&mut rules, plan, &scenery, &board, &mut full, random, work)?;
     let mut draft = Draft::<N>::new(&rules, plan, full);
     draft.show_all(&board);
     draft.reduce(work);

@@ -6,8 +6,11 @@ use super::{Rejection, Work, clues};
 use crate::board::{Board, Cell, Cells, IndexSet, Piece};
 use crate::random::Random;
 use crate::rules::{Rules, entities_of};
-use crate::search;
+use crate::search::{self, plant};
 use crate::solver::{Knowledge, Position};
+
+/// How long to search for a board on which one more clue fits.
+const CLUE_NODES: u64 = 100;
 
 /// A clue or a given.
 #[derive(Clone, Copy)]
@@ -32,30 +35,38 @@ pub(super) struct Draft<'a, const N: usize> {
     pub givens: u32,
     /// Clues that were tried and broke a bound.
     refused: Board,
+    /// Whether it may change its solution to make room for a clue.
+    pub replants: bool,
+}
+
+fn entities_in<const N: usize>(rules: &Rules, full: &Board) -> [Cells; N] {
+    let mut solution = [Cells::NONE; N];
+    entities_of::<N>(rules).for_each(|entity| solution[entity] = full.cells_of(entity));
+    solution
 }
 
 impl<'a, const N: usize> Draft<'a, N> {
     pub fn new(rules: &'a Rules, plan: &'a Plan, full: Board) -> Self {
-        let mut solution = [Cells::NONE; N];
-        entities_of::<N>(rules).for_each(|entity| solution[entity] = full.cells_of(entity));
+        let solution = entities_in(rules, &full);
         let shown = Vec::with_capacity(48);
         Self {
             rules,
             plan,
             solution,
             rivals: Rivals::of(rules, &solution),
-            board: Board::BLANK,
+            board: rules.terrain_of(&full),
             full,
             shown,
             clues: 0,
             givens: 0,
             refused: Board::BLANK,
+            replants: false,
         }
     }
 
     /// Shows the pieces of `board`, a part of the solution.
     pub fn show_all(&mut self, board: &Board) {
-        for piece in 0..self.rules.file.pieces.len() {
+        for piece in self.rules.cast.standing() {
             board
                 .cells_of(piece)
                 .into_iter()
@@ -91,20 +102,33 @@ impl<'a, const N: usize> Draft<'a, N> {
         self.take(piece, cell);
     }
 
-    /// Shows the clues of `full`, and others that they or the entities need.
+    /// Takes for its solution one that has the pieces of `start`, and shows its clues.
     fn show_completed(
         &mut self,
-        mut full: Board,
+        start: &Board,
         random: &mut Random,
         known: &Knowledge<N>,
+        work: &mut Work,
     ) -> bool {
-        let fits = clues::complete(self.rules, &mut full, random);
-        for clue in self.rules.clues().filter(|_| fits) {
+        let rules = self.rules;
+        let planted = match rules.is_solution(start) {
+            true => Ok(start.clone()),
+            false => plant::<N>(rules, start, rules.clues().collect(), random, CLUE_NODES, &mut work.nodes),
+        };
+        let Ok(full) = planted else { return false };
+        if let solution = entities_in(rules, &full)
+            && solution != self.solution
+        {
+            (self.solution, self.rivals) = (solution, Rivals::of(rules, &solution));
+            self.refused = Board::BLANK;
+        }
+        for clue in rules.clues() {
             (full.cells_of(clue) - self.board.cells_of(clue))
                 .into_iter()
                 .for_each(|cell| self.show(clue, cell, known));
         }
-        fits
+        self.full = full;
+        true
     }
 
     /// Shows an entity of the solution that is not among `placed`.
@@ -115,42 +139,73 @@ impl<'a, const N: usize> Draft<'a, N> {
         entity.inspect(|&entity| self.show(entity, cell, known)).is_some()
     }
 
-    /// A clue that fits in one of the cells that `wanted` gives for its kind.
-    fn pick_clue(
-        &self,
-        random: &mut Random,
-        wanted: impl Fn(Piece) -> Cells,
-    ) -> Option<(Piece, Cell)> {
+    /// A clue in one of the cells that `room` gives for its kind.
+    fn pick_clue(&self, random: &mut Random, room: impl Fn(Piece) -> Cells) -> Option<(Piece, Cell)> {
         let kinds = self.rules.clues();
         if kinds.is_empty() || *self.plan.clues.end() == 0 {
             return None;
         }
         let first = kinds.start + random.below(kinds.len());
-        (first..kinds.end).chain(kinds.start..first).find_map(|clue| {
-            let cells = (clues::room_for(self.rules, clue, &self.full) & wanted(clue))
-                - self.refused.cells_of(clue);
-            Some((clue, cells.random_cell(random)?))
+        (first..kinds.end).chain(kinds.start..first).find_map(|clue| Some((clue, room(clue).random_cell(random)?)))
+    }
+
+    /// A clue that may fit the solution, in one of the `wanted` cells.
+    #[inline]
+    fn pick_fitting(&self, random: &mut Random, wanted: impl Fn(Piece) -> Cells) -> Option<(Piece, Cell)> {
+        let (rules, full) = (self.rules, &self.full);
+        let widened = self.plan.counts_clues.then(|| Box::new(rules.with_room_for(rules.clues(), full)));
+        self.pick_clue(random, |clue| {
+            (rules.room_for(clue, full, widened.as_deref().unwrap_or(full)) & wanted(clue))
+                - self.refused.cells_of(clue)
         })
     }
 
-    fn add_clue(&mut self, (clue, cell): (Piece, Cell), random: &mut Random, known: &Knowledge<N>) {
+    fn add_clue(&mut self, (clue, cell): (Piece, Cell), random: &mut Random, known: &Knowledge<N>, work: &mut Work) {
         if !self.plan.counts_clues {
             return self.show(clue, cell, known);
         }
-        let mut full = self.full.clone();
-        full.put(clue, Cells::of(cell));
-        if !self.show_completed(full, random, known) {
+        let mut start = self.full.clone();
+        start.put(clue, Cells::of(cell));
+        if !self.show_completed(&start, random, known, work) {
             self.refused.put(clue, Cells::of(cell));
         }
+    }
+
+    /// Puts a clue first and then looks for a solution around it. What was `reached` follows
+    /// from the pieces shown, so it holds for that solution too.
+    fn replant(
+        &mut self,
+        reached: &Knowledge<N>,
+        tried: &mut Board,
+        random: &mut Random,
+        known: &Knowledge<N>,
+        work: &mut Work,
+    ) -> bool {
+        let (rules, board) = (self.rules, self.board.clone());
+        let position = &Position::resume(rules, &board, reached);
+        let sure = &position.to_board();
+        let maybe = rules.with_room_for(rules.cast.standing(), sure);
+        let room = |clue, tried: &Board| {
+            (rules.room_for(clue, sure, &maybe) & clues::informative(clue, position)) - tried.cells_of(clue)
+        };
+        while let Some((clue, cell)) = self.pick_clue(random, |clue| room(clue, tried)) {
+            tried.put(clue, Cells::of(cell));
+            let mut start = sure.clone();
+            start.put(clue, Cells::of(cell));
+            if self.show_completed(&start, random, known, work) {
+                return true;
+            }
+        }
+        false
     }
 
     /// Adds clues, and givens when no clue helps, until the techniques solve the puzzle. Each turn
     /// of the loop shows or refuses a piece.
     pub fn grow(&mut self, random: &mut Random, work: &mut Work) -> Result<(), Rejection> {
         let (rules, plan) = (self.rules, self.plan);
-        let mut known = Knowledge::nothing(rules);
+        let (mut known, mut tried) = (Knowledge::nothing(rules), None);
         // Planted clues always fit; those that a repair has shaken off may not fit again.
-        if plan.counts_clues && !self.show_completed(self.full.clone(), random, &known) {
+        if plan.counts_clues && !self.show_completed(&self.full.clone(), random, &known, work) {
             return Err(Rejection::Stalled);
         }
         while self.givens < *plan.givens.start() && self.add_given(Cells::NONE, random, &known) {}
@@ -165,14 +220,20 @@ impl<'a, const N: usize> Draft<'a, N> {
             if plan.is_monotone {
                 known = position.knowledge();
             }
-            let placed = position.taken();
             let wanted =
                 |clue| if solved { rules.grid.all } else { clues::informative(clue, &position) };
-            if let Some(choice) = self.pick_clue(random, wanted) {
-                self.add_clue(choice, random, &known);
-            } else if solved {
+            if let Some(choice) = self.pick_fitting(random, wanted) {
+                self.add_clue(choice, random, &known, work);
+                continue;
+            }
+            if solved {
                 return Err(Rejection::TooFewClues);
-            } else if self.givens >= plan.draft_givens || !self.add_given(placed, random, &known) {
+            }
+            let (placed, reached) = (position.taken(), position.knowledge());
+            if self.replants && self.replant(&reached, tried.get_or_insert(Board::BLANK), random, &known, work) {
+                continue;
+            }
+            if self.givens >= plan.draft_givens || !self.add_given(placed, random, &known) {
                 if std::ptr::eq(gate, &plan.gate) {
                     return Err(Rejection::Stalled);
                 }
@@ -201,9 +262,10 @@ impl<'a, const N: usize> Draft<'a, N> {
     fn drop_groups(&mut self, work: &mut Work) -> bool {
         let (rules, plan, before) = (self.rules, self.plan, self.shown.len());
         let needs = || {
-            rules.needs.iter().filter(|need| !rules.is_entity(need.each) && !need.clues.is_empty())
+            rules.needs.iter().filter(|need| rules.clues().contains(&need.each) && !need.drawn.is_empty())
         };
-        for first in needs().flat_map(|need| need.clues.iter()).collect::<IndexSet>().iter() {
+        let needed: IndexSet = needs().flat_map(|need| need.drawn.iter()).collect();
+        for first in rules.clues().filter(|&clue| needed.contains(clue)) {
             for cell in self.board.cells_of(first) {
                 let (mut full, mut gone) = (self.full.clone(), Cells::NONE);
                 let mut next = full.cells_of(first).contains(cell).then_some((first, cell));
@@ -211,7 +273,7 @@ impl<'a, const N: usize> Draft<'a, N> {
                     full.take(clue, Cells::of(cell));
                     gone |= Cells::of(cell);
                     next =
-                        needs().find_map(|need| Some((need.each, need.unmet_on(&full).first()?)));
+                        needs().find_map(|need| Some((need.each, need.breakers_on(&full).first()?)));
                 }
                 let mut board = self.board.clone();
                 rules.clues().for_each(|clue| board.take(clue, gone & board.cells_of(clue)));

@@ -7,17 +7,22 @@ mod options;
 mod regions;
 mod reshape;
 mod rivals;
+mod terrain;
 
 use pawdoku_base::generation::{Attempt, Generator, OptionError, Options, Rejection, Work};
 
 use crate::rules::{RuleSet, sized};
+pub(crate) use attempt::plant_nodes;
 use options::Plan;
 
 pub fn generator(set: &RuleSet, options: &Options) -> Result<Generator, OptionError> {
-    let plans = Plan::for_each_side(set, options)?;
+    let mut plans = Plan::for_each_side(set, options)?;
+    for plan in &mut plans {
+        plan.is_difficult = sized!(plan.rules, N => attempt::is_difficult::<N>(plan));
+    }
     let attempt = move |index: u64| {
         let (plan, mut work) = (&plans[(index % plans.len() as u64) as usize], Work::default());
-        let outcome = sized!(plan.rules, N => attempt::attempt::<N>(plan, index, &mut work));
+        let outcome = sized!(plan.rules, N => attempt::attempt::<N>(plan, plan.asked.seed, index, &mut work));
         Attempt { outcome, work }
     };
     Ok(Generator { options: options.clone(), attempt: Box::new(attempt) })

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{OptionError, Options};
-use crate::board::{Board, PLAIN};
+use crate::board::{Board, IndexSet, PLAIN};
 use crate::grade::play_rounds;
 use crate::random::Random;
 use crate::rules::{RuleSet, Rules, Technique, Tier, sized};
@@ -29,10 +29,13 @@ pub(super) struct Plan {
     /// Whether the techniques take longer to stall than the exact search takes to find a second solution.
     pub search_is_cheaper: bool,
     /// Whether one more clue or given never makes a puzzle harder to solve. It can where a piece
-    /// needs a clue, or where a technique's simpler cases are not allowed.
+    /// needs a clue, where a clue blocks a ray, or where a technique's simpler cases are not allowed.
     pub is_monotone: bool,
-    /// Whether some bound counts clues, so that a clue can be judged only beside the others.
+    /// Whether some rule counts clues or is blocked by them, so that a clue can be judged only beside
+    /// the others.
     pub counts_clues: bool,
+    /// Whether plain attempts rarely end in a puzzle, so that every other one takes more trouble.
+    pub is_difficult: bool,
 }
 
 impl Plan {
@@ -44,21 +47,29 @@ impl Plan {
                 "side: the minimum {low} is above the maximum {high}"
             )));
         }
-        let plan = |side: u32| match layout.lacks_room(side as usize, set.file.entities) {
+        let plan = |side: u32| match layout.lacks_room(side as usize, set.file.cast.entities().len()) {
             Some(cause) => Err(OptionError::Range(format!("side: {cause}"))),
             None => Self::new(&set.at(side as usize), options),
         };
         let plans = (low..=high).map(plan).collect::<Result<Vec<_>, _>>()?;
-        let hopeless = plans.iter().filter(|_| !PLAIN).find_map(Self::why_hopeless);
+        // Other attempts search the blank board, and so find out for themselves.
+        let hopeless = plans.iter().filter(|plan| !PLAIN || plan.has_scenery()).find_map(Self::why_hopeless);
         hopeless.map_or(Ok(plans), |cause| Err(OptionError::NoPuzzles(cause)))
+    }
+
+    /// Whether each puzzle has regions or terrain of its own.
+    #[inline]
+    pub fn has_scenery(&self) -> bool {
+        (!PLAIN && self.rules.file.layout.has_own_regions()) || !self.rules.terrain().is_empty()
     }
 
     /// What can be seen at once to leave no puzzle at all.
     fn why_hopeless(&self) -> Option<String> {
         let (rules, side, most_givens) =
             (&self.rules, self.rules.grid.side, *self.givens.end() as usize);
+        let drawn = rules.cast.drawn().collect();
         let planted =
-            sized!(rules, N => plant::<N>(rules, &mut Random::new(0, 0), PROOF_NODES, &mut 0));
+            sized!(rules, N => plant::<N>(rules, &Board::BLANK, drawn, &mut Random::new(0, 0), PROOF_NODES, &mut 0));
         if let Err(NotPlanted::Impossible) = planted {
             return Some(format!(
                 "no board of side {side} obeys these rules: an exhaustive search found no way to place the pieces"
@@ -74,7 +85,7 @@ impl Plan {
             ));
         }
         let is_blank =
-            most_givens == 0 && *self.clues.end() == 0 && !rules.file.layout.has_own_regions();
+            most_givens == 0 && *self.clues.end() == 0 && !self.has_scenery();
         let is_fair = || sized!(rules, N => rules.is_solution(&play_rounds::<N>(rules, &Board::BLANK, &mut 0).1.to_board()));
         (is_blank && !is_fair()).then(|| {
             "with no clues, no givens and no regions of its own, the only puzzle is the blank board, which is not fair; allow givens with max_givens".into()
@@ -82,7 +93,7 @@ impl Plan {
     }
 
     fn new(rules: &Rules, options: &Options) -> Result<Self, OptionError> {
-        let entities = rules.file.entities as u32 * rules.of_each_entity();
+        let entities = rules.entities().len() as u32 * rules.of_each_entity();
         let most_clues = if rules.clues().is_empty() { 0 } else { rules.grid.all.len() - entities };
         let clues = narrow("clues", &options.clues, most_clues, "these rules have room for")?;
         let givens = narrow(
@@ -97,6 +108,7 @@ impl Plan {
             return Err(OptionError::Tier(tier.name()));
         }
         let gate = Gate::new(rules, options.tier.unwrap_or(Tier::Hard));
+        let has_clues = |pieces: IndexSet| rules.clues().any(|clue| pieces.contains(clue));
         Ok(Self {
             rules: rules.clone(),
             asked: options.clone(),
@@ -111,12 +123,9 @@ impl Plan {
             },
             clues,
             givens,
-            is_monotone: gate.is_monotone && rules.needs.iter().all(|need| need.clues.is_empty()),
-            counts_clues: rules
-                .needs
-                .iter()
-                .chain(rules.caps.iter())
-                .any(|bound| !bound.clues.is_empty()),
+            is_monotone: gate.is_monotone && !has_clues(rules.remedies()),
+            counts_clues: has_clues(rules.remedies()) || rules.caps.iter().any(|cap| has_clues(cap.drawn)),
+            is_difficult: false,
             cheap_gate: gate.cheap_part(),
             search_is_cheaper: gate.is_monotone && gate.tries(Technique::Pair),
             gate,

@@ -1,7 +1,7 @@
 //! Second solutions that are one swap away. A puzzle that admits one is ambiguous, which is far
 //! quicker to see than the techniques stalling.
 
-use crate::board::{Cell, Cells, MAX_SIDE, PLAIN, Piece};
+use crate::board::{Board, Cell, Cells, MAX_SIDE, PLAIN, Piece};
 use crate::rules::{Rules, entities_of};
 
 /// For each rival: the entity that moves, and the two cells that it moves to.
@@ -10,6 +10,7 @@ pub(super) struct Rivals(Vec<(Piece, Cells)>);
 
 impl Rivals {
     /// None are kept where it takes more than bans between different pieces and boxes to judge a swap.
+    /// Walls may come and go, so a swap is judged as if there were none.
     pub fn of<const N: usize>(rules: &Rules, solution: &[Cells; N]) -> Self {
         if !PLAIN || rules.is_dense() || !rules.needs.is_empty() || !rules.caps.is_empty() {
             return Self::default();
@@ -23,7 +24,7 @@ impl Rivals {
                 continue;
             }
             let room =
-                free - bans.iter().map(|ban| ban.reach.seeing(solution[ban.piece])).collect();
+                free - bans.iter().map(|ban| ban.reach.seeing(solution[ban.piece], &Board::BLANK)).collect();
             let mut columns = [0; MAX_SIDE];
             solution[entity]
                 .into_iter()

@@ -92,7 +92,7 @@ impl<'a> Puzzle<'a> {
     fn position(&self, text: Option<&str>) -> Result<Board, PlayError> {
         let rules = &**self.rules;
         let Some(text) = text else { return Ok(self.board.clone()) };
-        let position = self.set.read_beside(rules, text)?;
+        let position = self.set.read_beside(rules, &self.board, text)?;
         let [shown, written] = [&self.board, &position].map(|board| rules.write_board(board));
         let clues = position.cells_of_any(rules.clues().collect());
         let symbols = shown.chars().zip(written.chars());

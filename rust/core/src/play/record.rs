@@ -83,7 +83,7 @@ impl StepRecord {
                 .usage
                 .as_ref()
                 .and_then(|usage| rules.rule_of(usage))
-                .map_or(0, |index| index + 1),
+                .map_or(0, |used| used.index + 1),
             placements: pairs(&step.placements),
             eliminations: pairs(&step.eliminations),
             empty: grid.numbers(step.empty),

@@ -149,7 +149,8 @@ fn underived(
                 "step {number} does not follow by {technique} from the steps before it"
             ));
         }
-        if step.causes.iter().any(|&cell| !board.filled().contains(rules.grid.cells[cell])) {
+        let pieces = board.filled() | board.cells_of_any(rules.terrain().collect());
+        if step.causes.iter().any(|&cell| !pieces.contains(rules.grid.cells[cell])) {
             return Some(format!("step {number} has a cause that is no piece on the board"));
         }
         for entity in rules.entities() {

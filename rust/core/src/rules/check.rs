@@ -1,20 +1,7 @@
 //! Whether a board obeys the rules.
 
-use super::{Bound, Rules};
+use super::Rules;
 use crate::board::{Board, Cells, Piece};
-
-impl Bound {
-    /// The pieces on `board` that see `count` or more of what this bound counts.
-    pub(crate) fn holders_seeing(&self, count: u32, board: &Board) -> Cells {
-        board.cells_of(self.each)
-            & self.reach.seeing_at_least(count, board.cells_of_any(self.sees()))
-    }
-
-    /// For a lower bound: the pieces on `board` that see too few.
-    pub(crate) fn unmet_on(&self, board: &Board) -> Cells {
-        board.cells_of(self.each) - self.holders_seeing(self.count, board)
-    }
-}
 
 impl Rules {
     /// Whether `board` is finished and obeys every unit and rule.
@@ -27,11 +14,15 @@ impl Rules {
                 && (grid.extra_units().is_empty() || !grid.overfills_a_unit(cells))
         };
         let pieces: u32 =
-            (0..self.file.pieces.len()).map(|piece| board.cells_of(piece).len()).sum();
+            self.cast.standing().map(|piece| board.cells_of(piece).len()).sum();
         self.entities().all(|entity| fills_units(board.cells_of(entity)))
             && pieces == board.filled().len()
-            && self.keeps_upper_bounds(board)
-            && self.needs.iter().all(|need| need.unmet_on(board).is_empty())
+            && self.keeps_rules(board)
+    }
+
+    /// Whether each piece on `board` sees what it should.
+    pub(crate) fn keeps_rules(&self, board: &Board) -> bool {
+        self.keeps_bans(board) && self.bounds().all(|bound| bound.breakers_on(board).is_empty())
     }
 
     /// How many of each entity a solution has.
@@ -44,29 +35,59 @@ impl Rules {
         self.entities().all(|entity| board.cells_of(entity).len() >= self.of_each_entity())
     }
 
-    /// Whether no piece on `board` sees more than a rule allows.
-    pub(crate) fn keeps_upper_bounds(&self, board: &Board) -> bool {
+    pub(crate) fn keeps_bans(&self, board: &Board) -> bool {
         let apart = |piece: Piece| {
             let cells = board.cells_of(piece);
-            let mut bans = self.entity_bans[piece].iter().chain(&self.clue_bans[piece]);
             // Bans are stored both ways, so one way is enough.
-            bans.all(|ban| {
+            self.bans_of(piece).all(|ban| {
                 ban.piece > piece
-                    || (ban.reach.seen_from(cells) & board.cells_of(ban.piece)).is_empty()
+                    || (ban.reach.seen_from(cells, board) & board.cells_of(ban.piece)).is_empty()
             })
         };
         (0..self.file.pieces.len()).all(apart)
-            && self.caps.iter().all(|cap| cap.holders_seeing(cap.count + 1, board).is_empty())
     }
 
-    /// The free cells of `board` where `clue` would break no ban and no upper bound of its own.
-    pub(crate) fn room_for(&self, clue: Piece, board: &Board) -> Cells {
-        let mut room = self.grid.all - board.filled();
-        for ban in self.entity_bans[clue].iter().chain(&self.clue_bans[clue]) {
-            room -= ban.reach.seeing(board.cells_of(ban.piece));
+    /// The terrain of `board`, with nothing on it.
+    #[inline]
+    pub(crate) fn terrain_of(&self, board: &Board) -> Board {
+        let mut bare = Board::BLANK;
+        self.terrain().for_each(|kind| bare.lay(kind, board.cells_of(kind)));
+        bare
+    }
+
+    /// The cells that `piece` could be added to, for all that they hold.
+    #[inline]
+    pub(crate) fn vacant_for(&self, piece: Piece, board: &Board) -> Cells {
+        let is_terrain = self.terrain().contains(&piece);
+        let terrain = || self.terrain().map(|kind| board.cells_of(kind)).collect();
+        self.grid.all - if is_terrain { terrain() } else { board.filled() }
+    }
+
+    /// `board`, where each of `pieces` may also take any vacant cell.
+    pub(crate) fn with_room_for(&self, pieces: impl Iterator<Item = Piece>, board: &Board) -> Board {
+        let mut maybe = board.clone();
+        for piece in pieces {
+            maybe.lay(piece, board.cells_of(piece) | self.vacant_for(piece, board));
         }
-        for cap in self.caps.iter().filter(|cap| cap.each == clue) {
-            room -= cap.reach.seeing_at_least(cap.count + 1, board.cells_of_any(cap.sees()));
+        maybe
+    }
+
+    /// The vacant cells where one more `piece` does not at once break a rule. The pieces of `sure`
+    /// stay, and others may come where `maybe` has them.
+    pub(crate) fn room_for(&self, piece: Piece, sure: &Board, maybe: &Board) -> Cells {
+        let mut room = self.vacant_for(piece, sure);
+        for ban in self.bans_of(piece) {
+            room -= ban.reach.seeing(sure.cells_of(ban.piece), maybe);
+        }
+        for bound in self.bounds().filter(|bound| bound.each == piece) {
+            room -= bound.hopeless(sure, maybe);
+        }
+        // A blocker hides what is behind it, so it need not add to the count.
+        let counting = self.caps.iter().filter(|cap| cap.sees().contains(piece));
+        for cap in counting.filter(|cap| !cap.reach.blocked_by.contains(piece)) {
+            let seen = sure.cells_of_any(cap.sees());
+            let full = sure.cells_of(cap.each) & cap.reach.seeing_at_least(cap.count, seen, maybe);
+            room -= cap.reach.seen_from(full & cap.binding(sure, maybe), maybe) - seen;
         }
         room
     }

@@ -1,6 +1,8 @@
 //! What the pieces on an unfinished board already break, and where.
 
-use super::{Rule, Rules};
+use pawdoku_base::rule_file::HERE;
+
+use super::{Clause, Rule, Rules};
 use crate::board::{Board, Cell, Cells, Piece, Unit};
 
 #[derive(Clone, Copy, Debug)]
@@ -38,26 +40,49 @@ impl Rules {
         } else {
             self.grid.all - board.filled() - board.marked
         };
-        for (rule, Rule { each, sees, offsets, kind, .. }) in self.file.rules.iter().enumerate() {
-            let open =
-                if sees.iter().any(|piece| self.is_entity(piece)) { open } else { Cells::NONE };
+        for (rule, Rule { each, main, unless, .. }) in self.file.rules.iter().enumerate() {
             for (piece, cell) in each
                 .iter()
                 .flat_map(|piece| board.cells_of(piece).into_iter().map(move |cell| (piece, cell)))
             {
-                let reach: Cells =
-                    offsets.iter().filter_map(|&offset| self.grid.step(cell, offset)).collect();
-                let seen = reach & board.cells_of_any(*sees);
-                let possible = (seen | (reach & open)).len();
-                let breach = match kind.most() {
-                    Some(most) if seen.len() > most => Breach::TooMany { rule, cell },
-                    _ if possible < kind.least() => Breach::TooFew { rule, cell, possible },
-                    _ => continue,
-                };
-                faults.push(Fault { breach, piece, cells: seen | Cells::of(cell) });
+                let judge = |clause| self.breach(rule, clause, cell, board, open);
+                if let Some((breach, seen)) = judge(main)
+                    && unless.as_ref().is_none_or(|unless| judge(unless).is_some())
+                {
+                    faults.push(Fault { breach, piece, cells: seen | Cells::of(cell) });
+                }
             }
         }
         faults
+    }
+
+    /// How the piece at `cell` breaks a clause whatever goes in the `open` cells, and what it sees.
+    fn breach(
+        &self,
+        rule: usize,
+        clause: &Clause,
+        cell: Cell,
+        board: &Board,
+        open: Cells,
+    ) -> Option<(Breach, Cells)> {
+        let walls = board.cells_of_any(clause.blocked_by);
+        let is_clear = |&&(rows, columns): &&(i8, i8)| {
+            let nearer = 1..rows.abs().max(columns.abs());
+            let mut nearer = nearer.map(|far| (far * rows.signum(), far * columns.signum()));
+            nearer.all(|offset| self.grid.step(cell, offset).is_none_or(|on| !walls.contains(on)))
+        };
+        let offsets = clause.offsets.iter().filter(is_clear);
+        let reach: Cells = offsets.filter_map(|&offset| self.grid.step(cell, offset)).collect();
+        let seen = reach & board.cells_of_any(clause.sees);
+        let may_gain = clause.sees.iter().any(|piece| self.is_entity(piece));
+        let possible = if may_gain { seen | (reach & open) } else { seen }.len();
+        match clause.kind.most() {
+            Some(most) if seen.len() > most => Some((Breach::TooMany { rule, cell }, seen)),
+            _ if possible < clause.kind.least() => {
+                Some((Breach::TooFew { rule, cell, possible }, seen))
+            }
+            _ => None,
+        }
     }
 
     /// For designers, as the `error` of a result.
@@ -74,11 +99,13 @@ impl Rules {
                 });
             }
             Breach::TooMany { rule, cell } => {
-                let seen = (cells - Cells::of(cell)).into_iter();
-                let seen = seen.filter_map(|cell| {
-                    Some(format!("the {} at {cell}", name(board.piece_at(cell)?)))
+                let Clause { sees, kind, offsets, .. } = &self.file.rules[rule].main;
+                let own = if offsets.contains(&HERE) { Cells::NONE } else { Cells::of(cell) };
+                let seen = (cells - own).into_iter().filter_map(|cell| {
+                    let piece = sees.iter().find(|&piece| board.cells_of(piece).contains(cell))?;
+                    Some(format!("the {} at {cell}", name(piece)))
                 });
-                let allowed = match self.file.rules[rule].kind.most() {
+                let allowed = match kind.most() {
                     Some(most @ 1..) => format!("at most {most}"),
                     _ => "none".to_owned(),
                 };
@@ -89,7 +116,7 @@ impl Rules {
                 )
             }
             Breach::TooFew { rule, cell, possible } => {
-                let Rule { sees, kind, .. } = &self.file.rules[rule];
+                let Clause { sees, kind, .. } = &self.file.rules[rule].main;
                 let names = sees.iter().map(name).collect::<Vec<_>>().join(" or ");
                 (
                     rule,
@@ -98,8 +125,10 @@ impl Rules {
                 )
             }
         };
-        let text =
-            self.file.rules[index].text.as_ref().map_or(String::new(), |text| format!(" ({text})"));
-        Some(format!("rule {} is broken{text}: the {} at {cell} {what}", index + 1, name(piece)))
+        let Rule { text, unless, .. } = &self.file.rules[index];
+        let text = text.as_ref().map_or(String::new(), |text| format!(" ({text})"));
+        let unless = if unless.is_some() { ", and its exception cannot hold" } else { "" };
+        let (number, name) = (index + 1, name(piece));
+        Some(format!("rule {number} is broken{text}: the {name} at {cell} {what}{unless}"))
     }
 }

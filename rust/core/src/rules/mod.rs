@@ -1,5 +1,6 @@
 //! Rule sets, compiled into masks.
 
+mod bound;
 mod check;
 mod faults;
 mod reach;
@@ -10,42 +11,18 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use pawdoku_base::roles::Relation;
-use pawdoku_base::rule_file::Curves;
+use pawdoku_base::rule_file::{Cast, Curves, HERE};
 use pawdoku_base::rule_file::symbols::Symbols;
 pub(crate) use pawdoku_base::rule_file::{
-    Kind, ReachName, Rule, RuleFile, Setting, Technique, Tier,
+    Clause, Kind, ReachName, Rule, RuleFile, Setting, Technique, Tier,
 };
 
-use crate::board::{Board, Cells, Grid, IndexSet, MAX_SIDE, Offset, PLAIN, Piece};
+use crate::board::{Board, Cells, Grid, IndexSet, MAX_SIDE, PLAIN, Piece};
 use crate::identity::{self, Canonical, Symmetry};
+pub(crate) use bound::{Ban, Bound, Side};
 pub use faults::{Breach, Fault};
 pub(crate) use reach::Reach;
-pub(crate) use usage::{Side, Usage};
-
-/// Where a piece forbids another.
-#[derive(Clone, Debug)]
-pub(crate) struct Ban {
-    pub piece: Piece,
-    pub reach: Reach,
-}
-
-/// A lower or an upper bound on how many pieces one piece sees.
-#[derive(Clone, Debug)]
-pub(crate) struct Bound {
-    pub each: Piece,
-    pub entities: IndexSet,
-    pub clues: IndexSet,
-    pub offsets: Vec<Offset>,
-    pub reach: Reach,
-    pub count: u32,
-}
-
-impl Bound {
-    pub fn sees(&self) -> IndexSet {
-        IndexSet(self.entities.0 | self.clues.0)
-    }
-}
+pub(crate) use usage::Usage;
 
 /// A rule file, compiled for each side when that is first met.
 pub struct RuleSet {
@@ -80,15 +57,17 @@ impl RuleSet {
 pub struct Rules {
     pub file: Arc<RuleFile>,
     pub grid: Grid,
-    entity_count: usize,
+    pub cast: Cast,
     /// For each piece, where it forbids entities; each rule is read both ways.
     pub(crate) entity_bans: Arc<[Vec<Ban>]>,
-    /// For each piece, where it forbids clues.
-    pub(crate) clue_bans: Arc<[Vec<Ban>]>,
+    /// For each piece, where it forbids clues and terrain.
+    pub(crate) drawn_bans: Arc<[Vec<Ban>]>,
     /// Lower bounds.
     pub(crate) needs: Arc<[Bound]>,
-    /// Upper bounds above zero.
+    /// Upper bounds that are no bans: those above zero, and those with an exception.
     pub(crate) caps: Arc<[Bound]>,
+    /// The entities that must stand on some terrain, and that terrain.
+    pub(crate) grounds: Arc<[(Piece, IndexSet)]>,
     symmetries: Arc<[Symmetry]>,
     pub(crate) curves: Arc<Curves>,
     /// The same game with its pieces in the order of their labels, unless they already are.
@@ -102,33 +81,30 @@ pub struct Rules {
 impl Rules {
     fn new(file: Arc<RuleFile>, side: usize) -> Self {
         let grid = Grid::new(&file.layout, side);
-        let (mut entity_bans, mut needs, mut caps) =
-            (vec![Vec::new(); file.pieces.len()], Vec::new(), Vec::new());
-        let mut clue_bans = entity_bans.clone();
-        for &Relation { each, sees, ref offsets, at_least, at_most } in &file.roles.relations {
-            let reach = Reach::new(&grid, offsets);
-            if let (Some(0), Some(piece)) = (at_most, sees.only()) {
-                let bans = if piece < file.entities { &mut entity_bans } else { &mut clue_bans };
-                bans[each].push(Ban { piece, reach });
-                continue;
+        let (cast, mut bounds) = (file.cast, Vec::new());
+        let [mut entity_bans, mut drawn_bans] = [0; 2].map(|_| vec![Vec::new(); file.pieces.len()]);
+        for relation in &file.roles.relations {
+            match (relation.at_most, relation.sees.only(), &relation.unless) {
+                (Some(0), Some(piece), None) => {
+                    let is_entity = cast.entities().contains(&piece);
+                    let bans = if is_entity { &mut entity_bans } else { &mut drawn_bans };
+                    let reach = Reach::new(&grid, &relation.offsets, relation.blocked_by);
+                    bans[relation.each].push(Ban { piece, reach });
+                }
+                _ => bounds.extend(Bound::all_of(relation, cast, &grid)),
             }
-            let entities: IndexSet = sees.iter().filter(|&piece| piece < file.entities).collect();
-            let clues = IndexSet(sees.0 & !entities.0);
-            let bound = |count| Bound {
-                each,
-                entities,
-                clues,
-                offsets: offsets.clone(),
-                reach: reach.clone(),
-                count,
-            };
-            needs.extend((at_least > 0).then(|| bound(at_least)));
-            caps.extend(at_most.map(bound));
         }
+        let (needs, caps): (Vec<_>, Vec<_>) =
+            bounds.into_iter().partition(|bound| bound.side == Side::Least);
+        let grounds = needs.iter().filter(|need| {
+            cast.entities().contains(&need.each) && need.offsets == [HERE] && need.unless.is_none()
+        });
+        let terrain = cast.terrain().collect();
         let mut rules = Self {
-            entity_count: file.entities,
+            cast,
             entity_bans: entity_bans.into(),
-            clue_bans: clue_bans.into(),
+            drawn_bans: drawn_bans.into(),
+            grounds: grounds.map(|need| (need.each, need.drawn & terrain)).collect(),
             needs: needs.into(),
             caps: caps.into(),
             symmetries: Symmetry::all(&file.roles, &grid).into(),
@@ -136,7 +112,7 @@ impl Rules {
             relabelled: file.by_label().map(|file| Arc::new(Self::new(file.into(), side))),
             order: Vec::new(),
             tiers: Default::default(),
-            symbols: Symbols::new(&file.pieces),
+            symbols: Symbols::new(&file.pieces, cast.standing()),
             grid,
             file,
         };
@@ -183,23 +159,50 @@ impl Rules {
 
     #[inline]
     pub fn entities(&self) -> Range<Piece> {
-        0..self.entity_count
+        self.cast.entities()
     }
 
     #[inline]
     pub fn clues(&self) -> Range<Piece> {
-        self.entity_count..self.file.pieces.len()
+        self.cast.clues()
+    }
+
+    #[inline]
+    pub fn terrain(&self) -> Range<Piece> {
+        self.cast.terrain()
+    }
+
+    /// Lower bounds, then upper ones.
+    #[inline]
+    pub(crate) fn bounds(&self) -> impl Iterator<Item = &Bound> {
+        self.needs.iter().chain(self.caps.iter())
+    }
+
+    #[inline]
+    pub(crate) fn bans_of(&self, piece: Piece) -> impl Iterator<Item = &Ban> {
+        self.entity_bans[piece].iter().chain(&self.drawn_bans[piece])
+    }
+
+    /// The clues at which some ray ends.
+    pub(crate) fn blockers(&self) -> IndexSet {
+        let clauses = self.file.rules.iter().flat_map(Rule::clauses);
+        clauses.flat_map(|clause| clause.blocked_by.iter()).collect()
+    }
+
+    /// The clues and terrain of which one more can mend a broken rule, and so undo a deduction.
+    pub(crate) fn remedies(&self) -> IndexSet {
+        self.needs.iter().fold(self.blockers(), |remedies, need| remedies | need.drawn)
     }
 
     #[inline]
     pub fn is_entity(&self, piece: Piece) -> bool {
-        piece < self.entity_count
+        piece < self.entities().end
     }
 
     /// How many entities a unit holds in all.
     #[inline]
     pub(crate) fn load(&self) -> usize {
-        self.entity_count * self.grid.quota() as usize
+        self.entities().end * self.grid.quota() as usize
     }
 
     /// Whether entities fill every cell, as in classic sudoku.
@@ -221,13 +224,13 @@ impl Rules {
 /// The entities that a state with room for `N` holds; a constant for the small sizes.
 #[inline]
 pub(crate) fn entities_of<const N: usize>(rules: &Rules) -> Range<Piece> {
-    0..if N <= 2 { N } else { rules.entity_count.min(N) }
+    0..if N <= 2 { N } else { rules.entities().end.min(N) }
 }
 
 /// Evaluates an expression with the constant `$n` set to the state size that fits the rules.
 macro_rules! sized {
     ($rules:expr, $n:ident => $body:expr) => {
-        match $rules.file.entities {
+        match $rules.entities().end {
             // Each size is another copy of the solver, and WebAssembly is downloaded.
             #[cfg(not(target_family = "wasm"))]
             1 => {

@@ -1,9 +1,9 @@
-//! A rule's reach, compiled into masks.
+//! A rule's reach, compiled into masks. Rays that clues block are cast on the board at hand.
 
-use pawdoku_base::rule_file::{KING, ORTHOGONAL};
+use pawdoku_base::rule_file::{HERE, KING, ORTHOGONAL};
 
 use crate::board::vector::Shifts;
-use crate::board::{Cell, CellMap, Cells, Grid, Offset};
+use crate::board::{Board, Cell, CellMap, Cells, Grid, IndexSet, Offset};
 
 /// The two common reaches spread a whole set with a few shifts.
 #[derive(Clone, Copy, Debug)]
@@ -11,22 +11,27 @@ enum Shape {
     Orthogonal,
     King,
     Other,
+    Blocked,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Reach {
     shape: Shape,
-    board: Cells,
+    pub all: Cells,
+    pub blocked_by: IndexSet,
+    /// The ways that it looks, as places in `ORTHOGONAL`; `3 - way` is the way back.
+    ways: IndexSet,
     forward: Box<CellMap<Cells>>,
     backward: Box<CellMap<Cells>>,
     shifts: Shifts,
     /// Whether it takes in all eight cells around.
     pub covers_king: bool,
+    pub covers_here: bool,
 }
 
 impl Reach {
     /// `offsets` must be sorted and distinct.
-    pub fn new(grid: &Grid, offsets: &[Offset]) -> Self {
+    pub fn new(grid: &Grid, offsets: &[Offset], blocked_by: IndexSet) -> Self {
         let mut forward = Box::new(CellMap::filled(Cells::NONE));
         let mut backward = forward.clone();
         let mut shifts = Shifts::default();
@@ -42,54 +47,107 @@ impl Reach {
             shifts.push(offset, watchers);
         }
         let shape = match offsets {
+            _ if !blocked_by.is_empty() => Shape::Blocked,
             _ if offsets == ORTHOGONAL => Shape::Orthogonal,
             _ if offsets == KING => Shape::King,
             _ => Shape::Other,
         };
-        let covers_king = KING.iter().all(|offset| offsets.contains(offset));
-        Self { shape, board: grid.all, forward, backward, shifts, covers_king }
+        Self {
+            shape,
+            all: grid.all,
+            blocked_by,
+            ways: (0..4).filter(|&way| offsets.contains(&ORTHOGONAL[way])).collect(),
+            forward,
+            backward,
+            shifts,
+            covers_king: KING.iter().all(|offset| offsets.contains(offset)),
+            covers_here: offsets.contains(&HERE),
+        }
+    }
+
+    #[inline]
+    pub fn is_blocked(&self) -> bool {
+        matches!(self.shape, Shape::Blocked)
     }
 
     /// The cells seen from `cell`.
     #[inline]
-    pub fn around(&self, cell: Cell) -> Cells {
-        self.forward[cell]
+    pub fn around(&self, cell: Cell, board: &Board) -> Cells {
+        if self.is_blocked() { self.cast(Cells::of(cell), false, board) } else { self.forward[cell] }
     }
 
     /// The cells that see `cell`.
     #[inline]
-    pub fn around_back(&self, cell: Cell) -> Cells {
-        self.backward[cell]
+    pub fn around_back(&self, cell: Cell, board: &Board) -> Cells {
+        if self.is_blocked() { self.cast(Cells::of(cell), true, board) } else { self.backward[cell] }
     }
 
     /// The cells seen from any of `cells`.
     #[inline]
-    pub fn seen_from(&self, cells: Cells) -> Cells {
-        self.spread(cells, &self.forward)
+    pub fn seen_from(&self, cells: Cells, board: &Board) -> Cells {
+        self.spread(cells, false, board)
     }
 
     /// The cells that see any of `cells`.
     #[inline]
-    pub fn seeing(&self, cells: Cells) -> Cells {
-        self.spread(cells, &self.backward)
+    pub fn seeing(&self, cells: Cells, board: &Board) -> Cells {
+        self.spread(cells, true, board)
+    }
+
+    /// Where one more blocker would hide one of `targets` from `cell`.
+    pub fn between(&self, cell: Cell, targets: Cells, board: &Board) -> Cells {
+        let walls = board.cells_of_any(self.blocked_by);
+        let on_the_way = |way: usize| {
+            let ray = self.ray(Cells::of(cell), way, walls);
+            ray & self.ray(ray & targets, 3 - way, walls)
+        };
+        self.ways.iter().map(on_the_way).collect()
+    }
+
+    #[inline(never)]
+    fn cast(&self, cells: Cells, backwards: bool, board: &Board) -> Cells {
+        let walls = board.cells_of_any(self.blocked_by);
+        let ways = self.ways.iter().map(|way| if backwards { 3 - way } else { way });
+        ways.map(|way| self.ray(cells, way, walls)).collect()
+    }
+
+    /// From each of `cells` up to the first of `walls`, which it takes in.
+    fn ray(&self, cells: Cells, way: usize, walls: Cells) -> Cells {
+        let (mut seen, mut front) = (Cells::NONE, cells);
+        while front.any() {
+            let moved = match way {
+                0 => front.each_end().1,
+                1 => front.each_side().1,
+                2 => front.each_side().0,
+                _ => front.each_end().0,
+            };
+            front = (moved & self.all) - seen;
+            seen |= front;
+            front -= walls;
+        }
+        seen
     }
 
     #[inline]
-    fn spread(&self, cells: Cells, table: &CellMap<Cells>) -> Cells {
+    fn spread(&self, cells: Cells, backwards: bool, board: &Board) -> Cells {
+        let table = if backwards { &self.backward } else { &self.forward };
         match self.shape {
-            Shape::Orthogonal => cells.neighbours() & self.board,
+            Shape::Orthogonal => cells.neighbours() & self.all,
             Shape::King => {
-                (cells.beside() | (cells | cells.beside()).above_or_below()) & self.board
+                (cells.beside() | (cells | cells.beside()).above_or_below()) & self.all
             }
             Shape::Other => cells.into_iter().map(|cell| table[cell]).collect(),
+            Shape::Blocked => self.cast(cells, backwards, board),
         }
     }
 
-    /// The cells that see `count` or more of `cells`; `count` is at least 1.
+    /// The cells that see `count` or more of `cells`.
     #[inline]
-    pub fn seeing_at_least(&self, count: u32, cells: Cells) -> Cells {
+    pub fn seeing_at_least(&self, count: u32, cells: Cells, board: &Board) -> Cells {
         match count {
-            1 => self.seeing(cells),
+            0 => self.all,
+            1 => self.seeing(cells, board),
+            _ if self.is_blocked() => self.count_cell_by_cell(count, cells, board),
             2 if matches!(self.shape, Shape::King) => {
                 let ((left, right), (up, down)) = (cells.each_side(), cells.each_end());
                 let (above, below) = (up.each_side(), down.each_side());
@@ -97,16 +155,16 @@ impl Reach {
                 for moved in [left, right, up, down, above.0, above.1, below.0, below.1] {
                     (once, twice) = (once | moved, twice | once & moved);
                 }
-                twice & self.board
+                twice & self.all
             }
             2 => self.shifts.tally::<2>(2, cells),
             3 | 4 => self.shifts.tally::<4>(count, cells),
-            _ => self.count_cell_by_cell(count, cells),
+            _ => self.count_cell_by_cell(count, cells, board),
         }
     }
 
-    fn count_cell_by_cell(&self, count: u32, cells: Cells) -> Cells {
-        let near = self.seeing(cells).into_iter();
-        near.filter(|&cell| (self.forward[cell] & cells).len() >= count).collect()
+    fn count_cell_by_cell(&self, count: u32, cells: Cells, board: &Board) -> Cells {
+        let near = self.seeing(cells, board).into_iter();
+        near.filter(|&cell| (self.around(cell, board) & cells).len() >= count).collect()
     }
 }

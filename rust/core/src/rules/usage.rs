@@ -1,14 +1,8 @@
 //! Which rule of the file a deduction uses. Compiled rules are merged and boards are turned, so a
 //! deduction notes what it relied on, and the rule is looked up when the step is told.
 
-use super::{Bound, Kind, Rule, Rules};
-use crate::board::{Cell, Cells, IndexSet, Offset, Piece};
-
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) enum Side {
-    Least,
-    Most,
-}
+use super::{Bound, Clause, Kind, Rule, Rules, Side};
+use crate::board::{Board, Cell, Cells, IndexSet, Offset, Piece};
 
 /// A bound on how many of `sees` the piece `each` has at these offsets.
 #[derive(Clone, PartialEq, Debug)]
@@ -17,11 +11,84 @@ pub(crate) struct Usage {
     pub each: Piece,
     pub sees: IndexSet,
     pub offsets: Vec<Offset>,
+    pub blocked_by: IndexSet,
+    /// The bound that would have excused the piece.
+    pub unless: Option<Box<Usage>>,
+}
+
+impl Usage {
+    fn ban(each: Piece, seen: Piece, offset: Offset, blocked_by: IndexSet) -> Self {
+        let (sees, offsets) = (IndexSet::of(seen), vec![offset]);
+        Self { side: Side::Most, each, sees, offsets, blocked_by, unless: None }
+    }
+
+    /// The same on a board that is turned, with its pieces numbered otherwise.
+    pub fn restore(&mut self, pieces: &[Piece], turn: &dyn Fn(Offset) -> Offset) {
+        self.each = pieces[self.each];
+        for set in [&mut self.sees, &mut self.blocked_by] {
+            *set = set.iter().map(|piece| pieces[piece]).collect();
+        }
+        self.offsets.iter_mut().for_each(|offset| *offset = turn(*offset));
+        self.offsets.sort_unstable();
+        self.unless.iter_mut().for_each(|unless| unless.restore(pieces, turn));
+    }
+
+    /// How much `clause` allows on this side; `None` if it has no such bound.
+    fn slack_in(&self, clause: &Clause) -> Option<u32> {
+        let is_like = (clause.sees, &clause.offsets, clause.blocked_by)
+            == (self.sees, &self.offsets, self.blocked_by);
+        let slack = match self.side {
+            Side::Least => (clause.kind.least() > 0).then(|| u32::MAX - clause.kind.least()),
+            Side::Most => clause.kind.most(),
+        };
+        slack.filter(|_| is_like)
+    }
+
+    /// The clause of `rule` that it uses, and the one that failed to excuse the piece.
+    fn clauses_in<'a>(&self, rule: &'a Rule) -> Option<(&'a Clause, Option<&'a Clause>)> {
+        let (main, is_own) = (&rule.main, rule.each.contains(self.each));
+        match (&self.unless, &rule.unless, &self.offsets[..], self.sees.only()) {
+            (None, None, &[(rows, columns)], Some(seen)) if main.kind == Kind::None => {
+                let bans = |each, seen, offset| {
+                    rule.each.contains(each)
+                        && main.sees.contains(seen)
+                        && main.offsets.contains(&offset)
+                };
+                let fits = bans(self.each, seen, (rows, columns))
+                    || bans(seen, self.each, (-rows, -columns));
+                (fits && self.side == Side::Most && main.blocked_by == self.blocked_by)
+                    .then_some((main, None))
+            }
+            (None, None, ..) => self.slack_in(main).filter(|_| is_own).map(|_| (main, None)),
+            (Some(failed), Some(unless), ..) if is_own => {
+                [(main, unless), (unless, main)].into_iter().find_map(|(used, other)| {
+                    self.slack_in(used).and(failed.slack_in(other)).map(|_| (used, Some(other)))
+                })
+            }
+            _ => None,
+        }
+    }
+}
+
+/// A rule of the file, as a deduction uses it.
+#[derive(Clone, Copy)]
+pub(crate) struct Used<'a> {
+    pub index: usize,
+    pub clause: &'a Clause,
+    /// The rule's other clause, which the piece cannot keep.
+    pub failed: Option<&'a Clause>,
 }
 
 impl Bound {
-    pub(crate) fn usage(&self, side: Side) -> Usage {
-        Usage { side, each: self.each, sees: self.sees(), offsets: self.offsets.clone() }
+    pub(crate) fn usage(&self) -> Usage {
+        Usage {
+            side: self.side,
+            each: self.each,
+            sees: self.sees(),
+            offsets: self.offsets.clone(),
+            blocked_by: self.reach.blocked_by,
+            unless: self.unless.as_ref().map(|unless| unless.usage().into()),
+        }
     }
 }
 
@@ -31,6 +98,7 @@ impl Rules {
         &self,
         first: (Piece, Cells),
         second: (Piece, Cells),
+        board: &Board,
     ) -> Option<Usage> {
         let offset = |from: Cell, to: Cell| {
             (to.row() as i8 - from.row() as i8, to.column() as i8 - from.column() as i8)
@@ -38,74 +106,44 @@ impl Rules {
         let ban =
             self.entity_bans[first.0].iter().filter(|ban| ban.piece == second.0).find_map(|ban| {
                 let offset = first.1.into_iter().find_map(|from| {
-                    Some(offset(from, (ban.reach.around(from) & second.1).first()?))
+                    Some(offset(from, (ban.reach.around(from, board) & second.1).first()?))
                 })?;
-                Some(Usage {
-                    side: Side::Most,
-                    each: first.0,
-                    sees: IndexSet::of(second.0),
-                    offsets: vec![offset],
-                })
+                Some(Usage::ban(first.0, second.0, offset, ban.reach.blocked_by))
             });
         let binds = |cap: &Bound, (holder, from): (Piece, Cells), (seen, to): (Piece, Cells)| {
             cap.each == holder
+                && cap.is_direct()
                 && cap.sees().contains(seen)
-                && (cap.reach.seen_from(from) & to).any()
+                && (cap.reach.seen_from(from, board) & to).any()
         };
         let cap =
             || self.caps.iter().find(|cap| binds(cap, first, second) || binds(cap, second, first));
-        ban.or_else(|| Some(cap()?.usage(Side::Most)))
+        ban.or_else(|| Some(cap()?.usage()))
     }
 
-    /// Its index in the rule file; of several, the strictest.
-    pub(crate) fn rule_of(&self, usage: &Usage) -> Option<usize> {
-        let fits = |rule: &Rule| match (rule.kind, &usage.offsets[..], usage.sees.only()) {
-            (Kind::None, &[(rows, columns)], Some(seen)) if usage.side == Side::Most => {
-                let bans = |each, seen, offset| {
-                    rule.each.contains(each)
-                        && rule.sees.contains(seen)
-                        && rule.offsets.contains(&offset)
-                };
-                bans(usage.each, seen, (rows, columns)) || bans(seen, usage.each, (-rows, -columns))
-            }
-            _ => {
-                rule.each.contains(usage.each)
-                    && rule.sees == usage.sees
-                    && rule.offsets == usage.offsets
-            }
-        };
-        let slack = |rule: &Rule| match usage.side {
-            Side::Least => u32::MAX - rule.kind.least(),
-            Side::Most => rule.kind.most().unwrap_or(u32::MAX),
-        };
-        let rules = self.file.rules.iter().enumerate();
-        rules
-            .filter(|(_, rule)| fits(rule))
-            .min_by_key(|(_, rule)| slack(rule))
-            .map(|(index, _)| index)
+    /// Of several, the strictest.
+    pub(crate) fn rule_of(&self, usage: &Usage) -> Option<Used<'_>> {
+        let used = self.file.rules.iter().enumerate().filter_map(|(index, rule)| {
+            usage.clauses_in(rule).map(|(clause, failed)| Used { index, clause, failed })
+        });
+        used.min_by_key(|used| usage.slack_in(used.clause).unwrap_or(0))
     }
 
     /// Whether `rule` asks for partners, and two pieces that it is about could have one in common.
     pub(crate) fn allows_sharing(&self, rule: &Rule) -> bool {
+        let Clause { sees, offsets, kind, .. } = &rule.main;
         let is_forbidden = |seen: Piece| {
             self.caps.iter().any(|cap| {
-                let looks_back = rule
-                    .offsets
-                    .iter()
+                let looks_back = offsets.iter()
                     .all(|&(rows, columns)| cap.offsets.contains(&(-rows, -columns)));
-                cap.each == seen && cap.count == 1 && rule.each.0 & !cap.sees().0 == 0 && looks_back
+                cap.each == seen && cap.count == 1 && cap.unless.is_none() && rule.each.0 & !cap.sees().0 == 0 && looks_back
             })
         };
         let may_stand_apart = |(a, b): (&Offset, &Offset)| {
             let in_line = self.grid.quota() == 1 && (a.0 == b.0 || a.1 == b.1);
             let is_banned = |piece| {
-                let usage = Usage {
-                    side: Side::Most,
-                    each: piece,
-                    sees: IndexSet::of(piece),
-                    offsets: vec![(a.0 - b.0, a.1 - b.1)],
-                };
-                self.rule_of(&usage).is_some_and(|index| self.file.rules[index].kind == Kind::None)
+                let usage = Usage::ban(piece, piece, (a.0 - b.0, a.1 - b.1), IndexSet::default());
+                self.rule_of(&usage).is_some_and(|used| used.clause.kind == Kind::None)
             };
             a != b
                 && rule
@@ -113,7 +151,7 @@ impl Rules {
                     .only()
                     .is_none_or(|piece| !(is_banned(piece) || (in_line && self.is_entity(piece))))
         };
-        let mut pairs = rule.offsets.iter().flat_map(|a| rule.offsets.iter().map(move |b| (a, b)));
-        rule.kind.least() > 0 && !rule.sees.iter().all(is_forbidden) && pairs.any(may_stand_apart)
+        let mut pairs = offsets.iter().flat_map(|a| offsets.iter().map(move |b| (a, b)));
+        kind.least() > 0 && !sees.iter().all(is_forbidden) && pairs.any(may_stand_apart)
     }
 }

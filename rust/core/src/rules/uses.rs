@@ -9,7 +9,7 @@ impl Rules {
     pub fn applies(&self, technique: Technique) -> bool {
         let held_by_entity = |need: &Bound| self.is_entity(need.each);
         let sees_entity = |bound: &Bound| !bound.entities.is_empty();
-        let (entities, mut needs) = (self.file.entities, self.needs.iter());
+        let (entities, mut needs) = (self.entities().len(), self.needs.iter());
         let layout = &self.file.layout;
         let has_areas = layout.regions != Regions::None || !layout.groups.is_empty();
         let is_uneven = layout.per_unit > 1 || layout.has_own_regions();
@@ -23,7 +23,7 @@ impl Rules {
             Use::Shares => is_uneven && layout.regions != Regions::None,
             Use::Blocks => is_uneven && self.entities().any(|entity| self.keeps_apart(entity)),
             Use::SpareCells => entities >= 2 && !self.is_dense(),
-            Use::EntityNeeds => needs.any(held_by_entity),
+            Use::EntityNeeds => needs.any(held_by_entity) || self.has_indirect_caps(),
             Use::EntityIsNeeded => needs.any(sees_entity),
             Use::EntityNeedsEntity => needs.any(|need| held_by_entity(need) && sees_entity(need)),
             Use::Threats => {
@@ -35,10 +35,16 @@ impl Rules {
         }
     }
 
+    /// Whether it takes a deduction to see that some upper bound binds a piece.
+    fn has_indirect_caps(&self) -> bool {
+        self.caps.iter().any(|cap| !cap.is_direct())
+    }
+
     /// Whether what the cells of one unit all close for `entity` can be more than an intersection.
     pub(crate) fn threatens(&self, entity: Piece) -> bool {
         let involves = |cap: &Bound| {
-            cap.entities.contains(entity) || (cap.each == entity && !cap.entities.is_empty())
+            cap.is_direct()
+                && (cap.entities.contains(entity) || (cap.each == entity && !cap.entities.is_empty()))
         };
         let layout = &self.file.layout;
         let is_uneven =
@@ -68,7 +74,10 @@ impl Rules {
         let simpler = allowed.iter().flat_map(|&technique| technique.relies_on());
         // A fish of regions shrinks to an intersection.
         let shrunk = !PLAIN && allowed.contains(&Technique::Fish);
-        let mut simpler = simpler.chain(shrunk.then_some(&Technique::Intersection));
+        // What fills such a bound closes nothing directly.
+        let filled = self.has_indirect_caps() && allowed.contains(&Technique::Intersection);
+        let mut simpler = (simpler.chain(shrunk.then_some(&Technique::Intersection)))
+            .chain(filled.then_some(&Technique::NoPartner));
         simpler.all(|technique| allowed.contains(technique) || !self.applies(*technique))
     }
 }

@@ -79,7 +79,7 @@ impl<'a, const N: usize> Search<'a, N> {
             }
             let Some((entity, cell)) = self.choose(&state) else { return self.record(&state) };
             let mut child = state;
-            child.settle(rules, entity, Cells::of(cell));
+            child.settle(self.problem, entity, Cells::of(cell));
             self.explore(child)?;
             state.possible[entity] -= Cells::of(cell);
         }

@@ -1,118 +1,183 @@
-//! Planting: a random solution on a blank board.
+//! Planting: a random solution, with the clues and terrain that it needs.
 
 use std::ops::ControlFlow;
 
 use super::state::{Problem, State};
 use super::{Halt, Search};
-use crate::board::{Board, Cell, Cells, MAX_PIECES, Piece};
+use crate::board::{Board, Cell, Cells, IndexSet, Piece};
 use crate::random::Random;
-use crate::rules::{Rules, entities_of};
+use crate::rules::{Bound, Rules, Side, entities_of};
 
 pub(crate) enum NotPlanted {
-    /// No placement obeys the rules, whatever the clues.
+    /// No placement obeys the rules, whatever is drawn.
     Impossible,
     NodeLimit,
 }
 
-/// Every entity, with the clues that they need. The search's nodes are added to `nodes`.
+/// `start` with every entity placed, and such of the clues and terrain in `free` as mend a rule.
+/// The search's nodes are added to `nodes`.
 pub(crate) fn plant<const N: usize>(
     rules: &Rules,
+    start: &Board,
+    free: IndexSet,
     random: &mut Random,
     node_limit: u64,
     nodes: &mut u64,
 ) -> Result<Board, NotPlanted> {
-    let mut search = Search::<N>::new(Problem::of(rules, &Board::BLANK), 1, node_limit);
+    let mut search = Search::<N>::new(Problem::of(rules, start), 1, node_limit);
     search.random = Some(random);
-    let mut clues = Board::BLANK;
-    let entities_need_clues =
-        rules.needs.iter().any(|need| rules.is_entity(need.each) && !need.clues.is_empty());
-    let outcome = match State::start(search.problem) {
-        Some(state) if entities_need_clues => {
-            search.explore_with_clues(state, &mut clues, [rules.grid.all; MAX_PIECES])
-        }
-        Some(state) => search.explore(state),
-        None => ControlFlow::Continue(()),
-    };
+    let (remedies, mut drawn) = (free & rules.remedies(), None);
+    let outcome =
+        if remedies.is_empty() { search.run() } else { search.draw(remedies, &mut drawn) };
     *nodes += search.nodes;
     match outcome {
-        ControlFlow::Break(Halt::Enough) => {
-            Ok(clues.solved_with(&search.first[entities_of::<N>(rules)]))
-        }
+        ControlFlow::Break(Halt::Enough) => Ok(drawn.unwrap_or_else(|| search.first_solution())),
         ControlFlow::Continue(()) => Err(NotPlanted::Impossible),
         ControlFlow::Break(_) => Err(NotPlanted::NodeLimit),
     }
 }
 
-/// For each kind of clue, the cells where one may still go.
-type Room = [Cells; MAX_PIECES];
-
-/// Takes out the cells that `board` closes, and says whether there were any.
-fn narrow(room: &mut Room, rules: &Rules, board: &Board) -> bool {
-    let before = *room;
-    for clue in rules.clues() {
-        room[clue] &= rules.room_for(clue, board);
-    }
-    for cap in rules.caps.iter() {
-        let closed = cap.reach.seen_from(cap.holders_seeing(cap.count, board));
-        cap.clues.iter().for_each(|clue| room[clue] -= closed);
-    }
-    *room != before
+/// A board on its way: the pieces that it has, and where each may still go.
+#[derive(Clone)]
+struct Sketch<const N: usize> {
+    state: State<N>,
+    sure: Board,
+    maybe: Board,
 }
 
-/// Each clue that could go to the first piece that lacks one. A piece that entities could serve
-/// too waits until those are all placed.
-fn wanted_clues(
-    rules: &Rules,
-    board: &Board,
-    room: &Room,
-    all_placed: bool,
-) -> Option<Vec<(Piece, Cell)>> {
-    let mut needs = rules.needs.iter().filter(|need| all_placed || need.entities.is_empty());
-    let (need, holder) = needs.find_map(|need| Some((need, need.unmet_on(board).first()?)))?;
-    let choices = |clue: Piece| {
-        (room[clue] & need.reach.around(holder)).into_iter().map(move |cell| (clue, cell))
-    };
-    Some(need.clues.iter().flat_map(choices).collect())
+/// Cells where one more of a piece would help another to keep a rule.
+type Help = Vec<(Piece, Cells)>;
+
+impl<const N: usize> Sketch<N> {
+    /// Follows what is forced; `None` at a dead end.
+    fn propagate(&mut self, rules: &Rules, remedies: IndexSet) -> Option<()> {
+        loop {
+            self.state.propagate(Problem { rules, board: &self.sure, maybe: &self.maybe })?;
+            for entity in entities_of::<N>(rules) {
+                self.sure.put(entity, self.state.settled[entity]);
+                self.maybe.lay(entity, self.state.possible[entity]);
+            }
+            let mut changed = false;
+            for piece in entities_of::<N>(rules).chain(remedies.iter()) {
+                let open = self.maybe.cells_of(piece) - self.sure.cells_of(piece);
+                if open.any() {
+                    let closed = open - rules.room_for(piece, &self.sure, &self.maybe);
+                    changed |= closed.any();
+                    self.forbid(rules, piece, closed);
+                }
+            }
+            if !changed {
+                return Some(());
+            }
+        }
+    }
+
+    fn forbid(&mut self, rules: &Rules, piece: Piece, cells: Cells) {
+        self.maybe.lay(piece, self.maybe.cells_of(piece) - cells);
+        if rules.is_entity(piece) {
+            self.state.possible[piece] -= cells;
+        }
+    }
+
+    fn put(&mut self, rules: &Rules, piece: Piece, cells: Cells) {
+        if rules.is_entity(piece) {
+            let problem = Problem { rules, board: &self.sure, maybe: &self.maybe };
+            self.state.settle(problem, piece, cells);
+        } else if rules.terrain().contains(&piece) {
+            self.sure.lay(piece, self.sure.cells_of(piece) | cells);
+        } else {
+            self.sure.put(piece, cells);
+            entities_of::<N>(rules).for_each(|entity| self.forbid(rules, entity, cells));
+        }
+    }
+
+    fn offer(&self, help: &mut Help, pieces: IndexSet, cells: Cells) {
+        let open = |piece| (self.maybe.cells_of(piece) - self.sure.cells_of(piece)) & cells;
+        help.extend(pieces.iter().map(|piece| (piece, open(piece))));
+    }
+
+    /// A lower bound is helped by what it counts, and an upper one by a blocker.
+    fn help_for(&self, bound: &Bound, holder: Cell) -> Help {
+        let mut help = Help::new();
+        for part in bound.parts() {
+            let (reach, seen) = (&part.reach, self.sure.cells_of_any(part.sees()));
+            let (pieces, cells) = match part.side {
+                Side::Least => (part.sees(), reach.around(holder, &self.sure) - seen),
+                Side::Most => (reach.blocked_by, reach.between(holder, seen, &self.sure)),
+            };
+            self.offer(&mut help, pieces, cells);
+        }
+        help
+    }
+
+    /// Of the pieces that break a rule as the board stands, the help for the one that has least.
+    fn most_needed(&self, rules: &Rules) -> Option<Help> {
+        let (sure, mut least) = (&self.sure, None);
+        let mut consider = |help: Help| {
+            let size: u32 = help.iter().map(|(_, cells)| cells.len()).sum();
+            if least.as_ref().is_none_or(|&(smallest, _)| size < smallest) {
+                least = Some((size, help));
+            }
+        };
+        for bound in rules.bounds() {
+            for holder in bound.breakers_on(sure) {
+                consider(self.help_for(bound, holder));
+            }
+        }
+        for piece in 0..rules.file.pieces.len() {
+            for ban in rules.bans_of(piece).filter(|ban| ban.piece <= piece) {
+                let (reach, banned) = (&ban.reach, sure.cells_of(ban.piece));
+                for holder in sure.cells_of(piece) & reach.seeing(banned, sure) {
+                    let (nearest, mut help) = (reach.around(holder, sure) & banned, Help::new());
+                    let between = reach.between(holder, nearest.first().into_iter().collect(), sure);
+                    self.offer(&mut help, reach.blocked_by, between);
+                    consider(help);
+                }
+            }
+        }
+        least.map(|(_, help)| help)
+    }
 }
 
 impl<const N: usize> Search<'_, N> {
-    /// Gives each entity its clues before the next is placed: on a finished board they rarely fit.
-    /// Recurses once for each piece. After a success `clues` holds those drawn.
-    fn explore_with_clues(
-        &mut self,
-        mut state: State<N>,
-        clues: &mut Board,
-        mut room: Room,
-    ) -> ControlFlow<Halt> {
-        let rules = self.problem.rules;
-        loop {
+    /// Mends every broken rule before the next entity is placed: on a finished board, what pieces
+    /// need rarely fits. After a success `drawn` holds the solution.
+    fn draw(&mut self, remedies: IndexSet, drawn: &mut Option<Board>) -> ControlFlow<Halt> {
+        let Problem { rules, board, .. } = self.problem;
+        let maybe = rules.with_room_for(remedies.iter(), board);
+        let state = State::start(Problem { rules, board, maybe: &maybe });
+        let mut pending =
+            Vec::from_iter(state.map(|state| Sketch { state, sure: board.clone(), maybe }));
+        while let Some(mut sketch) = pending.pop() {
             self.visit()?;
-            let goes_on = state.propagate(Problem { rules, board: clues, room_for_clues: &room });
-            let board = clues.solved_with(&state.settled[entities_of::<N>(rules)]);
-            if goes_on.is_none() || !rules.keeps_upper_bounds(&board) {
+            if sketch.propagate(rules, remedies).is_none() {
                 self.dead_ends += 1;
-                return ControlFlow::Continue(());
-            }
-            if narrow(&mut room, rules, &board) {
                 continue;
             }
-            let (mut child, next_entity) = (state, self.choose(&state));
-            if let Some(choices) = wanted_clues(rules, &board, &room, next_entity.is_none()) {
-                let drawn = self.random.as_mut().map_or(0, |random| random.below(choices.len()));
-                let Some(&(clue, cell)) = choices.get(drawn) else {
-                    return ControlFlow::Continue(());
-                };
-                room[clue] -= Cells::of(cell);
-                child.draw_clue(rules, clue, Cells::of(cell));
-                clues.put(clue, Cells::of(cell));
-                self.explore_with_clues(child, clues, room)?;
-                clues.take(clue, Cells::of(cell));
-            } else {
-                let Some((entity, cell)) = next_entity else { return self.record(&state) };
-                child.settle(rules, entity, Cells::of(cell));
-                self.explore_with_clues(child, clues, room)?;
-                state.possible[entity] -= Cells::of(cell);
+            let choice = match sketch.most_needed(rules) {
+                Some(help) => self.pick(&help),
+                None => {
+                    let Some(choice) = self.choose(&sketch.state) else {
+                        *drawn = Some(sketch.sure);
+                        return ControlFlow::Break(Halt::Enough);
+                    };
+                    Some(choice)
+                }
+            };
+            if let Some((piece, cell)) = choice {
+                let mut without = sketch.clone();
+                without.forbid(rules, piece, Cells::of(cell));
+                sketch.put(rules, piece, Cells::of(cell));
+                pending.extend([without, sketch]);
             }
         }
+        ControlFlow::Continue(())
+    }
+
+    fn pick(&mut self, help: &Help) -> Option<(Piece, Cell)> {
+        let choices = || {
+            help.iter().flat_map(|&(piece, cells)| cells.into_iter().map(move |cell| (piece, cell)))
+        };
+        choices().nth(self.random.as_mut()?.below(choices().count()))
     }
 }

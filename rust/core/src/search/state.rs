@@ -5,20 +5,20 @@ use std::cmp::Ordering;
 
 use super::scan::scan;
 use crate::board::{Board, Cells, Piece, Unit};
-use crate::rules::{Bound, Rules, entities_of};
+use crate::rules::{Bound, Rules, Side, entities_of};
 
 /// What stays the same throughout one search.
 #[derive(Clone, Copy)]
 pub(super) struct Problem<'a> {
     pub rules: &'a Rules,
     pub board: &'a Board,
-    /// While clues are being planted: by piece, the cells where one may yet go. Otherwise empty.
-    pub room_for_clues: &'a [Cells],
+    /// `board`, with the clues and terrain that planting may yet add.
+    pub maybe: &'a Board,
 }
 
 impl<'a> Problem<'a> {
     pub fn of(rules: &'a Rules, board: &'a Board) -> Self {
-        Self { rules, board, room_for_clues: &[] }
+        Self { rules, board, maybe: board }
     }
 }
 
@@ -33,7 +33,8 @@ pub(super) struct State<const N: usize> {
 
 impl<const N: usize> State<N> {
     /// `None` if the clues break a rule among themselves.
-    pub fn start(Problem { rules, board, .. }: Problem) -> Option<Self> {
+    pub fn start(problem: Problem) -> Option<Self> {
+        let Problem { rules, board, maybe } = problem;
         let mut state = Self {
             possible: [Cells::NONE; N],
             settled: [Cells::NONE; N],
@@ -43,36 +44,31 @@ impl<const N: usize> State<N> {
         for entity in entities_of::<N>(rules) {
             state.possible[entity] = open | board.cells_of(entity);
         }
-        for clue in rules.clues() {
-            let cells = board.cells_of(clue);
-            state.apply_bans(rules, clue, cells);
-            let mut bans = rules.clue_bans[clue].iter();
-            if bans.any(|ban| (ban.reach.seen_from(cells) & board.cells_of(ban.piece)).any()) {
+        for piece in rules.cast.drawn() {
+            let cells = board.cells_of(piece);
+            state.apply_bans(problem, piece, cells);
+            let mut bans = rules.drawn_bans[piece].iter();
+            if bans.any(|ban| (ban.reach.seen_from(cells, maybe) & board.cells_of(ban.piece)).any()) {
                 return None;
             }
         }
         for entity in entities_of::<N>(rules) {
-            state.settle(rules, entity, board.cells_of(entity));
+            state.settle(problem, entity, board.cells_of(entity));
         }
         Some(state)
     }
 
     #[inline]
-    fn apply_bans(&mut self, rules: &Rules, piece: Piece, cells: Cells) {
-        for ban in &rules.entity_bans[piece] {
-            self.possible[ban.piece] -= ban.reach.seen_from(cells);
+    fn apply_bans(&mut self, problem: Problem, piece: Piece, cells: Cells) {
+        for ban in &problem.rules.entity_bans[piece] {
+            self.possible[ban.piece] -= ban.reach.seen_from(cells, problem.maybe);
         }
-    }
-
-    pub fn draw_clue(&mut self, rules: &Rules, clue: Piece, cells: Cells) {
-        self.possible.iter_mut().for_each(|possible| *possible -= cells);
-        self.apply_bans(rules, clue, cells);
     }
 
     /// Settled cells that clash remove each other, which is then seen as a dead end.
     #[inline]
-    pub fn settle(&mut self, rules: &Rules, entity: Piece, cells: Cells) {
-        let (grid, settled) = (&rules.grid, self.settled[entity] | cells);
+    pub fn settle(&mut self, problem: Problem, entity: Piece, cells: Cells) {
+        let (grid, settled) = (&problem.rules.grid, self.settled[entity] | cells);
         let closed_in =
             |unit: &Unit| match (grid.cells_of(*unit) & settled).len().cmp(&grid.quota()) {
                 Ordering::Less => Cells::NONE,
@@ -88,7 +84,7 @@ impl<const N: usize> State<N> {
         self.possible.iter_mut().for_each(|possible| *possible -= cells);
         self.possible[entity] = own;
         self.settled[entity] |= cells;
-        self.apply_bans(rules, entity, cells);
+        self.apply_bans(problem, entity, cells);
     }
 
     /// Follows what is forced; `None` at a dead end.
@@ -103,7 +99,7 @@ impl<const N: usize> State<N> {
                 self.apply_cap(problem, cap)?;
             }
             if N > 2 && rules.is_dense() {
-                self.fill_cells(rules)?;
+                self.fill_cells(problem)?;
             }
             let mut changed = false;
             for entity in entities_of::<N>(rules) {
@@ -116,7 +112,7 @@ impl<const N: usize> State<N> {
                     }
                     let forced = scan(&rules.grid, possible)? - self.settled[entity];
                     if forced.any() {
-                        self.settle(rules, entity, forced);
+                        self.settle(problem, entity, forced);
                     }
                 }
             }
@@ -128,7 +124,8 @@ impl<const N: usize> State<N> {
 
     /// Where entities fill the board, each cell needs one.
     #[inline]
-    fn fill_cells(&mut self, rules: &Rules) -> Option<()> {
+    fn fill_cells(&mut self, problem: Problem) -> Option<()> {
+        let rules = problem.rules;
         let (mut once, mut twice, mut settled) = (Cells::NONE, Cells::NONE, Cells::NONE);
         for entity in 0..N {
             twice |= once & self.possible[entity];
@@ -140,46 +137,62 @@ impl<const N: usize> State<N> {
             for entity in entities_of::<N>(rules) {
                 let cells = forced & self.possible[entity];
                 if cells.any() {
-                    self.settle(rules, entity, cells);
+                    self.settle(problem, entity, cells);
                 }
             }
         }
         (once == rules.grid.all).then_some(())
     }
 
-    /// The pieces that a bound holds for, and the pieces that it counts, so far.
+    /// The pieces that a bound counts so far.
     #[inline]
-    fn holders_and_seen(&self, problem: Problem, bound: &Bound) -> (Cells, Cells) {
+    fn seen(&self, problem: Problem, bound: &Bound) -> Cells {
+        let entities: Cells = bound.entities.iter().map(|entity| self.settled[entity]).collect();
+        entities | problem.board.cells_of_any(bound.drawn)
+    }
+
+    /// The cells that it may count in the end.
+    #[inline]
+    fn available(&self, problem: Problem, bound: &Bound) -> Cells {
+        let entities: Cells = bound.entities.iter().map(|entity| self.possible[entity]).collect();
+        entities | problem.maybe.cells_of_any(bound.drawn)
+    }
+
+    /// The cells where no exception can hold, and the pieces there that a bound is about.
+    #[inline]
+    fn binding(&self, problem: Problem, bound: &Bound) -> (Cells, Cells) {
+        let binding = match bound.unless.as_deref() {
+            None => problem.rules.grid.all,
+            Some(need) if need.side == Side::Least => {
+                need.broken_by(self.available(problem, need), problem.board)
+            }
+            Some(cap) => cap.broken_by(self.seen(problem, cap), problem.maybe),
+        };
         let is_entity = problem.rules.is_entity(bound.each);
         let holders =
             if is_entity { self.settled[bound.each] } else { problem.board.cells_of(bound.each) };
-        let entities: Cells = bound.entities.iter().map(|entity| self.settled[entity]).collect();
-        (holders, entities | problem.board.cells_of_any(bound.clues))
+        (binding, holders & binding)
     }
 
     #[inline]
     fn apply_need(&mut self, problem: Problem, need: &Bound) -> Option<()> {
-        let rules = problem.rules;
-        let (holders, seen) = self.holders_and_seen(problem, need);
-        let mut available =
-            seen | need.entities.iter().map(|entity| self.possible[entity]).collect();
-        let waits_for_clues = !problem.room_for_clues.is_empty() && !need.clues.is_empty();
-        if waits_for_clues {
-            available |= need.clues.iter().map(|clue| problem.room_for_clues[clue]).collect();
-        }
-        let supported = need.reach.seeing_at_least(need.count, available);
+        let Problem { rules, board, maybe } = problem;
+        let ((binding, holders), seen) = (self.binding(problem, need), self.seen(problem, need));
+        let available = seen | self.available(problem, need);
+        let supported = need.reach.seeing_at_least(need.count, available, board);
         if (holders - supported).any() {
             return None;
         }
         if rules.is_entity(need.each) {
-            self.possible[need.each] &= supported;
+            self.possible[need.each] -= binding - supported;
         }
-        let Some(partner) = need.entities.only().filter(|_| !waits_for_clues) else {
+        let waits_for_drawn = || (maybe.cells_of_any(need.drawn) - seen).any();
+        let Some(partner) = need.entities.only().filter(|_| !waits_for_drawn()) else {
             return Some(());
         };
         let peers = |cell| rules.grid.peers(cell);
-        for holder in holders - need.reach.seeing_at_least(need.count, seen) {
-            let in_reach = need.reach.around(holder) & available;
+        for holder in holders - need.reach.seeing_at_least(need.count, seen, board) {
+            let in_reach = need.reach.around(holder, board) & available;
             let spots = (in_reach - seen).into_iter().map(peers);
             self.possible[partner] -= if need.count > 1 && in_reach.len() == need.count {
                 spots.collect()
@@ -191,13 +204,13 @@ impl<const N: usize> State<N> {
     }
 
     fn apply_cap(&mut self, problem: Problem, cap: &Bound) -> Option<()> {
-        let (holders, seen) = self.holders_and_seen(problem, cap);
-        let over = cap.reach.seeing_at_least(cap.count + 1, seen);
+        let ((binding, holders), seen) = (self.binding(problem, cap), self.seen(problem, cap));
+        let over = cap.reach.seeing_at_least(cap.count + 1, seen, problem.maybe);
         if problem.rules.is_entity(cap.each) {
-            self.possible[cap.each] -= over;
+            self.possible[cap.each] -= over & binding;
         }
-        let closed =
-            cap.reach.seen_from(holders & cap.reach.seeing_at_least(cap.count, seen)) - seen;
+        let full = holders & cap.reach.seeing_at_least(cap.count, seen, problem.maybe);
+        let closed = cap.reach.seen_from(full, problem.maybe) - seen;
         cap.entities.iter().for_each(|entity| self.possible[entity] -= closed);
         (holders & over).is_empty().then_some(())
     }

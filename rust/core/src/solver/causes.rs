@@ -19,13 +19,14 @@ impl Blockers {
         let (rules, board, mut blockers) = (position.rules, position.to_board(), Vec::new());
         for piece in 0..rules.file.pieces.len() {
             for cell in board.cells_of(piece) {
-                let mut closes = <Layers>::default();
+                // The terrain of a cell is plain to see, and is not told as a cause.
+                let (own, mut closes) = (Cells::of(cell), <Layers>::default());
                 if rules.is_entity(piece) {
                     closes[piece] = rules.grid.peers(cell);
                 }
                 rules.entity_bans[piece]
                     .iter()
-                    .for_each(|ban| closes[ban.piece] |= ban.reach.around(cell));
+                    .for_each(|ban| closes[ban.piece] |= ban.reach.around(cell, &board) - own);
                 blockers.push(Blocker { piece, cell, closes, helpers: Cells::NONE });
             }
         }
@@ -44,22 +45,20 @@ impl Blockers {
                 }));
             }
         }
-        for cap in rules.caps.iter() {
+        for cap in rules.caps.iter().filter(|cap| cap.is_direct()) {
             let seen = position.seen(cap);
-            for cell in position.holders(cap) & cap.reach.seeing_at_least(cap.count, seen) {
-                let (around, mut closes) = (cap.reach.around(cell), <Layers>::default());
+            for cell in position.full_holders(cap) {
+                let (around, mut closes) = (cap.reach.around(cell, &board), <Layers>::default());
                 cap.entities.iter().for_each(|entity| closes[entity] = around);
                 blockers.push(Blocker { piece: cap.each, cell, closes, helpers: around & seen });
             }
-            for spot in cap
-                .reach
-                .seeing_at_least(cap.count + 1, seen)
-                .into_iter()
-                .filter(|_| rules.is_entity(cap.each))
-            {
-                let (helpers, mut closes) = (cap.reach.around(spot) & seen, <Layers>::default());
+            let crowded = position.binding(cap) & position.lost(cap);
+            for spot in crowded.into_iter().filter(|_| rules.is_entity(cap.each)) {
+                let (helpers, mut closes) = (cap.reach.around(spot, &board) & seen, <Layers>::default());
                 closes[cap.each] = Cells::of(spot);
-                let first = helpers.first().and_then(|cell| Some((board.piece_at(cell)?, cell)));
+                let first = helpers.first().and_then(|cell| {
+                    Some((cap.sees().iter().find(|&piece| board.cells_of(piece).contains(cell))?, cell))
+                });
                 blockers.extend(first.map(|(piece, cell)| Blocker {
                     piece,
                     cell,

@@ -5,7 +5,7 @@
 use super::must_be_taken::Proof;
 use super::{Arg, Mention, Position, Reason};
 use crate::board::{Cell, Cells, IndexSet, Piece, Unit};
-use crate::rules::{Bound, Side};
+use crate::rules::Bound;
 
 /// At least `missing` of `cells` will hold one of `entities`.
 #[derive(Clone, Copy)]
@@ -65,9 +65,9 @@ impl<'a, const N: usize> Position<'a, N> {
     pub fn for_each_lack(&self, mut visit: impl FnMut(Lack<'a>)) {
         for need in self.rules.needs.iter() {
             let (seen, spots) = (self.seen(need), self.spots(need));
-            let served = if need.count == 1 { need.reach.seeing(seen) } else { Cells::NONE };
+            let served = if need.count == 1 { need.reach.seeing(seen, self.board) } else { Cells::NONE };
             for cell in self.holders(need) - served {
-                let around = need.reach.around(cell);
+                let around = need.reach.around(cell, self.board);
                 let has = if need.count == 1 {
                     Some(0)
                 } else {
@@ -85,8 +85,8 @@ impl<'a, const N: usize> Position<'a, N> {
     pub fn for_each_limit(&self, mut visit: impl FnMut(Limit<'a>)) {
         for cap in self.rules.caps.iter() {
             let (seen, spots) = (self.seen(cap), self.spots(cap));
-            for holder in self.holders(cap) & cap.reach.seeing(spots) {
-                let around = cap.reach.around(holder);
+            for holder in self.holders(cap) & cap.reach.seeing(spots, self.board) {
+                let around = cap.reach.around(holder, self.board);
                 let room = cap.count.saturating_sub((around & seen).len());
                 visit(Limit { cap, holder, cells: around & spots, room });
             }
@@ -155,7 +155,7 @@ impl Demand<'_> {
 
 impl Limit<'_> {
     pub fn support<const N: usize>(&self, position: &Position<N>, reason: Reason) -> Reason {
-        let seen = self.cap.reach.around(self.holder) & position.seen(self.cap);
-        reason.counting(seen | Cells::of(self.holder)).using(self.cap.usage(Side::Most))
+        let holder = Cells::of(self.holder);
+        reason.counting(holder).bound_by(position, self.cap, holder)
     }
 }

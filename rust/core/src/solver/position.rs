@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::board::{Board, Cell, Cells, Grid, Layers, Piece, Unit};
-use crate::rules::{Bound, Rules, entities_of};
+use crate::rules::{Bound, Rules, Side, entities_of};
 
 /// The part of a position that changes; `N` is the room for entities.
 #[derive(Clone, Copy, Debug)]
@@ -44,8 +44,11 @@ impl<'a, const N: usize> Position<'a, N> {
             Self { rules, board, candidates: known.candidates, placed: known.placed };
         let closed = board.filled() | board.marked;
         position.candidates.iter_mut().for_each(|cells| *cells -= closed);
-        for clue in rules.clues() {
-            position.apply_bans(clue, board.cells_of(clue));
+        for piece in rules.cast.drawn() {
+            position.apply_bans(piece, board.cells_of(piece));
+        }
+        for &(entity, terrain) in rules.grounds.iter() {
+            position.candidates[entity] &= board.cells_of_any(terrain);
         }
         for entity in position.entities() {
             let givens = board.cells_of(entity);
@@ -133,27 +136,39 @@ impl<'a, const N: usize> Position<'a, N> {
     #[inline]
     fn apply_bans(&mut self, piece: Piece, cells: Cells) {
         for ban in &self.rules.entity_bans[piece] {
-            self.candidates[ban.piece] -= ban.reach.seen_from(cells);
+            self.candidates[ban.piece] -= ban.reach.seen_from(cells, self.board);
         }
     }
 
-    /// The direct eliminations of upper bounds above zero.
+    /// The direct eliminations of upper bounds that are no bans.
     #[inline]
     pub fn apply_caps(&mut self) {
-        for cap in self.rules.caps.iter() {
-            let seen = self.seen(cap);
-            let full = self.holders(cap) & cap.reach.seeing_at_least(cap.count, seen);
-            let closed = cap.reach.seen_from(full);
+        for cap in self.rules.caps.iter().filter(|cap| cap.is_direct()) {
+            let (seen, board) = (self.seen(cap), self.board);
+            let closed = cap.reach.seen_from(self.full_holders(cap), board) - seen;
             cap.entities.iter().for_each(|entity| self.candidates[entity] -= closed);
             if self.rules.is_entity(cap.each) {
-                self.candidates[cap.each] -= cap.reach.seeing_at_least(cap.count + 1, seen);
+                self.candidates[cap.each] -= self.binding(cap) & cap.broken_by(seen, board);
             }
         }
     }
 
-    /// The pieces on the board that a bound holds for.
+    /// The cells from which a piece can no longer keep a bound, exception aside.
     #[inline]
-    pub fn holders(&self, bound: &Bound) -> Cells {
+    pub fn lost(&self, bound: &Bound) -> Cells {
+        let spots = if bound.side == Side::Least { self.spots(bound) } else { Cells::NONE };
+        bound.broken_by(self.seen(bound) | spots, self.board)
+    }
+
+    /// The cells where no exception to a bound can hold.
+    #[inline]
+    pub fn binding(&self, bound: &Bound) -> Cells {
+        bound.unless.as_ref().map_or(self.grid().all, |unless| self.lost(unless))
+    }
+
+    /// The pieces on the board that a bound is about, even if they may be excused.
+    #[inline]
+    pub fn subjects(&self, bound: &Bound) -> Cells {
         if self.rules.is_entity(bound.each) {
             self.placed[bound.each]
         } else {
@@ -161,17 +176,31 @@ impl<'a, const N: usize> Position<'a, N> {
         }
     }
 
-    /// The pieces on the board that a bound counts.
+    /// Those that it binds.
+    #[inline]
+    pub fn holders(&self, bound: &Bound) -> Cells {
+        self.subjects(bound) & self.binding(bound)
+    }
+
+    /// Those that see all that an upper bound allows.
+    #[inline]
+    pub fn full_holders(&self, cap: &Bound) -> Cells {
+        self.holders(cap) & cap.reach.seeing_at_least(cap.count, self.seen(cap), self.board)
+    }
+
+    /// The cells that a bound counts already.
     #[inline]
     pub fn seen(&self, bound: &Bound) -> Cells {
         let entities: Cells = bound.entities.iter().map(|entity| self.placed[entity]).collect();
-        entities | self.board.cells_of_any(bound.clues)
+        entities | self.board.cells_of_any(bound.drawn)
     }
 
-    /// The cells that can still hold a piece that a bound counts.
+    /// The other cells that can still hold a piece that it counts. A cell counts once, so an
+    /// entity adds nothing on terrain that is counted.
     #[inline]
     pub fn spots(&self, bound: &Bound) -> Cells {
-        bound.entities.iter().map(|entity| self.candidates[entity]).collect()
+        let open: Cells = bound.entities.iter().map(|entity| self.candidates[entity]).collect();
+        open - self.board.cells_of_any(bound.drawn)
     }
 
     /// The key of a message: the first where a unit holds one of each entity, else the second.
@@ -200,7 +229,7 @@ impl<'a, const N: usize> Position<'a, N> {
         let mut closed = [Cells::of(cell); N];
         closed[entity] = self.peers(entity, cell);
         for ban in &self.rules.entity_bans[entity] {
-            closed[ban.piece] |= ban.reach.around(cell);
+            closed[ban.piece] |= ban.reach.around(cell, self.board);
         }
         if self.rules.caps.is_empty() { closed } else { self.closed_by_caps(entity, cell, closed) }
     }
@@ -208,23 +237,24 @@ impl<'a, const N: usize> Position<'a, N> {
     /// Adds what upper bounds above zero would close: around a piece that would then be full, and
     /// where a piece would see too many.
     fn closed_by_caps(&self, entity: Piece, cell: Cell, mut closed: [Cells; N]) -> [Cells; N] {
-        for cap in self.rules.caps.iter() {
+        for cap in self.rules.caps.iter().filter(|cap| cap.is_direct()) {
+            let (binding, counted) = (self.binding(cap), self.seen(cap));
             let (is_counted, is_holder) = (cap.entities.contains(entity), cap.each == entity);
-            let watchers = if is_counted { cap.reach.around_back(cell) } else { Cells::NONE };
-            let near = watchers & self.holders(cap);
-            let own = if is_holder { Cells::of(cell) } else { Cells::NONE };
+            let watchers =
+                if is_counted { cap.reach.around_back(cell, self.board) & binding } else { Cells::NONE };
+            let near = watchers & self.subjects(cap);
+            let own = if is_holder { Cells::of(cell) & binding } else { Cells::NONE };
             let would_be = if self.rules.is_entity(cap.each) {
                 watchers & self.candidates[cap.each]
             } else {
                 Cells::NONE
             };
             for holder in near | own | would_be {
-                let around = cap.reach.around(holder);
-                let seen = (around
-                    & (self.seen(cap) | if is_counted { Cells::of(cell) } else { Cells::NONE }))
-                .len();
+                let around = cap.reach.around(holder, self.board);
+                let seen =
+                    (around & (counted | if is_counted { Cells::of(cell) } else { Cells::NONE })).len();
                 if (near | own).contains(holder) && seen >= cap.count {
-                    cap.entities.iter().for_each(|other| closed[other] |= around - Cells::of(cell));
+                    cap.entities.iter().for_each(|other| closed[other] |= around - counted - Cells::of(cell));
                 } else if seen > cap.count {
                     closed[cap.each] |= Cells::of(holder);
                 }
@@ -255,6 +285,7 @@ impl<'a, const N: usize> Position<'a, N> {
             || self.entities().any(homeless)
             || crowded()
             || self.entities().any(repeated)
-            || !self.rules.keeps_upper_bounds(&self.to_board())
+            || !self.rules.keeps_bans(&self.to_board())
+            || self.rules.caps.iter().any(|cap| (self.holders(cap) & self.lost(cap)).any())
     }
 }

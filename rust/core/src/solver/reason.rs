@@ -41,6 +41,8 @@ pub struct Reason {
     pub(crate) counted: Cells,
     /// None where the units alone are used.
     pub(crate) usage: Option<Usage>,
+    /// The bounds that bind only because a piece cannot be excused.
+    pub(crate) unexcused: Vec<Usage>,
     /// Whether it says outright that its targets are empty.
     pub(crate) empties: bool,
 }
@@ -54,6 +56,7 @@ impl Reason {
             ruled_out: [Cells::NONE; MAX_SIDE],
             counted: Cells::NONE,
             usage: None,
+            unexcused: Vec::new(),
             empties: false,
         }
     }
@@ -75,10 +78,6 @@ impl Reason {
     pub(crate) fn counting(mut self, cells: Cells) -> Self {
         self.counted |= cells;
         self
-    }
-
-    pub(crate) fn using(self, usage: Usage) -> Self {
-        Self { usage: Some(usage), ..self }
     }
 
     /// Rests on `entity` having only its present candidates in `unit`.
@@ -124,20 +123,36 @@ impl Reason {
         self.counting(shared.collect::<Cells>() & position.placed[entity])
     }
 
-    /// Rests on the partners within `reach` being only those placed and those still possible.
-    pub(crate) fn limiting_partners<const N: usize>(
+    /// Rests on what a bound and its exception count, or can still count, from `holders`.
+    pub(crate) fn bound_by<const N: usize>(
         mut self,
         position: &Position<N>,
-        need: &Bound,
-        reach: Cells,
+        bound: &Bound,
+        holders: Cells,
     ) -> Self {
-        let seen = reach & position.seen(need);
-        for entity in need.entities.iter() {
-            self.ruled_out[entity] |= reach - seen - position.candidates[entity];
+        for part in bound.parts() {
+            let reach = part.reach.seen_from(holders, position.board);
+            let seen = reach & position.seen(part);
+            for entity in part.entities.iter().filter(|_| part.side == Side::Least) {
+                self.ruled_out[entity] |= reach - seen - position.candidates[entity];
+            }
+            self.counted |= seen;
         }
-        self.counting(seen)
-            .with("partners", Arg::Pieces(need.sees()))
-            .using(need.usage(Side::Least))
+        let usage = bound.usage();
+        if bound.unless.is_some() && !self.unexcused.contains(&usage) {
+            self.unexcused.push(usage.clone());
+        }
+        Self { usage: Some(usage), ..self }
+    }
+
+    /// Rests on the partners around `holders` being only those placed and those still possible.
+    pub(crate) fn limiting_partners<const N: usize>(
+        self,
+        position: &Position<N>,
+        need: &Bound,
+        holders: Cells,
+    ) -> Self {
+        self.bound_by(position, need, holders).with("partners", Arg::Pieces(need.sees()))
     }
 
     /// Rests on a piece on the board lacking partners.
@@ -148,6 +163,6 @@ impl Reason {
             .with("seen", Arg::Count(lack.need.count - lack.missing))
             .with("cells", Arg::Cells(lack.spots))
             .counting(Cells::of(lack.cell))
-            .limiting_partners(position, lack.need, lack.need.reach.around(lack.cell))
+            .limiting_partners(position, lack.need, Cells::of(lack.cell))
     }
 }

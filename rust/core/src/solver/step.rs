@@ -60,6 +60,7 @@ impl Step {
             && ours.key == theirs.key
             && ours.args.iter().zip(&theirs.args).all(is_same)
             && (self.technique.is_none() || ours.usage == theirs.usage)
+            && ours.unexcused == theirs.unexcused
     }
 
     pub(super) fn joined_with(mut self, other: &Self) -> Self {
@@ -143,14 +144,8 @@ impl Step {
                 }
             }
         }
-        if let Some(usage) = &mut self.reason.usage {
-            (usage.each, usage.sees) =
-                (pieces[usage.each], usage.sees.iter().map(|piece| pieces[piece]).collect());
-            usage
-                .offsets
-                .iter_mut()
-                .for_each(|offset| *offset = canonical.original_offset(*offset));
-            usage.offsets.sort_unstable();
+        for usage in self.reason.usage.iter_mut().chain(&mut self.reason.unexcused) {
+            usage.restore(pieces, &|offset| canonical.original_offset(offset));
         }
     }
 }

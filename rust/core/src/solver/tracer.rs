@@ -43,7 +43,7 @@ impl<'a> Tracer<'a> {
             marked: board.marked,
             remembered: <Layers>::default(),
             told_by_marks: <Layers>::default(),
-            eliminated_by: vec![none.clone(); rules.file.entities],
+            eliminated_by: vec![none.clone(); rules.entities().len()],
             written_by: none,
             blockers: finds_causes.then(|| Blockers::of(&position)),
             round: 0,
@@ -141,7 +141,7 @@ impl<'a> Tracer<'a> {
             step.reason.usage = mentions.iter().find_map(|mention| {
                 let &Mention::Piece(piece, from) = mention else { return None };
                 rules.entities().find_map(|entity| {
-                    rules.usage_between((piece, Cells::of(from)), (entity, cells))
+                    rules.usage_between((piece, Cells::of(from)), (entity, cells), self.position.board)
                 })
             });
             step.reason.key = "empty.blocked";

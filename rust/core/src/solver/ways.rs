@@ -117,7 +117,7 @@ impl<const N: usize> Common<N> {
             let targets = targets.unwrap_or(cells);
             let usage = position
                 .rules
-                .usage_between((entity, cells), (other, targets))
+                .usage_between((entity, cells), (other, targets), position.board)
                 .or(reason.usage.clone());
             Reason { usage, ..reason.filling(position, other, cells, targets) }
         });

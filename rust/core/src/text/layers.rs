@@ -1,14 +1,17 @@
-//! The text of a board without boxes: its side is that of the text, and it may bring its regions.
+//! Text in layers: the cells, then any regions and terrain. Without boxes, it gives the side.
 
 use std::borrow::Cow;
 
 use pawdoku_base::rule_file::{MIN_SIDE, Regions};
 
 use super::{MAX_TEXT_BYTES, TextError, is_layout, puzzlink};
-use crate::board::{Board, Cells, MAX_SIDE, Unit, UnitKind};
+use crate::board::{Board, Cells, MAX_SIDE, PLAIN, Unit, UnitKind};
 use crate::rules::{Laid, RuleSet, Rules};
 
 type Result<T> = std::result::Result<T, TextError>;
+
+/// The puzzle that a board belongs to, whose regions and terrain it need not repeat.
+type Beside<'a> = Option<(&'a Rules, &'a Board)>;
 
 pub(super) fn fault<T>(cause: impl Into<String>) -> Result<T> {
     Err(TextError::Layers(cause.into()))
@@ -59,7 +62,7 @@ fn characters(word: &str) -> impl Iterator<Item = &str> {
 }
 
 /// One item for each cell of a square board.
-fn layer<'a>(text: &'a str, name: &str) -> Result<Vec<&'a str>> {
+pub(super) fn layer<'a>(text: &'a str, name: &str) -> Result<Vec<&'a str>> {
     let lines = text
         .lines()
         .zip(1..)
@@ -84,18 +87,28 @@ fn layer<'a>(text: &'a str, name: &str) -> Result<Vec<&'a str>> {
     Ok(all)
 }
 
+/// Editors turn three dots into one character, and some tools print a raised one.
+pub(super) fn with_plain_dots(text: &str) -> String {
+    text.replace('…', "...").replace(['·', '•'], ".")
+}
+
+/// Layers follow each other, or stand side by side with a row of each on every line.
+fn split(text: &str) -> Vec<String> {
+    if text.lines().filter(|line| line.contains(':')).count() < MIN_SIDE {
+        return text.split(':').map(str::to_owned).collect();
+    }
+    let count = text.lines().map(|line| line.split(':').count()).max().unwrap_or(1);
+    let rows = |place| text.lines().map(move |line| line.split(':').nth(place).unwrap_or(""));
+    (0..count.min(4)).map(|place| rows(place).collect::<Vec<_>>().join("\n")).collect()
+}
+
 impl RuleSet {
-    /// With `puzzle`, text that has no regions takes the puzzle's.
-    pub(super) fn read_boxless(
-        &self,
-        text: &str,
-        puzzle: Option<&Rules>,
-    ) -> Result<(Laid<'_>, Board)> {
+    pub(super) fn read_layered(&self, text: &str, puzzle: Beside) -> Result<(Laid<'_>, Board)> {
         if text.len() > MAX_TEXT_BYTES {
             return Err(TextError::TooLong);
         }
         self.read_layers(text, puzzle).or_else(|error| {
-            match &self.find_boxless(text.lines()).puzzles[..] {
+            match &self.find_layered(text.lines()).puzzles[..] {
                 [only] if !only.has_rival => self.read_layers(&only.text, puzzle),
                 _ => Err(error),
             }
@@ -103,35 +116,45 @@ impl RuleSet {
     }
 
     /// Reads text that is all layers and layout.
-    pub(super) fn read_layers(
-        &self,
-        text: &str,
-        puzzle: Option<&Rules>,
-    ) -> Result<(Laid<'_>, Board)> {
-        let has_regions = self.file.layout.has_own_regions();
-        if let Some(labels) = puzzlink::read(text, &self.file)? {
+    pub(super) fn read_layers(&self, text: &str, puzzle: Beside) -> Result<(Laid<'_>, Board)> {
+        if !PLAIN
+            && !self.has_terrain()
+            && let Some(labels) = puzzlink::read(text, &self.file)?
+        {
             return Ok((self.with_map(&labels)?, Board::BLANK));
         }
-        let (cells, map) = match text.matches(':').count() {
-            0 if has_regions => return self.read_one_layer(text, puzzle),
-            0 => return self.read_cells_alone(text),
-            _ if !has_regions => {
-                return fault("the text has a layer after \":\", but these rules have no regions");
-            }
-            1 => text
-                .split_once(':')
-                .map(|(cells, map)| (cells.to_owned(), map.to_owned()))
-                .unwrap_or_default(),
-            _ if text.lines().any(|line| line.matches(':').count() > 1) => {
-                return fault("the text has more than two layers; these rules take cells:regions");
-            }
-            _ => {
-                let halves = text.lines().map(|line| line.split_once(':').unwrap_or((line, "")));
-                halves.map(|(cells, map)| (format!("{cells}\n"), format!("{map}\n"))).unzip()
-            }
+        let (mut layers, names) = (split(text), self.layers());
+        let (found, form) = (layers.len(), names.join(":"));
+        if found > names.len() {
+            return fault(match names.len() {
+                1 => "the text has a layer after \":\", but these rules have no regions or terrain".into(),
+                count => format!("the text has more than {count} layers; these rules take {form}"),
+            });
+        }
+        let terrain = layers.pop_if(|_| self.has_terrain() && found == names.len());
+        if self.has_terrain() && terrain.is_none() && puzzle.is_none() {
+            let (missing, legend) = (names[1..].join(" or the "), self.terrain_legend());
+            return fault(format!(
+                "the {missing} layer is missing; these rules take {form}, where the terrain has {legend}"
+            ));
+        }
+        let (rules, mut board) = match &layers[..] {
+            [cells, map] if self.has_regions() => self.read_cells_and_map(cells, map)?,
+            _ if self.has_regions() => self.read_one_layer(&layers[0], puzzle.map(|both| both.0))?,
+            _ => self.read_cells_alone(&layers[0])?,
         };
-        let (rules, board) =
-            (self.with_map(&layer(&map, "regions")?)?, self.read_cells_alone(&cells)?);
+        match (terrain, puzzle) {
+            (Some(text), _) => self.read_terrain(&text, &rules, &mut board)?,
+            (_, Some((_, puzzle))) => {
+                rules.terrain().for_each(|kind| board.lay(kind, puzzle.cells_of(kind)));
+            }
+            _ => {}
+        }
+        Ok((rules, board))
+    }
+
+    fn read_cells_and_map(&self, cells: &str, map: &str) -> Result<(Laid<'_>, Board)> {
+        let (rules, board) = (self.with_map(&layer(map, "regions")?)?, self.read_cells_alone(cells)?);
         let (side, other) = (board.0.grid.side, rules.grid.side);
         if side != other {
             return fault(format!("the cells are {side}×{side}, but the regions {other}×{other}"));
@@ -161,7 +184,7 @@ impl RuleSet {
     }
 
     pub(super) fn read_cells_alone(&self, text: &str) -> Result<(Laid<'_>, Board)> {
-        let text = text.replace('…', "...").replace(['·', '•'], ".");
+        let text = with_plain_dots(text);
         let cells = layer(&text, "board")?;
         let rules = self.of_side(cells.len().isqrt())?;
         let board = rules.read_plain(cells.concat().as_bytes()).ok_or_else(|| {
@@ -180,7 +203,7 @@ impl RuleSet {
     fn of_side(&self, side: usize) -> Result<Laid<'_>> {
         self.file
             .layout
-            .lacks_room(side, self.file.entities)
+            .lacks_room(side, self.file.cast.entities().len())
             .map_or_else(|| Ok(self.at(side)), fault)
     }
 

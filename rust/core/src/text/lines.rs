@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::layers::with_plain_dots;
 use super::{Found, Holds, is_layout, is_rounded_number};
 use crate::rules::Rules;
 
@@ -37,8 +38,7 @@ pub(super) struct Row {
 impl Line {
     pub fn of(rules: &Rules, text: &str) -> Self {
         let text = text.trim_matches([' ', '\r', '\u{feff}']);
-        // Editors turn three dots into one character, and some tools print a raised one.
-        let retyped = (!text.is_ascii()).then(|| text.replace('…', "...").replace(['·', '•'], "."));
+        let retyped = (!text.is_ascii()).then(|| with_plain_dots(text));
         let text = retyped.as_deref().unwrap_or(text);
         let content = text.trim();
         if content.is_empty() {

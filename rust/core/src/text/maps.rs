@@ -1,4 +1,4 @@
-//! Finds the puzzles of rules without boxes in a file: on one line, or as one or two grids.
+//! Finds the puzzles that have layers, or no boxes, in a file: on one line, or as a grid for each layer.
 
 use pawdoku_base::rule_file::MIN_SIDE;
 
@@ -36,8 +36,13 @@ fn grid(lines: &[Line]) -> Found {
     Found { line: lines[0].0, last_line: lines[lines.len() - 1].0, text, ..Found::default() }
 }
 
+fn joined(grids: &[Found]) -> Found {
+    let text = grids.iter().map(|grid| grid.text.as_str()).collect::<Vec<_>>().join("\n:\n");
+    Found { text, last_line: grids[grids.len() - 1].last_line, ..grids[0].clone() }
+}
+
 impl RuleSet {
-    pub(super) fn find_boxless<'a>(&self, lines: impl Iterator<Item = &'a str>) -> Findings {
+    pub(super) fn find_layered<'a>(&self, lines: impl Iterator<Item = &'a str>) -> Findings {
         let is_drawn = |&(_, line): &Line| {
             line.contains(",,")
                 || line.contains(";;")
@@ -62,7 +67,7 @@ impl RuleSet {
         report_loose(loose, &mut findings);
         findings.drop_solutions(|next, puzzle| {
             let Ok((rules, puzzle)) = self.read_layers(puzzle, None) else { return false };
-            self.read_layers(next, Some(&rules)).is_ok_and(|(same, next)| {
+            self.read_layers(next, Some((&rules, &puzzle))).is_ok_and(|(same, next)| {
                 same.grid.regions() == rules.grid.regions()
                     && same.grid.side == rules.grid.side
                     && rules.completes(&next, &puzzle)
@@ -71,7 +76,7 @@ impl RuleSet {
         findings
     }
 
-    /// The grid that `lines` start with, or the grids of cells and regions; and how many lines that is.
+    /// The grid that `lines` start with, or one for each layer; and how many lines that is.
     fn grids_at(&self, lines: &[Line]) -> Option<(Found, usize)> {
         let (layout, side) = (&self.file.layout, width(lines[0].1));
         let square = |start: usize| {
@@ -92,20 +97,22 @@ impl RuleSet {
         if as_map.is_some() {
             return Some((first, side));
         }
+        if is_cells && self.has_terrain() {
+            let grids = (0..self.layers().len()).map_while(|layer| square(layer * side));
+            let mut grids: Vec<_> = grids.collect();
+            // Where a layer is missing, the next puzzle's cells must not be taken for it.
+            if self.read_layers(&joined(&grids).text, None).is_err() && grids.len() > 1 {
+                grids.pop_if(|last| self.read_cells_alone(&last.text).is_ok());
+            }
+            return Some((joined(&grids), grids.len() * side));
+        }
         let Some(map) = square(side).filter(|_| is_cells) else {
             return is_cells.then_some((first, side));
         };
         if map.text.contains('.') && self.read_cells_alone(&map.text).is_ok() {
             return Some((first, side));
         }
-        Some((
-            Found {
-                text: format!("{}\n:\n{}", first.text, map.text),
-                last_line: map.last_line,
-                ..first
-            },
-            2 * side,
-        ))
+        Some((joined(&[first, map]), 2 * side))
     }
 
     /// A puzzle as the whole line or as one field of it, or else a field too much like one to skip.
@@ -121,16 +128,16 @@ impl RuleSet {
         let read = |field: &str| {
             self.read_layers(field, None).ok().map(|(rules, board)| Holds::of(&rules, &board))
         };
-        let are_layers = |pair: &&[&str]| {
-            pair[0].contains('.') && self.read_layers(&pair.join(":"), None).is_ok()
+        let are_layers = |layers: &&[&str]| {
+            layers[0].contains('.') && self.read_layers(&layers.join(":"), None).is_ok()
         };
-        if let Some(pair) = fields.windows(2).find(are_layers) {
+        if let Some(layers) = fields.windows(self.layers().len().max(2)).find(are_layers) {
             let (before, after) =
-                (text.split_once(pair[0])?.0.into(), text.rsplit_once(pair[1])?.1.into());
+                (text.split_once(layers[0])?.0.into(), text.rsplit_once(layers[layers.len() - 1])?.1.into());
             return Some(Found {
                 line,
                 last_line: line,
-                text: pair.join(":"),
+                text: layers.join(":"),
                 before,
                 after,
                 has_rival: false,

@@ -6,10 +6,13 @@ mod layers;
 mod lines;
 mod maps;
 mod puzzlink;
+mod terrain;
+
+use std::ops::Range;
 
 use pawdoku_base::rule_file::symbols::{MARKED, OPEN, UNKNOWN};
 
-use crate::board::{Board, Cell, Cells, MAX_SIDE, PLAIN};
+use crate::board::{Board, Cell, Cells, MAX_SIDE, PLAIN, Piece};
 use crate::rules::{Laid, RuleSet, Rules};
 pub use find::{Findings, Found, Holds};
 
@@ -48,39 +51,60 @@ impl RuleSet {
     /// the rules for its side and regions.
     #[inline]
     pub fn read(&self, text: &str) -> Result<(Laid<'_>, Board), TextError> {
-        if !self.has_boxes() {
-            return self.read_boxless(text, None);
+        if self.is_layered() {
+            return self.read_layered(text, None);
         }
         let rules = self.usual();
         rules.read_boxed(text).map(|board| (rules, board))
     }
 
-    /// Another board of the puzzle that `rules` are for. It need not repeat the regions.
-    pub fn read_beside(&self, rules: &Rules, text: &str) -> Result<Board, TextError> {
-        if self.has_boxes() {
+    /// Another board of `puzzle`, which `rules` are for. It need not repeat the regions or the terrain.
+    pub fn read_beside(&self, rules: &Rules, puzzle: &Board, text: &str) -> Result<Board, TextError> {
+        if !self.is_layered() {
             return rules.read_boxed(text);
         }
-        let (own, board) = self.read_boxless(text, Some(rules))?;
+        let (own, board) = self.read_layered(text, Some((rules, puzzle)))?;
         if own.grid.side != rules.grid.side || own.grid.regions() != rules.grid.regions() {
             return Err(TextError::Layers(
                 "the board has another side or other regions than the puzzle".into(),
             ));
         }
+        if rules.terrain().any(|kind| board.cells_of(kind) != puzzle.cells_of(kind)) {
+            return Err(TextError::Layers("the board has other terrain than the puzzle".into()));
+        }
         Ok(board)
     }
 
     pub fn find_puzzles<'a>(&self, lines: impl Iterator<Item = &'a str>) -> Findings {
-        if self.has_boxes() { self.usual().find_puzzles(lines) } else { self.find_boxless(lines) }
+        if self.is_layered() { self.find_layered(lines) } else { self.usual().find_puzzles(lines) }
     }
 
     pub fn holds(&self, text: &str) -> Holds {
         self.read(text).map_or(Holds::Other, |(rules, board)| Holds::of(&rules, &board))
     }
 
-    /// Then the side is fixed, and a puzzle is its cells alone.
+    /// Otherwise the side is fixed, and a puzzle is its cells alone.
     #[inline]
-    fn has_boxes(&self) -> bool {
-        PLAIN || self.file.layout.box_shape().is_some()
+    fn is_layered(&self) -> bool {
+        self.has_terrain() || !(PLAIN || self.file.layout.box_shape().is_some())
+    }
+
+    #[inline]
+    fn has_terrain(&self) -> bool {
+        !self.file.cast.terrain().is_empty()
+    }
+
+    fn has_regions(&self) -> bool {
+        !PLAIN && self.file.layout.has_own_regions()
+    }
+
+    /// The names of a puzzle's layers.
+    fn layers(&self) -> Vec<&'static str> {
+        let (regions, terrain) = (self.has_regions(), self.has_terrain());
+        [Some("cells"), regions.then_some("regions"), terrain.then_some("terrain")]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 }
 
@@ -166,21 +190,15 @@ impl Rules {
     }
 
     fn known_symbols(&self) -> String {
-        let symbols = self.file.pieces.iter().map(|piece| char::from(piece.symbol));
+        let symbols = self.cast.standing().map(|piece| char::from(self.file.pieces[piece].symbol));
         symbols.chain(['.', 'x']).map(String::from).collect::<Vec<_>>().join(" ")
     }
 
-    /// Its cells, and after a colon its own regions, lettered as they first appear.
+    /// Its cells; then, each after a colon, its own regions, lettered as they first appear, and its terrain.
     pub fn write_board(&self, board: &Board) -> String {
         let grid = &self.grid;
-        let mut bytes = vec![b'.'; grid.cells.len()];
-        let pieces = self.file.pieces.iter().enumerate();
-        let layers = pieces.map(|(piece, name)| (board.cells_of(piece), name.symbol));
-        for (cells, symbol) in layers.chain([(board.marked, b'x')]) {
-            for cell in cells {
-                bytes[usize::from(grid.number[cell])] = symbol;
-            }
-        }
+        let mut bytes = Vec::with_capacity(grid.cells.len());
+        self.write_layer(self.cast.standing(), board, board.marked, &mut bytes);
         if !grid.regions().is_empty() {
             let (mut letters, mut unused) = ([None; MAX_SIDE], b'A'..);
             bytes.push(b':');
@@ -189,6 +207,22 @@ impl Rules {
                     .get_or_insert_with(|| unused.next().unwrap_or_default())
             }));
         }
+        if !self.terrain().is_empty() {
+            bytes.push(b':');
+            self.write_layer(self.terrain(), board, Cells::NONE, &mut bytes);
+        }
         String::from_utf8(bytes).expect("symbols are ASCII")
+    }
+
+    #[inline]
+    fn write_layer(&self, pieces: Range<Piece>, board: &Board, marked: Cells, bytes: &mut Vec<u8>) {
+        let start = bytes.len();
+        bytes.resize(start + self.grid.cells.len(), b'.');
+        let pieces = pieces.map(|piece| (board.cells_of(piece), self.file.pieces[piece].symbol));
+        for (cells, symbol) in pieces.chain([(marked, b'x')]) {
+            for cell in cells {
+                bytes[start + usize::from(self.grid.number[cell])] = symbol;
+            }
+        }
     }
 }

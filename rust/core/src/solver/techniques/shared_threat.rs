@@ -126,6 +126,7 @@ fn why<const N: usize>(
             && (limit.cells & demand.cells).any()
             && (limit.cells & targets).any();
         if is_involved
+            && limit.cap.is_direct()
             && limit.room <= demand.missing
             && !matches!(demand.origin, Origin::Piece(_, cell) if cell == limit.holder)
         {
@@ -135,7 +136,7 @@ fn why<const N: usize>(
     let between = demand.entities.iter().find_map(|entity| {
         position
             .rules
-            .usage_between((entity, demand.cells & position.candidates[entity]), (other, targets))
+            .usage_between((entity, demand.cells & position.candidates[entity]), (other, targets), position.board)
     });
     // A piece's own rule gives the sentence its reach.
     Reason {

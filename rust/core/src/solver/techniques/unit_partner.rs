@@ -12,17 +12,17 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
     {
         let candidates = position.candidates[need.each];
         let (seen, spots) = (position.seen(need), position.spots(need));
-        let served = need.reach.seeing_at_least(need.count, seen);
+        let unserved = position.binding(need) & need.broken_by(seen, position.board);
         for &unit in &rules.grid.units {
             let cells = candidates & rules.grid.cells_of(unit);
-            if cells.is_empty() || (cells & served).any() {
+            if cells.is_empty() || (cells - unserved).any() {
                 continue;
             }
             let most_seen = match need.count {
                 1 => 0,
                 _ => cells
                     .into_iter()
-                    .map(|cell| (need.reach.around(cell) & seen).len())
+                    .map(|cell| (need.reach.around(cell, position.board) & seen).len())
                     .max()
                     .unwrap_or(0),
             };
@@ -30,7 +30,7 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
                 position,
                 need,
                 unit,
-                need.reach.seen_from(cells) & spots,
+                need.reach.seen_from(cells, position.board) & spots,
                 need.count - most_seen,
                 sink,
             );
@@ -53,7 +53,7 @@ fn conclude<const N: usize>(
     let why = |key| {
         Reason::new(key, cells | spots)
             .confining(position, need.each, unit)
-            .limiting_partners(position, need, need.reach.seen_from(cells))
+            .limiting_partners(position, need, cells)
             .with("count", Arg::Count(missing))
             .with("seen", Arg::Count(need.count - missing))
             .with("cells", Arg::Cells(spots))

@@ -1,9 +1,11 @@
 //! Sentences for players. Every word comes from a catalogue, which a translation can replace.
 
+mod rules;
+
 use pawdoku_base::catalogue::{Catalogue, Phrase};
 
-use crate::board::{Cell, Cells, IndexSet, Offset, Piece, Unit, UnitKind};
-use crate::rules::{Kind, ReachName, Rule, Rules, Technique};
+use crate::board::{Cell, Cells, IndexSet, Piece, Unit, UnitKind};
+use crate::rules::{Rules, Technique};
 use crate::solver::{Arg, Mention, Step};
 
 /// One rule set in one language.
@@ -29,29 +31,6 @@ fn number<'a>(unit: Unit) -> Phrase<'a> {
 
 fn unit<'a>(unit: Unit) -> Phrase<'a> {
     Phrase::message(format!("unit.{}", unit.kind().name()), [("number", number(unit))])
-}
-
-fn offset<'a>((rows, columns): Offset) -> Phrase<'a> {
-    let way = |(count, ways): (i8, [&str; 2])| {
-        let key = format!("offset.{}", ways[usize::from(count > 0)]);
-        (count != 0)
-            .then(|| Phrase::message(key, [("count", Phrase::Number(count.unsigned_abs().into()))]))
-    };
-    [(rows, ["up", "down"]), (columns, ["left", "right"])]
-        .into_iter()
-        .filter_map(way)
-        .collect::<Phrase>()
-        .apart()
-}
-
-fn reach<'a>(rule: &Rule) -> Phrase<'a> {
-    match rule.reach {
-        Some(name) => Phrase::message(format!("reach.{}", name.name()), []),
-        None => Phrase::message(
-            "reach.offsets",
-            [("offsets", rule.offsets.iter().copied().map(offset).collect())],
-        ),
-    }
 }
 
 impl<'a> Wording<'a> {
@@ -84,78 +63,8 @@ impl<'a> Wording<'a> {
         self.catalogue.text(self.rules.file.title())
     }
 
-    /// The rules for players: that of the units, then one sentence for each of the rule file.
-    pub fn sentences(self) -> Vec<String> {
-        let mut sentences = vec![self.units()];
-        let mut has_explained_rays = false;
-        for rule in &self.rules.file.rules {
-            let remark = match rule.reach {
-                Some(ReachName::Orthogonal) => Some("remark.orthogonal"),
-                Some(name)
-                    if name.is_ray() && !std::mem::replace(&mut has_explained_rays, true) =>
-                {
-                    Some("remark.ray")
-                }
-                _ => None,
-            };
-            let pieces = [("each", self.pieces(rule.each)), ("sees", self.pieces(rule.sees))];
-            let sharing =
-                self.rules.allows_sharing(rule).then(|| self.say("remark.shared", pieces));
-            let sharing =
-                sharing.filter(|remark| sentences.iter().all(|earlier| !earlier.ends_with(remark)));
-            let parts = [Some(self.rule(rule)), remark.map(|key| self.say(key, [])), sharing];
-            sentences.push(self.join(parts.iter().flatten().map(String::as_str)));
-        }
-        sentences
-    }
-
-    fn units(self) -> String {
-        let (grid, layout) = (&self.rules.grid, &self.rules.file.layout);
-        let entities = ("entities", self.pieces(self.rules.entities().collect()));
-        let mut kinds = vec!["row", "column"];
-        kinds.extend(
-            layout.box_shape().map(|_| "box").or(layout.has_own_regions().then_some("region")),
-        );
-        let kinds = kinds.iter().map(|kind| Phrase::message(format!("kind.{kind}"), [])).collect();
-        let key = if layout.box_shape().is_some() && grid.quota() == 1 {
-            "rule.units"
-        } else {
-            "rule.quota"
-        };
-        let mut parts = vec![self.say(key, [entities, ("kinds", kinds), self.quota()])];
-        parts.extend(layout.has_diagonals.then(|| self.say("rule.diagonals", [])));
-        for &group in grid.extra_units().iter().filter(|unit| unit.kind() == UnitKind::Group) {
-            let cells = grid.cells_of(group).into_iter().map(cell).collect();
-            parts.push(self.say("rule.group", [("unit", unit(group)), ("cells", cells)]));
-        }
-        // Without boxes the entities may fill one side and not another, so this goes by the usual one.
-        parts.extend((self.rules.load() < layout.side).then(|| self.say("rule.empty", [])));
-        self.join(parts.iter().map(String::as_str))
-    }
-
     fn quota(self) -> (&'a str, Phrase<'a>) {
         ("quota", Phrase::Number(self.rules.grid.quota() as usize))
-    }
-
-    fn rule(self, rule: &'a Rule) -> String {
-        if let Some(text) = rule.text.as_ref().filter(|text| !text.is_empty()) {
-            return self.catalogue.text(text).to_owned();
-        }
-        let (key, count) = match rule.kind {
-            Kind::None => ("rule.none", 0),
-            Kind::AtLeast(count) => ("rule.at_least", count),
-            Kind::AtMost(count) => ("rule.at_most", count),
-            Kind::Exactly(count) => ("rule.exactly", count),
-            Kind::Between(_, most) => ("rule.between", most),
-        };
-        let number = |count: u32| Phrase::Number(count as usize);
-        let pieces = [("each", self.pieces(rule.each)), ("sees", self.pieces(rule.sees))];
-        let rest = [
-            ("reach", reach(rule)),
-            ("count", number(count)),
-            ("least", number(rule.kind.least())),
-        ];
-        self.say(key, pieces.into_iter().chain(rest))
     }
 
     pub fn step(self, step: &Step) -> String {
@@ -174,12 +83,18 @@ impl<'a> Wording<'a> {
         ];
         let mut slots: Vec<_> =
             step.reason.args.iter().map(|(name, arg)| (*name, self.arg(arg))).collect();
-        let rule = step.reason.usage.as_ref().and_then(|usage| self.rules.rule_of(usage));
-        let rule = rule.map(|index| &self.rules.file.rules[index]);
-        let reach = rule
-            .filter(|rule| rule.reach.is_some())
-            .map_or(Phrase::message("reach.own", []), reach);
-        let text = rule.map(|rule| self.rule(rule)).unwrap_or_default();
+        let usage = step.reason.usage.as_ref();
+        let used = usage.and_then(|usage| Some((usage, self.rules.rule_of(usage)?)));
+        let reach = used.map_or(Phrase::message("reach.own", []), |(usage, used)| {
+            self.short_reach(usage.each, used.clause)
+        });
+        let text = used.map(|(_, used)| self.rule(&self.rules.file.rules[used.index]));
+        let text = text.unwrap_or_default();
+        let mut unexcused = step.reason.unexcused.iter().filter_map(|usage| self.lapses(usage));
+        // That technique's own sentences tell both.
+        if step.technique == Some(Technique::NoPartner) {
+            slots.extend(unexcused.next().into_iter().flat_map(|lapses| lapses.in_step));
+        }
         let count = |name: &str| {
             let units = step.reason.args.iter().find(|(known, _)| *known == name);
             Phrase::Number(if let Some((_, Arg::Units(units))) = units { units.len() } else { 0 })
@@ -209,7 +124,9 @@ impl<'a> Wording<'a> {
             ("clash", Phrase::message(clash, [])),
             self.quota(),
         ]));
-        self.catalogue.say(&Phrase::message(step.reason.key, slots), &[])
+        let phrases = [Phrase::message(step.reason.key, slots)].into_iter();
+        let phrases = phrases.chain(unexcused.map(|lapses| lapses.remark));
+        self.catalogue.say(&phrases.collect(), &["sentences"])
     }
 
     fn arg(self, arg: &Arg) -> Phrase<'a> {

@@ -1,0 +1,85 @@
+//! The calls that serve our own Python package and tests. They may change, and WebAssembly lacks them.
+
+use pawdoku_base::catalogue::Catalogue;
+use pawdoku_base::rule_file::Technique;
+use serde_json::{Value, json};
+
+use crate::engine::with_engine;
+use crate::game::{Call, at_fault, with_puzzle};
+use crate::{Game, Kind, Request, Result};
+
+pub(crate) const CALLS: &[(&str, Call)] = &[
+    ("find", |game, request| {
+        let texts = texts(request)?;
+        Ok(with_engine!(&game.engine, |core, set| json!(
+            set.find_puzzles(texts.iter().map(String::as_str))
+        )))
+    }),
+    ("holds", |game, request| {
+        let texts = texts(request)?;
+        Ok(with_engine!(&game.engine, |core, set| texts
+            .iter()
+            .map(|text| json!(set.holds(text)))
+            .collect()))
+    }),
+    ("images", Game::images),
+    ("replay", Game::replay),
+    ("instances", Game::instances),
+    ("fit", Game::fit),
+];
+
+fn texts(request: &mut Request) -> Result<Vec<String>> {
+    request.require("texts")
+}
+
+impl Game {
+    /// For each image, a character for each cell of each layer; `0` is an open cell.
+    fn images(&self, request: &mut Request) -> Result<Value> {
+        let text =
+            |image: &Vec<u8>| image.iter().map(|code| char::from(b'0' + code)).collect::<String>();
+        with_puzzle!(self, request, |core, set, puzzle| Vec::from_iter(
+            puzzle.rules.images(&puzzle.board).iter().map(text)
+        ))
+    }
+
+    fn replay(&self, request: &mut Request) -> Result<Value> {
+        let (solution, grader) =
+            (request.require::<String>("solution")?, request.require("grader")?);
+        with_puzzle!(self, request, |core, set, puzzle| {
+            let solution = set.read_beside(&puzzle.rules, &puzzle.board, &solution).map_err(at_fault)?;
+            let steps = request.require::<Vec<_>>("steps")?;
+            core::play::replay(puzzle.wording(), &puzzle.board, &solution, &steps, grader)
+        })
+    }
+
+    /// Whether some board obeys the rules; with a `clue`, one that has it.
+    fn fit(&self, request: &mut Request) -> Result<Value> {
+        let find = |name: String| {
+            let clue = self.file.cast.clues().find(|&clue| self.file.pieces[clue].name == name);
+            clue.ok_or(Kind::Request.error("clue: no such clue"))
+        };
+        let clue = request.optional("clue")?.map(find).transpose()?;
+        Ok(with_engine!(&self.engine, |core, set| {
+            let wording = core::wording::Wording { rules: &set.usual(), catalogue: Catalogue::english() };
+            json!(core::diagnosis::fit(wording, clue))
+        }))
+    }
+
+    /// Every instance of a technique, with some `[cell, entity's index]` candidates gone.
+    fn instances(&self, request: &mut Request) -> Result<Value> {
+        let pairs = request.require::<Vec<(usize, usize)>>("gone")?;
+        let technique = Technique::named(&request.require::<String>("technique")?);
+        let technique = technique.ok_or(Kind::Request.error("technique: no such technique"))?;
+        with_puzzle!(self, request, |core, set, puzzle| {
+            let mut gone: core::board::Layers = Default::default();
+            for (number, entity) in pairs {
+                let pair = puzzle.rules.grid.cells.get(number).zip(gone.get_mut(entity));
+                let (&cell, cells) =
+                    pair.ok_or(Kind::Request.error("gone: no such cell or entity"))?;
+                *cells |= core::board::Cells::of(cell);
+            }
+            let steps = core::solver::instances(&puzzle.rules, technique, &puzzle.board, &gone);
+            core::play::StepRecord::all(puzzle.wording(), &steps)
+        })
+    }
+}
