@@ -24,12 +24,16 @@ class Stall:
         self.candidates = self.still_allowed(self.board, pairs - gone)
 
     def still_allowed(self, board, pairs):
-        def sees_too_many(board, holder, rule):
+        def is_broken(board, holder, rule):
             _, part, reach = rule
-            return sum(has(board, i, part.sees) for i in reach[holder]) > part.most
+            seen = sum(has(board, i, part.sees) for i in reach[holder])
+            # The terrain under a piece is as plain as a ban.
+            return seen > part.most or (reach[holder] == [holder] and seen < part.least)
 
         has = self.oracle.has
-        holders = [(i, rule) for rule in self.rules for i in self.oracle.cells if has(board, i, rule[0])]
+        holders = [
+            (i, rule) for rule in self.rules for i in self.oracle.cells if has(board, i, rule[0])
+        ]
 
         def is_allowed(cell, entity):
             if board[cell] != "." or any(
@@ -40,7 +44,7 @@ class Stall:
             after = [*board[:cell], entity, *board[cell + 1 :]]
             near = [(i, rule) for i, rule in holders if cell in rule[2][i]]
             own = [(cell, rule) for rule in self.rules if entity in rule[0]]
-            return not any(sees_too_many(after, *holder) for holder in near + own)
+            return not any(is_broken(after, *holder) for holder in near + own)
 
         return {pair for pair in pairs if is_allowed(*pair)}
 

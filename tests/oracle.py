@@ -1,7 +1,6 @@
 """A naive checker and a SAT encoding of a rule file. They share nothing with the engine."""
 
 import math
-import random
 import tomllib
 from collections import namedtuple
 from itertools import combinations, islice, permutations, product
@@ -142,9 +141,10 @@ class Oracle:
         with Solver(name="cadical153", bootstrap_with=clauses) as solver:
             return list(islice(self._models(solver, at), limit))
 
-    def can_be_obeyed(self):
-        """By some board, with any clues and terrain."""
-        clauses = list(self.rule_clauses(self.variables(pool := IDPool()), pool))
+    def can_be_obeyed(self, clue=None):
+        """By some board, with any clues and terrain; or by one that has `clue`."""
+        clauses = list(self.rule_clauses(at := self.variables(pool := IDPool()), pool))
+        clauses += [[at[self.symbols[clue], i] for i in self.cells]] if clue else []
         with Solver(name="cadical153", bootstrap_with=clauses) as solver:
             return solver.solve()
 
@@ -245,7 +245,9 @@ class Oracle:
                 sees, blockers = (frozenset(map(rename, own)) for own in (part.sees, part.blockers))
                 return Clause(sees, frozenset(map(move, part.offsets)), blockers, *part[3:])
 
-            return {(rename(one), *map(changed, parts)) for each, parts in self.rules for one in each}
+            return {
+                (rename(one), *map(changed, parts)) for each, parts in self.rules for one in each
+            }
 
         for (transpose, down, right), renaming in product(turns, renamings):
 

@@ -1,7 +1,7 @@
 """Positions where each technique must fire, and where it must not."""
 
 import pawdoku
-from helpers import board, cells, make_rules
+from helpers import board, cells, clause, make_rules
 from pawdoku.steps import step_from
 
 PETS, WOLF, CLASSIC, TREES = map(
@@ -27,6 +27,12 @@ COUNTED = make_rules(
     rules=[("P", "A", "king", "at_most", 2), ("Q", "A", "king", "at_least", 2)],
     per_unit=2,
 )
+RIVER = pawdoku.Rules.load("river")
+TENDED = make_rules(
+    entities="ABC",
+    rules=[("A", "B", "king", "at_most", 0, {"unless": clause("C", "orthogonal", "at_least", 1)})],
+)
+WATCHED = make_rules(clues="PW", rules=[("P", "A", "right", "at_least", 1, {"blocked_by": "W"})])
 BANDS = "AABBC AABBC DDCCC DDEEE DEEEE"
 SHARES = [(cell, "queen") for cell in cells("r1c5 r2c5 r3c1 r3c2 r5c2", 5)]
 BOX_4 = "r4c1 r4c2 r4c3 r5c1 r5c2 r5c3 r6c1 r6c2 r6c3"
@@ -55,6 +61,31 @@ ALL = " ".join(map(row, range(1, 10)))
 
 # technique, rules, pieces on the board, candidates gone, what must be placed, what must be eliminated
 FIRING = [
+    (
+        "no_partner",
+        RIVER,
+        {"W": "r1c1"},
+        only("farmer", "r1c2 r2c2 r3c1"),
+        [],
+        only("goat", "r2c1"),
+    ),
+    (
+        "last_partner",
+        RIVER,
+        {"W": "r2c2", "G": "r1c1"},
+        only("farmer", "r1c2"),
+        [(9, "farmer")],
+        [],
+    ),
+    (
+        "no_partner",
+        TENDED,
+        {"A": "r1c1"},
+        only("C", "r1c2"),
+        [],
+        only("B", "r2c1"),
+    ),
+    ("last_partner", WATCHED, {"P": "r1c1", "W": "r1c3"}, [], [(1, "A")], []),
     ("box_single", QUEENS, "ABBBB BBBBB CCCCC DDDDD EEEEE", [], [(0, "queen")], []),
     ("box_single", CROSSED, {"x": "r1c2 r1c4"}, [], [(5, "A")], []),
     ("box_single", PAIRS, {}, only("A", BOX_1, "r1c1 r3c3"), [(0, "A"), (20, "A")], []),
@@ -344,6 +375,11 @@ FIRING = [
 ]
 
 SILENT = [
+    # A farmer can still come; and without a wolf, the goat needs none.
+    ("no_partner", RIVER, {"W": "r1c1"}, only("farmer", "r1c2 r3c1")),
+    ("last_partner", RIVER, {"G": "r1c1"}, only("farmer", "r1c2")),
+    ("no_partner", TENDED, {"A": "r1c1"}, []),
+    ("last_partner", WATCHED, {"P": "r1c1", "W": "r1c4"}, []),
     ("box_single", PAIRS, {}, only("A", BOX_1, "r1c1 r2c2 r3c3")),
     # The row lacks two, and the box gives it only one.
     ("intersection", PAIRS, {"A": "r3c3"}, only("A", BOX_1, "r1c1 r1c2 r3c3")),

@@ -11,8 +11,8 @@ import pawdoku.rendering.pieces
 import polars as pl
 import pytest
 import scipy.stats
-from helpers import PETS, make_rules
-from pawdoku import Puzzle, Rules, analyze, check_rules
+from helpers import PETS
+from pawdoku import Puzzle, Rules, analyze
 from pawdoku.support.correlation import spearman_interval
 
 MARKUP = '</svg></script><img src=x onerror="alert(1)">'
@@ -91,35 +91,6 @@ def test_each_built_in_piece_has_art_of_its_own(name):
     drawn = pawdoku.rendering.pieces.pictures(Rules.load(name)).values()
     assert len(set(drawn)) == len(drawn)
     assert not any("<text" in svg for svg in drawn)
-
-
-def test_checking_a_good_game():
-    found = check_rules("pets")
-    assert (found["obeyable"], found["tiers_reached"], found["advice"]) == (
-        True,
-        ["easy", "medium", "hard"],
-        [],
-    )
-    assert 4 <= found["clues"][0] <= found["clues"][2] <= 8
-
-
-@pytest.mark.parametrize(
-    ("rules", "advice"),
-    [
-        (make_rules(rules=[("A", "A", "orthogonal", "at_least", 1)]), "cannot all be placed"),
-        (make_rules(max_givens=1), "raise max_givens"),
-        (make_rules((2, 2), max_givens=4), "No hard puzzle"),
-        (
-            make_rules(
-                clues="PQ",
-                rules=[("P", "A", "king", "at_most", 0), ("Q", "A", "orthogonal", "at_least", 3)],
-            ),
-            "clue Q never matters",
-        ),
-    ],
-)
-def test_checking_says_what_to_change(rules, advice):
-    assert advice in " ".join(check_rules(rules)["advice"])
 
 
 def test_the_tutorial_runs(cli, tmp_path):

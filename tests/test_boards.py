@@ -127,7 +127,7 @@ def test_a_map_is_read_in_any_form(text, tmp_path):
         ("queens", "Q" + "." * 15, "cells with no regions"),
         ("queens", "." * 25 + f":{MAP}", "the cells are 5×5, but the regions 4×4"),
         ("queens", "K" + TEXT[1:], 'cell r1c1: unknown symbol "K"'),
-        ("queens", f"{TEXT}:{MAP}", "more than two layers"),
+        ("queens", f"{TEXT}:{MAP}", "more than 2 layers"),
         ("jigsaw", MAP, "side 4 takes 1 to 4 entities, not 9"),
         (
             make_rules(regions="jigsaw"),

@@ -16,7 +16,7 @@ import pytest
 from helpers import GERMAN_FILE, PETS, TIERS, generate_what_exists, half_played
 from pawdoku import Puzzle, Rules, _engine
 from playwright.sync_api import expect
-from random_rules import BOARD_SEEDS, random_rule_file
+from random_rules import BOARD_SEEDS, SCENE_SEEDS, random_rule_file
 
 ROOT = Path(__file__).parents[1]
 GERMAN = json.loads((GERMAN_FILE).read_text(encoding="utf-8"))
@@ -64,7 +64,7 @@ def calls_and_answers(rules, seed):
 
 @cache
 def sample():
-    seeds = [*range(20), *range(BOARD_SEEDS, BOARD_SEEDS + 12)]
+    seeds = [first + n for first in (0, BOARD_SEEDS, SCENE_SEEDS) for n in range(12)]
     games = [(name, None, Rules.load(name)) for name in Rules.built_in()]
     games += [(source, None, Rules(source)) for source in map(random_rule_file, seeds)]
     games += [(Rules.load("farm").to_dict(), GERMAN, Rules.load("farm", GERMAN))]
@@ -78,32 +78,19 @@ def sample():
 
 @cache
 def raw_requests():
-    """One of each call of the JSON interface, also those that JavaScript has no method for."""
-    puzzle = Puzzle("pets", PETS)
+    """One of each public call of the JSON interface, also those that JavaScript has no method for."""
     on_puzzle = {"rules": "pets", "puzzle": PETS}
     return [
         {"call": "about"},
         *({"call": "describe", "rules": name} for name in Rules.built_in()),
         {"call": "messages", "rules": "pets"},
         {"call": "generate", "rules": "pets", "seed": 1, "clues": [None, 6], "effort": True},
-        *(
-            {"call": name, **on_puzzle}
-            for name in ("grade", "identify", "steps", "hint", "check", "images")
-        ),
+        *({"call": name, **on_puzzle} for name in ("grade", "identify", "steps", "hint", "check")),
         {"call": "generate", "rules": "queens", "seed": 1, "side": [None, 16], "n": 13},
         {"call": "puzzlink", "rules": "queens", "puzzle": "AABBACBBCCDBCDDD"},
-        {"call": "find", "rules": "queens", "texts": ["A title", "AABB", "ACBB", "CCDB", "CDDD"]},
+        {"call": "identify", "rules": "queens", "puzzle": "A title\nAABB\nACBB\nCCDB\nCDDD"},
         {"call": "hint", "messages": GERMAN, **on_puzzle},
-        {"call": "find", "rules": "pets", "texts": ["A title", f"1,{PETS}"]},
-        {"call": "holds", "rules": "pets", "texts": [PETS, "?"]},
-        {
-            "call": "replay",
-            "grader": 2,
-            "solution": puzzle.solve(),
-            "steps": plain(puzzle.steps()[::-1]),
-            **on_puzzle,
-        },
-        {"call": "instances", "technique": "intersection", "gone": [[0, 0]], **on_puzzle},
+        {"call": "identify", "rules": "pets", "puzzle": f"A title\n1,{PETS}"},
     ]
 
 

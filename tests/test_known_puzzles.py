@@ -6,15 +6,19 @@ import pytest
 from helpers import CASES
 
 
-@pytest.mark.parametrize("name", ["pets", "wolf-goat-cabbage", "monsters"])
+@pytest.mark.parametrize(
+    "name", ["pets", "wolf-goat-cabbage", "monsters", "museum", "pond", "river"]
+)
 def test_cases_labelled_by_a_sat_solver(name):
     cases = pl.read_csv(CASES / f"{name}.csv")
-    graded = pawdoku.grade(name, cases["puzzle"])
-    assert pawdoku.count_solutions(name, cases).tolist() == cases["solutions"].to_list()
+    rules = own if (own := CASES / f"{name}.toml").exists() else name
+    graded = pawdoku.grade(rules, cases["puzzle"])
+    assert pawdoku.count_solutions(rules, cases).tolist() == cases["solutions"].to_list()
     assert graded["solution"].to_list() == cases["solution"].to_list()
     counts = {"unsolvable": 0, "fair": 1, "needs_trial": 1, "ambiguous": 2}
     assert [counts[status] for status in graded["status"]] == cases["solutions"].to_list()
-    assert set(graded.filter(cases["known_fair"])["status"]) == {"fair"}
+    if "known_fair" in cases:
+        assert set(graded.filter(cases["known_fair"])["status"]) == {"fair"}
 
 
 @pytest.mark.parametrize(

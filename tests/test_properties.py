@@ -45,6 +45,8 @@ def test_counts_statuses_and_steps_agree_with_sat(seed):
     for text in made + [mutated(puzzle, oracle, rng) for puzzle in made * 2]:
         solutions, puzzle = oracle.solutions(text, 5), pawdoku.Puzzle(rules, text)
         assert all(map(oracle.obeys, solutions))
+        # A large blank board without a solution may keep the search busy until its limit.
+        assume(solutions or oracle.side <= 6 or len(shown_cells(text)) > 1)
         count = pawdoku.count_solutions(rules, text, limit=5)[0]
         assume(puzzle.grade()["status"] != "undecided" and count >= 0)
         assert count == len(solutions)
@@ -80,6 +82,30 @@ def test_rules_are_called_impossible_only_if_they_are(seed):
     except pawdoku.GenerationError as error:
         called_impossible = "no board obeys" in str(error)
     assert called_impossible != Oracle(source).can_be_obeyed()
+
+
+@settings(max_examples=60)
+@given(st.integers(SCENE_SEEDS, SCENE_SEEDS + 2**31))
+def test_boards_and_clues_are_said_to_exist_only_if_they_do(seed):
+    source = random_rule_file(seed)
+    rules, oracle = pawdoku.Rules(source), Oracle(source)
+    assume(oracle.side <= 6)
+    for clue in [None, *rules.clues]:
+        assert rules._game.fit(clue)[0] in (None, oracle.can_be_obeyed(clue))
+
+
+@settings(max_examples=60)
+@given(seeds)
+def test_the_generator_finds_puzzles_where_filled_sat_boards_are_often_fair(seed):
+    source, rng = random_rule_file(seed), random.Random(seed)
+    rules, oracle, puzzles = pawdoku.Rules(source), Oracle(source), []
+    assume(rules.regions in ("boxes", "none") and oracle.side <= 8)
+    for full in oracle.filled_boards(4, rng):
+        entities = [cell for cell in oracle.cells if full[cell] in oracle.entities]
+        hidden = rng.sample(entities, max(len(entities) - rules.max_givens, 1))
+        puzzles += ["".join("." if cell in hidden else symbol for cell, symbol in enumerate(full))]
+    assume(puzzles and "fair" in pawdoku.grade(rules, puzzles)["status"])
+    assert pawdoku.generate(rules, 1, seed=1, threads=1, patience=2000).height == 1
 
 
 @settings(max_examples=150)

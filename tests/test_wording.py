@@ -12,6 +12,7 @@ GERMAN = json.loads((GERMAN_FILE).read_text(encoding="utf-8"))
 ENGLISH = Rules.load("pets").messages
 # Words that both languages have.
 SHARED = {
+    "es",
     "in",
     "so",
     "also",

@@ -14,6 +14,9 @@ step = next(index for index, step in enumerate(steps) if step.technique == "inte
 queens = pawdoku.Puzzle("queens", pawdoku.generate("queens", 1, tier="hard", seed=1)["puzzle"][0])
 techniques = [step.technique for step in queens.steps(only_needed=True)]
 (here / "queens.svg").write_text(queens.to_svg(techniques.index("fish")), encoding="utf-8")
+for name in pawdoku.Rules.built_in():
+    shown = pawdoku.Puzzle(name, pawdoku.generate(name, 1, tier="medium", seed=1)["puzzle"][0])
+    (here / "games" / f"{name}.svg").write_text(shown.to_svg(), encoding="utf-8")
 plot = plots.histogram("Effort of 5,000 Pets puzzles", rows.select("tier", value="effort"))
 with plots.Plotter() as plotter:
     (here / "effort.svg").write_text(plotter.draw(plot), encoding="utf-8")

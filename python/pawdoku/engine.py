@@ -74,6 +74,11 @@ class Game:
         found = self.call("replay", puzzle=puzzle, solution=solution, steps=steps, grader=grader)
         return found["unsound"], found["underived"]
 
+    def fit(self, clue: str | None) -> tuple[bool | None, str | None]:
+        """Whether some board obeys the rules and has `clue`, if that is known; if none does, why."""
+        found = self.call("fit", clue=clue)
+        return found["exists"], found["witness"]
+
     def grade_column(
         self, puzzles: pl.DataFrame, effort: bool, threads: int, progress: Progress
     ) -> _engine.Table:

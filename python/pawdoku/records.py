@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import Any, NotRequired, TypeAlias, TypedDict
 
 TIERS = ("easy", "medium", "hard")
+MAX_NOTES, MAX_CASES = 6, 8
+"""What a pack allows by default."""
 
 RuleKeys: TypeAlias = dict[str, Any]
 """A rule file's keys, as TOML or JSON has them."""

@@ -21,7 +21,7 @@ from pawdoku.cli.common import (
     print_lines,
     tell,
 )
-from pawdoku.packs.candidates import MAX_CASES, MAX_NOTES
+from pawdoku.records import MAX_CASES, MAX_NOTES
 from pawdoku.support.english import counted
 
 

@@ -4,13 +4,23 @@ from __future__ import annotations
 
 import json
 import sys
+from typing import Annotated
 
 import polars as pl
 import typer
 
 import pawdoku
 from pawdoku.analysis.rule_check import check_lines
-from pawdoku.cli.common import AsJson, Messages, OutputFolder, RulesArgument, app, print_lines
+from pawdoku.cli.common import (
+    AsJson,
+    Messages,
+    OutputFolder,
+    RulesArgument,
+    Threads,
+    app,
+    print_lines,
+)
+from pawdoku.records import MAX_CASES, MAX_NOTES
 from pawdoku.rendering.terminal import aligned
 
 rules_app = typer.Typer(no_args_is_help=True, help="Look at rule sets.")
@@ -26,6 +36,7 @@ def list_rules() -> None:
             "title": rules.title,
             "entities": ", ".join(rules.entities),
             "clues": ", ".join(rules.clues),
+            "terrain": ", ".join(rules.terrain),
         }
         for rules in map(pawdoku.Rules.load, pawdoku.Rules.built_in())
     ]
@@ -62,8 +73,14 @@ def engine(output: OutputFolder) -> None:
 
 
 @rules_app.command()
-def check(rules: RulesArgument, as_json: AsJson = False) -> None:
-    """Try a rule idea: yield, tiers, clue counts, and what to change."""
-    found = pawdoku.check_rules(rules)
+def check(
+    rules: RulesArgument,
+    max_notes: Annotated[int, typer.Option(help="A pack's limit on notes.")] = MAX_NOTES,
+    max_cases: Annotated[int, typer.Option(help="A pack's limit on cases.")] = MAX_CASES,
+    threads: Threads = None,
+    as_json: AsJson = False,
+) -> None:
+    """Try a rule idea: yield, tiers, clue counts, and changes that were seen to help."""
+    found = pawdoku.check_rules(rules, max_notes=max_notes, max_cases=max_cases, threads=threads)
     print_lines([json.dumps(found)] if as_json else check_lines(found))
     raise typer.Exit(0 if found["puzzles"] else 1)

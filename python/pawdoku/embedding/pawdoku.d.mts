@@ -119,6 +119,8 @@ export interface Game {
   groups: [row: number, column: number][][];
   entities: Piece[];
   clues: Piece[];
+  /** What may lie under the pieces; puzzle text has it in its last layer. */
+  terrain: Piece[];
   /** The rules for players. */
   sentences: string[];
   language: string;
@@ -126,6 +128,8 @@ export interface Game {
   untranslated: string[];
   techniques: string[];
   fingerprint: string;
+  /** The oldest format of packs that holds these rules. */
+  pack_format: number;
   rules: Record<string, unknown>;
   source: string;
   generate(options?: GenerateOptions): FairRow[];

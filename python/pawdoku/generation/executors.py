@@ -30,7 +30,7 @@ def _attempts(
         raise PawdokuError(
             f"a worker has generator and grader versions {_VERSIONS}, not {versions}"
         )
-    return rules._game.generator(request, 1).attempts(start, start + _ATTEMPTS_PER_TASK)
+    return rules._game.generator(request, 1).attempts(start, start + _ATTEMPTS_PER_TASK, 1)
 
 
 @contextmanager

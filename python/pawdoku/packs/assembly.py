@@ -6,14 +6,15 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from pawdoku.files.request import Reading
 from pawdoku.files.tables import Source, one_or_many
-from pawdoku.packs.candidates import MAX_CASES, MAX_NOTES, Candidate, Limits, Pool
+from pawdoku.grading.limits import Limits
+from pawdoku.packs.candidates import Candidate, Pool
 from pawdoku.packs.exports import pack_document, write_pack
 from pawdoku.packs.inputs import read_excluded, read_picks, read_times
 from pawdoku.packs.planning import Inputs, Plan, grade_named, make_plan, minutes_of
 from pawdoku.packs.selection import Selection
 from pawdoku.packs.updates import Shipped
 from pawdoku.packs.variety import Variety
-from pawdoku.records import TIERS, Pack
+from pawdoku.records import MAX_CASES, MAX_NOTES, TIERS, Pack
 from pawdoku.rules import Messages, Rules, RulesLike
 from pawdoku.support.decoding import PathLike
 from pawdoku.support.options import Range, seed_or_drawn, side_range, whole_number
@@ -47,7 +48,7 @@ def pack(
     """Assemble a pack and return it; with `output`, write its files there. See `docs/packs.md`."""
     rules = Rules.load(rules, messages)
     reading, quotas = Reading(rules, column, clock), zip(TIERS, (easy, medium, hard), strict=True)
-    limits = Limits(whole_number("max_notes", max_notes), whole_number("max_cases", max_cases, 1))
+    limits = Limits.of(max_notes, max_cases)
     inputs = Inputs(
         quotas={tier: whole_number(tier, n, 0, MAX_QUOTA) for tier, n in quotas if n is not None},
         bands=minutes_of(bands, times is not None),

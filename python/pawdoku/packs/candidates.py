@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
@@ -15,15 +16,13 @@ from pawdoku.files.frames import is_frame, polars_frame
 from pawdoku.files.reading import stored_rules
 from pawdoku.files.request import Reading
 from pawdoku.files.tables import Source, batches_of, label_of, path_of
-from pawdoku.generation.run import generate
+from pawdoku.generation.run import GenerateOptions, Run, stacked
 from pawdoku.grading.batches import as_results, grade, results_of
 from pawdoku.grading.from_files import refuse_if_unreadable
+from pawdoku.grading.limits import Limits
 from pawdoku.records import Level, Result
 from pawdoku.rules import Rules, pieces_of
 from pawdoku.support.progress import Bar
-
-MAX_NOTES = 6
-MAX_CASES = 8
 
 
 @dataclass(frozen=True)
@@ -43,26 +42,11 @@ class Candidate:
         return self.result["id"]
 
 
-@dataclass(frozen=True)
-class Limits:
-    max_notes: int
-    max_cases: int
-
-    def objection(self, row: Result) -> str | None:
-        if row["status"] != "fair":
-            return f"it is {row['status']}"
-        if row["notes"] > self.max_notes:
-            return f"it needs {row['notes']} notes (--max-notes is {self.max_notes})"
-        if row["cases"] > self.max_cases:
-            return f"it has a step of {row['cases']} cases (--max-cases is {self.max_cases})"
-        return None
-
-
 def check_same_game(rules: Rules, other: Rules | None, label: object) -> None:
-    if other and (other._game.about["fingerprint"], pieces_of(other)) != (
-        rules._game.about["fingerprint"],
-        pieces_of(rules),
-    ):
+    def game(own: Rules) -> tuple[object, ...]:
+        return own._game.about["fingerprint"], pieces_of(own), own.terrain
+
+    if other and game(other) != game(rules):
         raise InputError(f"{label} was made for other rules or pieces ({other.name})")
 
 
@@ -84,6 +68,8 @@ class Pool:
         self._reading, self._seed, self._threads = reading, seed, threads
         self.exhausted: dict[str, str] = {}
         """For each tier that has no more puzzles, why."""
+        self.over_limits: dict[str, Counter[str]] = {}
+        """For each tier's latest draw, how many candidates each limit took."""
         if corpus is not None and (path := path_of(corpus)):
             check_same_game(rules, stored_rules(path), path)
         elif corpus is not None and is_frame(corpus) and not isinstance(corpus, pl.LazyFrame):
@@ -113,24 +99,34 @@ class Pool:
                 )
             rows = results_of(self._rules, puzzles, self._threads)
             drawn[tier] = [row for row in rows if not self._limits.objection(row)]
+            over = (column for row in rows for column in self._limits.exceeded_by(row))
+            self.over_limits[tier] = Counter(map(self._limits.flag, over))
         return drawn
 
     def _fresh(self, tier: str, count: int) -> list[Result]:
+        limits, found, rejected = self._limits, [pl.DataFrame()], Counter[str]()
+        options: GenerateOptions = {
+            "tier": tier,
+            "side": self._sides,
+            "seed": self._seed,
+            "threads": self._threads,
+            "effort": True,
+            "max_notes": limits.max_notes,
+            "max_cases": limits.max_cases,
+        }
         try:
-            rows = generate(
-                self._rules,
-                count,
-                tier=tier,
-                side=self._sides,
-                seed=self._seed,
-                threads=self._threads,
-                effort=True,
-                max_notes=self._limits.max_notes,
-                max_cases=self._limits.max_cases,
-            )
+            run = Run(self._rules, options)
+            try:
+                for batch in run.batches(count, batch_rows=count):
+                    found.append(batch)
+            finally:
+                rejected.update(run.engine.counters())
         except GenerationError as error:
-            self.exhausted[tier], rows = f"the generator stopped: {error}", error.found
-        return as_results(rows)
+            self.exhausted[tier] = f"the generator stopped: {error}"
+        self.over_limits[tier] = Counter(
+            {limits.flag(column): rejected[f"too_many_{column}"] for column in ("notes", "cases")}
+        )
+        return as_results(stacked(found))
 
     def _regraded(self, corpus: Source) -> Iterator[pl.DataFrame]:
         """Every row is graded again: that is cheap, and no stored grade has to be trusted."""

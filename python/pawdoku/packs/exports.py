@@ -70,7 +70,11 @@ def _booklet(rules: Rules, levels: Sequence[PageLevel]) -> str:
 
 def _levels_text(rules: Rules, levels: Sequence[PageLevel]) -> str:
     """All that a game with the engine needs."""
-    head = {"format": rules._game.about["pack_format"], "kind": LEVELS_KIND, "rules": rules.to_dict()}
+    head = {
+        "format": rules._game.about["pack_format"],
+        "kind": LEVELS_KIND,
+        "rules": rules.to_dict(),
+    }
     return json.dumps(
         head | {"sentences": rules.sentences, "levels": levels}, separators=(",", ":")
     )

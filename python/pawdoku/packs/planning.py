@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 
 from pawdoku.errors import InputError
 from pawdoku.grading.batches import results_of
+from pawdoku.grading.limits import Limits
 from pawdoku.packs import policy
-from pawdoku.packs.candidates import Candidate, Limits, Pool
+from pawdoku.packs.candidates import Candidate, Pool
 from pawdoku.packs.inputs import Named
 from pawdoku.packs.selection import take_or_warn
 from pawdoku.packs.updates import Shipped

@@ -12,6 +12,7 @@ from pawdoku.packs.inputs import Named
 from pawdoku.packs.variety import Variety
 from pawdoku.records import TIERS
 from pawdoku.rules import Rules
+from pawdoku.support.english import listing
 from pawdoku.support.options import log
 
 _CANDIDATES_PER_LEVEL = 6
@@ -71,6 +72,8 @@ class Selection:
         }
 
     def add_untimed(self, pool: Pool, barred: set[str]) -> None:
+        drawn: dict[str, set[str]] = {tier: set() for tier in TIERS}
+
         def take(row: Candidate) -> bool:
             return self._variety.take(row.result)
 
@@ -81,6 +84,7 @@ class Selection:
                 if tier not in pool.exhausted
             }
             for tier, rows in (pool.draw(counts) if counts else {}).items():
+                drawn[tier].update(row["id"] for row in rows)
                 ordered = policy.in_play_order(
                     self._rules,
                     [
@@ -95,17 +99,31 @@ class Selection:
                 )
                 self._free[tier] += policy.spread(ordered, self.room()[tier], take)
         short = [
-            f"{tier} is {room} short of {self._quotas[tier]} "
-            f"({pool.exhausted.get(tier, 'too few puzzles differ enough')})"
+            self._shortfall(tier, pool, drawn[tier], barred)
             for tier, room in self.room().items()
             if room
         ]
         if short:
-            raise PawdokuError(
-                f"cannot fill the pack: {'; '.join(short)}. Excluded "
-                "puzzles, near-copies (--allow-repeats) and "
-                "those above --max-notes or --max-cases do not count. Nothing was written"
-            )
+            raise PawdokuError(f"cannot fill the pack: {'; '.join(short)}. Nothing was written")
+
+    def _shortfall(self, tier: str, pool: Pool, drawn: set[str], barred: set[str]) -> str:
+        """A tier that is short has tried all that were `drawn` for it."""
+        chosen = {row.id for row in self._free[tier]}
+        took = {
+            **pool.over_limits.get(tier, {}),
+            "excluded or named elsewhere": len(drawn & barred),
+            "near-copies (see --allow-repeats)": len(drawn - barred - chosen),
+        }
+        losses = [
+            f"{count:,} {'over ' * cause.startswith('--')}{cause}"
+            for cause, count in took.items()
+            if count
+        ]
+        why = pool.exhausted.get(tier, "too few puzzles differ enough")
+        return (
+            f"{tier} is {self.room()[tier]} short of {self._quotas[tier]} "
+            f"({why}; candidates left out: {listing(losses) or 'none'})"
+        )
 
     def in_order(self) -> list[Candidate]:
         levels = []

@@ -11,14 +11,13 @@ from pawdoku.rules import Rules
 # Under some symmetry, a near-copy has this share of another level's shown pieces, or of its solution.
 _SAME_PIECES = 0.75
 _SAME_SOLUTION = 0.85
-# Walls between regions count as pieces, and any two maps share about half of theirs.
+# Terrain and the walls between regions count as pieces, and any two maps share about half of theirs.
 _SAME_WITH_WALLS = 0.85
 
 
-def _with_walls(images: NDArray[np.uint8], side: int) -> NDArray[np.uint8]:
-    regions = images[:, side**2 :].reshape(-1, side, side)
-    walls = [(np.diff(regions, axis=axis) != 0).reshape(len(images), -1) for axis in (1, 2)]
-    return np.hstack([images[:, : side**2], *walls])
+def _walls(images: NDArray[np.uint8], side: int) -> list[NDArray[np.bool_]]:
+    regions = images[:, -(side**2) :].reshape(-1, side, side)
+    return [(np.diff(regions, axis=axis) != 0).reshape(len(images), -1) for axis in (1, 2)]
 
 
 class Variety:
@@ -30,13 +29,17 @@ class Variety:
         """For each side, the puzzles and the solutions so far."""
 
     def _images(self, row: Result) -> list[NDArray[np.uint8]]:
-        cells, colon, regions = row["solution"].partition(":")
-        found = []
-        for board in row["puzzle"], cells.translate(self._without_clues) + colon + regions:
+        cells, colon, layers = row["solution"].partition(":")
+        boards = row["puzzle"], cells.translate(self._without_clues) + colon + layers
+        # An image has the cells, any terrain, then any regions. Terrain is no part of a solution.
+        lengths = len(cells) * (1 + bool(self._rules.terrain)), len(cells)
+        has_regions, found = self._rules.regions in ("irregular", "jigsaw"), []
+        for board, length in zip(boards, lengths, strict=True):
             texts = self._rules._game.call("images", puzzle=board)
             codes = np.frombuffer("".join(texts).encode(), np.uint8) - np.uint8(ord("0"))
             images = codes.reshape(len(texts), -1)
-            found.append(_with_walls(images, row["side"]) if regions else images)
+            walls = _walls(images, row["side"]) if has_regions else []
+            found.append(np.hstack([images[:, :length], *walls]))
         return found
 
     def add(self, row: Result) -> None:

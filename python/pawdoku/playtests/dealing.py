@@ -16,7 +16,8 @@ from pawdoku.files.request import Reading
 from pawdoku.files.tables import Source, label_of, one_or_many
 from pawdoku.generation.run import generate
 from pawdoku.grading.batches import as_results
-from pawdoku.packs.candidates import Limits, Pool
+from pawdoku.grading.limits import Limits
+from pawdoku.packs.candidates import Pool
 from pawdoku.packs.inputs import read_excluded
 from pawdoku.playtests.summary import FEWEST_PUZZLES
 from pawdoku.records import TIERS, Result

@@ -1,4 +1,4 @@
-"""A board's boxes or regions, as pictures need them."""
+"""A board's boxes or regions and its terrain, as pictures need them."""
 
 from __future__ import annotations
 
@@ -29,17 +29,19 @@ class Areas:
     of_cell: Sequence[object]
     """Equal for the cells of one box or region; without either, for all."""
     are_regions: bool
+    terrain: str
+    """Each cell's symbol; empty if the rules have none."""
 
     @staticmethod
     def of(rules: Rules, board: Sequence[str]) -> Areas:
         """`board` is puzzle text in its plain form."""
-        cells, _, regions = "".join(board).partition(":")
-        side = math.isqrt(len(cells))
-        if regions:
-            return Areas(side, regions, True)
+        cells, *layers = "".join(board).split(":")
+        side, terrain = math.isqrt(len(cells)), layers.pop() if rules.terrain and layers else ""
+        if layers:
+            return Areas(side, layers[0], True, terrain)
         rows, columns = rules.box or (side, side)
         boxes = [(cell // side // rows, cell % side // columns) for cell in range(len(cells))]
-        return Areas(side, boxes, False)
+        return Areas(side, boxes, False, terrain)
 
     def at(self, row: int, column: int) -> object:
         """None off the board."""

@@ -99,20 +99,23 @@ def _lines(rules: Rules, areas: Areas) -> str:
 
 def _cells(rules: Rules, areas: Areas, board: Sequence[str], sprites: Sprites) -> str:
     parts, clues = [], set(rules.clues.values())
-    cross = "#444" if areas.are_regions else "#888"
+    cross = "#444" if areas.are_regions or areas.terrain else "#888"
     for cell, symbol in enumerate(board[: areas.side**2]):
         x, y = _corner(cell, areas.side)
+        if symbol in clues:
+            # A region's colour must show around a clue.
+            plate = (
+                f'<rect x="{x + 10}" y="{y + 10}" width="80" height="80" rx="14" fill="#e2e2e6"/>'
+            )
+            parts.append(plate if areas.are_regions else _shade(cell, areas.side, "#e2e2e6"))
+        if areas.terrain and areas.terrain[cell] != ".":
+            parts.append(sprites.use(f"~{areas.terrain[cell]}", x, y))
         if symbol == "x":
             parts.append(
                 f'<path d="M{x + 38} {y + 38}l24 24m0-24l-24 24" stroke="{cross}" stroke-width="6"/>'
             )
         elif symbol != ".":
-            # A region's colour must show around a clue.
-            plate = (
-                f'<rect x="{x + 10}" y="{y + 10}" width="80" height="80" rx="14" fill="#e2e2e6"/>'
-            )
-            ground = plate if areas.are_regions else _shade(cell, areas.side, "#e2e2e6")
-            parts += [ground * (symbol in clues), sprites.use(symbol, x, y)]
+            parts.append(sprites.use(symbol, x, y))
     return "".join(parts)
 
 

@@ -21,8 +21,8 @@ from pawdoku.support.english import counted, spoken
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _PAGE_ROWS = 1000
-_WIDEST_CELL = 520
-"""Room for the largest board with its regions."""
+_WIDEST_CELL = 770
+"""Room for the largest board with its regions and terrain."""
 _RESULT_COLUMNS = (
     "puzzle",
     "status",
@@ -50,12 +50,15 @@ def plain(text: object, style: str = "") -> Text:
 def board(rules: Rules, cells: Sequence[str], styles: Mapping[int, str]) -> Text:
     areas, entities = Areas.of(rules, cells), rules.entities.values()
     side, letters = areas.side, areas.letters()
-    width = len(str(side))
+    # Terrain follows what stands on it, as a small letter.
+    width, after = len(str(side)), 1 + bool(areas.terrain)
     # Boxes have walls at a few lines only; regions may have one at any, and get their names there.
     walled = [
         areas.are_regions or areas.at(0, line - 1) != areas.at(0, line) for line in range(side + 1)
     ]
-    numbers = "".join(f"{'  ' * walled[column]}{column + 1:>{width}} " for column in range(side))
+    numbers = "".join(
+        f"{'  ' * walled[column]}{column + 1:>{width}}{' ' * after}" for column in range(side)
+    )
     text = Text(no_wrap=True).append(f"{'':{width}} {numbers}", "dim")
     for row in range(side + 1):
         above = [areas.at(row - 1, column) != areas.at(row, column) for column in range(side)]
@@ -66,7 +69,7 @@ def board(rules: Rules, cells: Sequence[str], styles: Mapping[int, str]) -> Text
                 meets |= areas.at(row, column - 1) != areas.at(row, column)
                 corner = ("+" if meets else stroke) + stroke
                 name = letters.get(row * side + column, stroke)
-                wall += corner * walled[column] + name.rjust(width, stroke) + stroke
+                wall += corner * walled[column] + name.rjust(width, stroke) + stroke * after
             text.append(f"\n{'':{width}} {wall}+", "dim")
         if row == side:
             break
@@ -76,7 +79,10 @@ def board(rules: Rules, cells: Sequence[str], styles: Mapping[int, str]) -> Text
             usual = "dim" if symbol in ".x" else "bold" if symbol in entities else "magenta"
             gap = "| " if areas.at(row, column - 1) != areas.at(row, column) else "  "
             text.append(gap * walled[column] + " " * (width - 1), "dim")
-            text.append(symbol, styles.get(cell, usual)).append(" ")
+            text.append(symbol, styles.get(cell, usual))
+            text.append(areas.terrain[cell : cell + 1].lower().replace(".", " "), "blue").append(
+                " "
+            )
         text.append("|", "dim")
     return text
 
@@ -108,6 +114,8 @@ def _round(rules: Rules, cells: list[str], steps: Sequence[Step]) -> Text:
 def _causes(side: int, cells: Sequence[str], step: Step) -> Text:
     """In words too, for output without colour."""
     places = (f"{cells[cell]} r{cell // side + 1}c{cell % side + 1}" for cell in step.causes)
+    # Terrain may be a cause with no piece on it.
+    places = (place.removeprefix(". ").removeprefix("x ") for place in places)
     return plain(f" [{', '.join(places)}]" * bool(step.causes), "cyan")
 
 
@@ -117,7 +125,9 @@ def explanation(rules: Rules, row: Result, steps: Sequence[Step]) -> Iterator[Re
     pieces = (
         piece for piece in about["entities"] + about["clues"] if piece["label"] != piece["symbol"]
     )
-    legend = ", ".join(f"{piece['symbol']} {piece['label']}" for piece in pieces)
+    names = [f"{piece['symbol']} {piece['label']}" for piece in pieces]
+    names += [f".{kind['symbol'].lower()} {kind['label']}" for kind in about["terrain"]]
+    legend = ", ".join(names)
     key = plain(
         f"{legend}{', ' if legend else ''}x empty, - ruled out in this round, [ ] the pieces behind a step",
         "dim",

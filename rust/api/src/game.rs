@@ -106,7 +106,12 @@ impl Game {
             ))
         };
         let own = if cfg!(target_family = "wasm") { &[] } else { own_calls::CALLS };
-        CALLS.iter().chain(own).find(|&&(known, _)| known == name).map(|&(_, call)| call).ok_or_else(unknown)
+        CALLS
+            .iter()
+            .chain(own)
+            .find(|&&(known, _)| known == name)
+            .map(|&(_, call)| call)
+            .ok_or_else(unknown)
     }
 
     pub(crate) fn check_call(name: &str) -> Result<()> {
@@ -177,5 +182,4 @@ impl Game {
             json!({"puzzle": rules.write_board(board), "id": rules.canonical(board).id().to_string()})
         })
     }
-
 }

@@ -26,6 +26,14 @@ pub(crate) const CALLS: &[(&str, Call)] = &[
     ("replay", Game::replay),
     ("instances", Game::instances),
     ("fit", Game::fit),
+    ("rules_by_name", |game, _| Ok(game.file.rules_by_name())),
+    ("bare_sentences", |game, _| {
+        Ok(with_engine!(&game.engine, |core, set| {
+            let wording =
+                core::wording::Wording { rules: &set.usual(), catalogue: Catalogue::english() };
+            game.file.rules.iter().map(|rule| wording.rule(rule)).collect()
+        }))
+    }),
 ];
 
 fn texts(request: &mut Request) -> Result<Vec<String>> {
@@ -46,7 +54,8 @@ impl Game {
         let (solution, grader) =
             (request.require::<String>("solution")?, request.require("grader")?);
         with_puzzle!(self, request, |core, set, puzzle| {
-            let solution = set.read_beside(&puzzle.rules, &puzzle.board, &solution).map_err(at_fault)?;
+            let solution =
+                set.read_beside(&puzzle.rules, &puzzle.board, &solution).map_err(at_fault)?;
             let steps = request.require::<Vec<_>>("steps")?;
             core::play::replay(puzzle.wording(), &puzzle.board, &solution, &steps, grader)
         })
@@ -60,7 +69,8 @@ impl Game {
         };
         let clue = request.optional("clue")?.map(find).transpose()?;
         Ok(with_engine!(&self.engine, |core, set| {
-            let wording = core::wording::Wording { rules: &set.usual(), catalogue: Catalogue::english() };
+            let wording =
+                core::wording::Wording { rules: &set.usual(), catalogue: Catalogue::english() };
             json!(core::diagnosis::fit(wording, clue))
         }))
     }

@@ -10,3 +10,4 @@ pub mod random;
 pub mod results;
 pub mod roles;
 pub mod rule_file;
+pub mod sorting;

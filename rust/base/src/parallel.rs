@@ -5,6 +5,8 @@ use std::sync::{Mutex, mpsc};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
+use crate::sorting::sort_by_key;
+
 const POLL_EVERY: Duration = Duration::from_millis(50);
 /// Jobs claimed at a time: few enough to share the tail, enough to keep the counter uncontended.
 const BLOCK: usize = 16;
@@ -93,7 +95,7 @@ pub fn map<T: Send>(
         with_helpers(helpers, watch, &work)
     }?;
     let mut blocks = finished.into_inner().map_err(|_| Stopped)?;
-    blocks.sort_unstable_by_key(|&(start, _)| start);
+    sort_by_key(&mut blocks, |&(start, _)| start);
     let blocks: Vec<_> = blocks.into_iter().map(|(_, block)| block).collect();
     Ok(blocks.into_iter().flatten())
 }

@@ -54,15 +54,16 @@ impl Generator {
         })
     }
 
-    /// Attempts `start..stop`, for [`Self::admit`] in another process.
+    /// Attempts `start..stop`, for [`Self::admit`], which may be in another process.
     fn attempts<'py>(
         &self,
         py: Python<'py>,
         start: u64,
         stop: u64,
+        threads: usize,
     ) -> PyResult<Bound<'py, PyBytes>> {
         let sent = watched(py, None, |watch| {
-            let attempts: Vec<_> = self.generator.attempts(start..stop, 1, watch)?.collect();
+            let attempts: Vec<_> = self.generator.attempts(start..stop, threads, watch)?.collect();
             Ok(serde_json::to_vec(&attempts))
         })?;
         Ok(PyBytes::new(py, &sent.map_err(|error| raised(Kind::Generation.error(error)))?))

@@ -7,7 +7,7 @@ use crate::board::{Board, Cell, Cells, Piece, Unit};
 use crate::generate::plant_nodes;
 use crate::random::Random;
 use crate::rules::{Rules, sized};
-use crate::search::{NotPlanted, plant};
+use crate::search::{DRAWING_COST, NotPlanted, plant};
 use crate::wording::Wording;
 
 /// Short searches find a board sooner than a long one, which alone can prove that there is none.
@@ -30,16 +30,23 @@ pub fn fit(wording: Wording, clue: Option<Piece>) -> Fit {
         board.put(clue, Cells::of(cell));
         board
     };
-    let exists = find_any(rules, match clue {
-        Some(clue) => rules.grid.cells.iter().map(|&cell| with_clue(clue, cell)).collect(),
-        None => vec![Board::BLANK],
-    });
+    let exists = find_any(
+        rules,
+        match clue {
+            Some(clue) => rules.grid.cells.iter().map(|&cell| with_clue(clue, cell)).collect(),
+            None => vec![Board::BLANK],
+        },
+    );
     let middle = Cell::at(rules.grid.side / 2, rules.grid.side / 2);
     let witness = || match clue {
         Some(clue) => {
             let (entity, unit) = starved(rules, &with_clue(clue, middle))?;
+            let bans = rules.entity_bans[clue].iter().filter(|ban| ban.piece == entity);
+            let seen: Cells = bans.map(|ban| ban.reach.around(middle, &Board::BLANK)).collect();
+            let is_all_seen = (rules.grid.cells_of(unit) - seen - Cells::of(middle)).is_empty();
+            let how = if is_all_seen { "sees all of" } else { "closes too much of" };
             let entity = wording.catalogue.say(&wording.piece(entity), &["a"]);
-            Some(format!("At {middle}, for one, it sees all of {unit} where {entity} could be, and {unit} must hold one."))
+            Some(format!("At {middle}, for one, it {how} {unit}, which must hold {entity}."))
         }
         None => starved(rules, &Board::BLANK).map(|(entity, unit)| unfit(wording, entity, unit)),
     };
@@ -50,9 +57,11 @@ pub fn fit(wording: Wording, clue: Option<Piece>) -> Fit {
 fn find_any(rules: &Rules, mut starts: Vec<Board>) -> Option<bool> {
     let (random, drawn) = (&mut Random::new(0, 0), rules.cast.drawn().collect());
     let rounds = SHORT_SEARCHES.div_ceil(starts.len());
+    let budget = PROOF_NODES / if rules.remedies().is_empty() { 1 } else { DRAWING_COST };
     for round in 0..=rounds {
-        let share = PROOF_NODES / starts.len().max(1) as u64;
-        let (limit, mut open) = (if round < rounds { plant_nodes(rules) } else { share }, Vec::new());
+        let share = budget / starts.len().max(1) as u64;
+        let (limit, mut open) =
+            (if round < rounds { plant_nodes(rules) } else { share }, Vec::new());
         for start in starts {
             match sized!(rules, N => plant::<N>(rules, &start, drawn, random, limit, &mut 0)) {
                 Ok(_) => return Some(true),
@@ -80,10 +89,12 @@ fn starved(rules: &Rules, board: &Board) -> Option<(Piece, Unit)> {
 }
 
 fn unfit(wording: Wording, entity: Piece, unit: Unit) -> String {
-    let (rules, say) = (wording.rules, |phrase: &Phrase, form| wording.catalogue.say(phrase, &[form]));
+    let (rules, say) =
+        (wording.rules, |phrase: &Phrase, form| wording.catalogue.say(phrase, &[form]));
     let (maybe, name) = (anything_beside(rules, &Board::BLANK), say(&wording.piece(entity), "a"));
     let lapse = rules.needs.iter().filter(|need| need.each == entity).find_map(|need| {
-        let (usage, left) = (need.usage(), rules.grid.cells_of(unit) - need.hopeless(&Board::BLANK, &maybe));
+        let (usage, left) =
+            (need.usage(), rules.grid.cells_of(unit) - need.hopeless(&Board::BLANK, &maybe));
         let used = rules.rule_of(&usage).filter(|_| left.is_empty())?;
         Some(say(&wording.lapse("lapse", &usage, used.clause), ""))
     });

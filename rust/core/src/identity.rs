@@ -62,7 +62,8 @@ impl Symmetry {
         let cells =
             self.sources.iter().map(move |&source| numbering.code(contents[usize::from(source)]));
         let (mut labels, mut unused) = ([None; MAX_SIDE], 0..);
-        let sources = if grid.regions().is_empty() { &[] } else { &self.sources[..grid.cells.len()] };
+        let sources =
+            if grid.regions().is_empty() { &[] } else { &self.sources[..grid.cells.len()] };
         cells.chain(sources.iter().map(move |&source| {
             let region = grid.main_units(grid.cells[usize::from(source)])[0];
             *labels[region.index()].get_or_insert_with(|| unused.next().unwrap_or_default())
@@ -111,7 +112,8 @@ fn contents(roles: &Roles, grid: &Grid, board: &Board) -> Contents {
     let mut contents = [0; 2 * MAX_CELLS];
     let layers = (0..roles.pieces_by_label.len()).map(|piece| board.cells_of(piece));
     for (cells, content) in [board.marked].into_iter().chain(layers).zip(MARKED..) {
-        let is_terrain = usize::from(content) >= roles.cast.terrain().start + usize::from(FIRST_PIECE);
+        let is_terrain =
+            usize::from(content) >= roles.cast.terrain().start + usize::from(FIRST_PIECE);
         let layer = &mut contents[if is_terrain { MAX_CELLS } else { 0 }..];
         cells.into_iter().for_each(|cell| layer[usize::from(grid.number[cell])] = content);
     }
@@ -158,7 +160,8 @@ impl<'a> Canonical<'a> {
     /// The regions of the canonical form, if the puzzle has its own.
     pub(crate) fn regions(&self) -> Vec<Cells> {
         let mut regions = vec![Cells::NONE; self.grid.regions().len()];
-        let labels = if regions.is_empty() { &[] } else { &self.form[self.symmetry.sources.len()..] };
+        let labels =
+            if regions.is_empty() { &[] } else { &self.form[self.symmetry.sources.len()..] };
         for (&cell, &label) in self.grid.cells.iter().zip(labels) {
             regions[usize::from(label)] |= Cells::of(cell);
         }
@@ -190,7 +193,8 @@ impl<'a> Canonical<'a> {
             self.original_pieces()[..self.roles.pieces_by_label.len()].iter().enumerate()
         {
             let cells = self.grid.cells.iter().copied();
-            let cells = cells.filter(|&cell| other.cells_of(original).contains(self.original_cell(cell)));
+            let cells =
+                cells.filter(|&cell| other.cells_of(original).contains(self.original_cell(cell)));
             match self.roles.cast.terrain().contains(&piece) {
                 true => image.lay(piece, cells.collect()),
                 false => image.put(piece, cells.collect()),

@@ -12,6 +12,7 @@ use crate::generate::generator;
 use crate::grade::play_rounds;
 use crate::parallel::{self, Stopped, Watch};
 use crate::rules::{Reach, RuleSet, Rules, Tier};
+use crate::search;
 use crate::solver::techniques::intersection;
 use crate::solver::{Conclusions, Gate, Position, techniques};
 
@@ -102,6 +103,14 @@ proptest! {
     }
 
     #[test]
+    fn sorting_matches_the_standard(mut items in prop::collection::vec((0..9u8, 0..99u8), 0..60)) {
+        let mut expected = items.clone();
+        expected.sort_by_key(|item| item.0);
+        crate::sorting::sort_by_key(&mut items, |item| item.0);
+        prop_assert_eq!(items, expected);
+    }
+
+    #[test]
     fn blocked_rays_match_a_walk(
         (grid, walls) in grid_and_cells(),
         ways in prop::sample::subsequence(vec![(-1i8, 0i8), (0, -1), (0, 1), (1, 0)], 1..=4),
@@ -122,6 +131,8 @@ proptest! {
 
     #[test]
     fn the_gate_ends_where_the_rounds_end((rules, board) in weakened_puzzle()) {
+        // Without its wall a board may have no solution, and then any conclusion follows.
+        prop_assume!(search::count(&rules, &board, 1, &Watch::none(), None).unwrap().solutions > 0);
         let (_, by_rounds) = play_rounds::<MAX_SIDE>(&rules, &board, &mut 0);
         crate::rules::sized!(rules, N => {
             let mut by_gate = Position::<N>::new(&rules, &board);

@@ -5,6 +5,7 @@ const rowOf = (cell) => Math.floor(cell / side);
 const columnOf = (cell) => cell % side;
 const entitySymbols = game.entities.map((entity) => entity.symbol);
 const nameOf = new Map([...game.entities, ...game.clues].map((piece) => [piece.symbol, piece.label]));
+const terrainOf = (level) => (game.terrain.length ? level.puzzle.split(":").at(-1) : "");
 const isPack = page.results.player === null;
 const cellViews = [];
 const view = { tool: entitySymbols[0], hint: null, hintStep: 0, focus: 0, drag: null, pressWrote: false, laidOut: null };
@@ -18,11 +19,11 @@ function picture(symbol) {
   return `<svg viewBox="0 0 100 100" aria-hidden="true">${shape}</svg>`;
 }
 
-// The levels of one pack may differ in their side and their regions.
+// The levels of one pack may differ in their side, their regions and their terrain.
 function layOut(level) {
   const { colours, letters } = level;
-  const regions = level.puzzle.split(":")[1] ?? "";
-  const shape = `${sideOf(level)}:${regions}`;
+  const [regions, terrain] = [colours ? level.puzzle.split(":")[1] : "", terrainOf(level)];
+  const shape = `${sideOf(level)}:${regions}:${terrain}`;
   if (view.laidOut === shape) return;
   [view.laidOut, view.focus, side, cellViews.length] = [shape, 0, sideOf(level), 0];
   const [boxRows, boxColumns] = game.box ?? [side, side];
@@ -39,6 +40,11 @@ function layOut(level) {
     element.dataset.cell = cell;
     if (!row || !column) element.dataset.line = row + column + 1;
     if (regions) element.dataset.region = regions[cell];
+    const ground = game.terrain.find((kind) => kind.symbol === terrain[cell]);
+    if (ground) {
+      element.dataset.terrain = ground.label;
+      element.innerHTML = `<span class="tile">${picture(`~${ground.symbol}`)}</span>`;
+    }
     if (letters?.[cell]) element.dataset.letter = letters[cell];
     element.style.setProperty("--wave", `${(row + column) * 40}ms`);
     element.style.setProperty("--ground", colours?.[regions[cell]] ?? "");
@@ -82,7 +88,10 @@ function drawBoard(board, faults) {
   byId("board").classList.toggle("crossing", session.isRunning && view.tool === "x");
   for (const [cell, element] of cellViews.entries()) {
     const [symbol, isFixed] = [board[cell], session.level.puzzle[cell] !== "."];
-    if (element.dataset.symbol !== symbol) element.innerHTML = picture(symbol);
+    if (element.dataset.symbol !== symbol) {
+      element.querySelector(":scope > svg")?.remove();
+      element.insertAdjacentHTML("beforeend", picture(symbol));
+    }
     element.dataset.symbol = symbol;
     element.tabIndex = cell === view.focus ? 0 : -1;
     element.classList.toggle("fixed", isFixed);
@@ -91,8 +100,9 @@ function drawBoard(board, faults) {
     element.classList.toggle("cause", Boolean(step?.causes.includes(cell)));
     element.classList.toggle("target", Boolean(step?.targets.includes(cell)));
     const region = element.dataset.region ? `, region ${element.dataset.region}` : "";
+    const terrain = element.dataset.terrain ? `, ${element.dataset.terrain}` : "";
     const remarks = `${isFixed ? ", fixed" : ""}${broken.has(cell) ? ", breaks a rule" : ""}`;
-    element.setAttribute("aria-label", `Row ${rowOf(cell) + 1}, column ${columnOf(cell) + 1}${region}: ${wordFor(symbol)}${remarks}`);
+    element.setAttribute("aria-label", `Row ${rowOf(cell) + 1}, column ${columnOf(cell) + 1}${region}${terrain}: ${wordFor(symbol)}${remarks}`);
   }
 }
 

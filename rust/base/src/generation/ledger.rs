@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Attempt, Work};
 use crate::results::{Graded, PuzzleId};
+use crate::sorting::sort_by_key;
 
 /// By default the generator gives up after this many fruitless attempts in a row.
 pub const PATIENCE: u64 = 20_000;
@@ -61,7 +62,7 @@ impl fmt::Display for GaveUp {
         }
         let mut reasons: Vec<_> =
             self.0.into_iter().zip(REJECTIONS).filter(|&(count, _)| count > 0).collect();
-        reasons.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
+        sort_by_key(&mut reasons, |&(count, _)| std::cmp::Reverse(count));
         let reasons: Vec<_> =
             reasons.iter().map(|(count, (_, meaning))| format!("{count} {meaning}")).collect();
         write!(

@@ -5,6 +5,7 @@
 
 use super::Relation;
 use crate::indices::{IndexSet, Piece};
+use crate::sorting::sort;
 
 /// Relations and pieces looked at, over all turns of the board. Enough for six groups of pieces
 /// that can trade places only as whole groups.
@@ -28,7 +29,7 @@ pub(super) fn relabel(relations: &[Relation], labels: &[usize]) -> Vec<Relation>
         }
     };
     let mut relabelled: Vec<_> = relations.iter().map(|one| one.changed(relabel)).collect();
-    relabelled.sort_unstable();
+    sort(&mut relabelled);
     relabelled
 }
 
@@ -120,7 +121,7 @@ impl<'a> Labeller<'a> {
                     set.iter().for_each(|piece| roles[piece].1.push(role(place)));
                 }
             }
-            roles.iter_mut().for_each(|(_, parts)| parts.sort_unstable());
+            roles.iter_mut().for_each(|(_, parts)| sort(parts));
             let refined = ranks(&roles);
             if refined == colours {
                 return Ok(colours);
@@ -133,6 +134,6 @@ impl<'a> Labeller<'a> {
 /// For each value, how many are less than it.
 fn ranks<T: Ord>(values: &[T]) -> Vec<usize> {
     let mut sorted: Vec<&T> = values.iter().collect();
-    sorted.sort_unstable();
+    sort(&mut sorted);
     values.iter().map(|value| sorted.partition_point(|&other| other < value)).collect()
 }

@@ -12,6 +12,7 @@ use sha2::{Digest, Sha256};
 use crate::indices::{IndexSet, Offset, Piece};
 use crate::results::PuzzleId;
 use crate::rule_file::{Cast, Layout, Regions, Rule};
+use crate::sorting::{sort, sort_by_key};
 use labelling::{Labeller, Labels, TooSymmetric, relabel, twins};
 
 /// What one piece must see. Without an `unless`, `at_most == Some(0)` has one piece in `sees`, and
@@ -57,7 +58,7 @@ impl Turn {
     fn of_relations(self, relations: &[Relation]) -> Vec<Relation> {
         let turn = |Relation { offsets, .. }: &mut Relation| {
             offsets.iter_mut().for_each(|offset| *offset = self.apply(*offset, 0));
-            offsets.sort_unstable();
+            sort(offsets);
         };
         relations.iter().map(|relation| relation.changed(turn)).collect()
     }
@@ -77,11 +78,7 @@ pub struct Roles {
 }
 
 impl Roles {
-    pub(crate) fn new(
-        layout: &Layout,
-        cast: Cast,
-        rules: &[Rule],
-    ) -> Result<Self, TooSymmetric> {
+    pub(crate) fn new(layout: &Layout, cast: Cast, rules: &[Rule]) -> Result<Self, TooSymmetric> {
         let relations = normal::normalise(rules);
         let classes = cast.classes();
         let twins = twins(&relations, &classes);
@@ -106,7 +103,7 @@ impl Roles {
             }
         }
         let mut pieces_by_label: Vec<Piece> = (0..classes.len()).collect();
-        pieces_by_label.sort_by_key(|&piece| base[piece]);
+        sort_by_key(&mut pieces_by_label, |&piece| base[piece]);
         let hash = Sha256::new_with_prefix(describe(layout, cast, &canonical));
         Ok(Self { relations, symmetries, pieces_by_label, cast, hash })
     }
@@ -117,7 +114,7 @@ impl Roles {
         for (_, labels) in &mut relabelled.symmetries {
             *labels = self.pieces_by_label.iter().map(|&piece| labels[piece]).collect();
         }
-        relabelled.pieces_by_label.sort_unstable();
+        sort(&mut relabelled.pieces_by_label);
         relabelled
     }
 
@@ -154,7 +151,7 @@ fn describe(layout: &Layout, cast: Cast, relations: &[Relation]) -> String {
         text.push_str("diagonals\n");
     }
     let mut groups: Vec<_> = layout.groups.iter().collect();
-    groups.sort_unstable();
+    sort(&mut groups);
     for group in groups {
         let _ = writeln!(text, "group{}", pairs(group));
     }
@@ -168,7 +165,8 @@ fn describe(layout: &Layout, cast: Cast, relations: &[Relation]) -> String {
         format!("{each} {} {at_least} {at_most}{offsets}{blocked}", sees.0)
     };
     for relation in relations {
-        let _ = writeln!(text, "{}", relation.parts().map(part).collect::<Vec<_>>().join(" unless "));
+        let _ =
+            writeln!(text, "{}", relation.parts().map(part).collect::<Vec<_>>().join(" unless "));
     }
     text.push('\n');
     text

@@ -28,7 +28,7 @@ impl RuleFile {
             "max_givens": self.max_givens,
             "entities": symbols(self.cast.entities()),
             "clues": symbols(self.cast.clues()),
-            "rules": self.rules.iter().map(|rule| self.rule_to_json(rule)).collect::<Vec<_>>(),
+            "rules": self.rules.iter().map(|rule| self.rule_to_json(rule, false)).collect::<Vec<_>>(),
             "techniques": Technique::ALL.into_iter().map(setting).collect::<Map<_, _>>(),
             "effort": self.player,
             "icons": icons.collect::<Map<_, _>>(),
@@ -47,14 +47,20 @@ impl RuleFile {
         value
     }
 
+    /// The rules with their reaches by name, so that they also fit a board of another side.
+    pub fn rules_by_name(&self) -> Value {
+        self.rules.iter().map(|rule| self.rule_to_json(rule, true)).collect()
+    }
+
     fn names(&self, pieces: IndexSet) -> Value {
         pieces.iter().map(|piece| self.pieces[piece].name.as_str()).collect()
     }
 
-    fn rule_to_json(&self, rule: &Rule) -> Value {
-        let mut value = self.with_clause(json!({"each": self.names(rule.each)}), &rule.main);
+    fn rule_to_json(&self, rule: &Rule, by_name: bool) -> Value {
+        let mut value =
+            self.with_clause(json!({"each": self.names(rule.each)}), &rule.main, by_name);
         if let Some(unless) = &rule.unless {
-            value["unless"] = self.with_clause(json!({}), unless);
+            value["unless"] = self.with_clause(json!({}), unless, by_name);
         }
         if let Some(text) = &rule.text {
             value["text"] = json!(text);
@@ -62,10 +68,10 @@ impl RuleFile {
         value
     }
 
-    fn with_clause(&self, mut value: Value, clause: &Clause) -> Value {
+    fn with_clause(&self, mut value: Value, clause: &Clause, by_name: bool) -> Value {
         let offset = |&offset| if offset == HERE { json!("here") } else { json!(offset) };
         value["sees"] = self.names(clause.sees);
-        value["within"] = if clause.is_spelled_out() || clause.reaches.is_empty() {
+        value["within"] = if (clause.is_spelled_out() && !by_name) || clause.reaches.is_empty() {
             clause.offsets.iter().map(offset).collect()
         } else {
             clause.reaches.iter().map(|reach| reach.name()).collect()

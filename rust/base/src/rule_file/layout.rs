@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::node::{Node, Result, Table};
 use crate::indices::Offset;
+use crate::sorting::sort;
 
 pub const MIN_SIDE: usize = 4;
 pub const MAX_SIDE: usize = 16;
@@ -168,7 +169,7 @@ impl Layout {
                 }
                 group.push(cell);
             }
-            group.sort_unstable();
+            sort(&mut group);
             if group.is_empty() {
                 return Err(item.error("the list is empty; give the unit's cells"));
             }

@@ -2,6 +2,7 @@
 
 use super::node::{Node, Result};
 use crate::indices::Offset;
+use crate::sorting::sort;
 
 pub const HERE: Offset = (0, 0);
 pub const ORTHOGONAL: [Offset; 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
@@ -31,7 +32,8 @@ impl ReachName {
     };
 
     pub fn name(self) -> &'static str {
-        ["orthogonal", "diagonal", "king", "knight", "up", "down", "left", "right", "here"][self as usize]
+        ["orthogonal", "diagonal", "king", "knight", "up", "down", "left", "right", "here"]
+            [self as usize]
     }
 
     pub fn is_ray(self) -> bool {
@@ -53,7 +55,7 @@ impl ReachName {
             Self::Right => ray(0, 1),
             Self::Here => vec![HERE],
         };
-        offsets.sort_unstable();
+        sort(&mut offsets);
         offsets
     }
 }
@@ -68,7 +70,8 @@ pub(super) fn read_reach(node: &Node, side: usize) -> Result<(Vec<ReachName>, Ve
     let (mut names, mut offsets) = (Vec::new(), Vec::new());
     for item in &items {
         if item.is_text() {
-            let name = ReachName::ALL[item.choice("reach", &ReachName::ALL.map(ReachName::name))?];
+            let name =
+                ReachName::ALL[item.choice("reach", &ReachName::ALL.map(ReachName::name))?];
             names.push(name);
             offsets.extend(name.offsets(side));
             continue;
@@ -81,7 +84,7 @@ pub(super) fn read_reach(node: &Node, side: usize) -> Result<(Vec<ReachName>, Ve
             (rows, columns) => offsets.push((rows as i8, columns as i8)),
         }
     }
-    offsets.sort_unstable();
+    sort(&mut offsets);
     offsets.dedup();
     // Packs and corpora store a reach of one name spelled out.
     let alone = ReachName::ALL.into_iter().find(|name| name.offsets(side) == offsets);

@@ -161,7 +161,8 @@ impl RuleReader<'_> {
     fn check_here(&self, node: &Node, each: IndexSet, sees: IndexSet) -> Result<()> {
         let terrain = self.cast.terrain();
         let cause = if terrain.is_empty() {
-            "these rules have none; add a [terrain] table, or look around with orthogonal or king".into()
+            "these rules have none; add a [terrain] table, or look around with orthogonal or king"
+                .into()
         } else if !(each | sees).iter().any(|piece| terrain.contains(&piece)) {
             format!("this rule names none; \"sees\" or \"each\" may name {}", self.names(terrain))
         } else if let Some(piece) = (each & sees).iter().next() {

@@ -18,7 +18,8 @@ impl Symbols {
     pub fn new(pieces: &[PieceName], layer: Range<Piece>) -> Self {
         let mut table = [UNKNOWN; 256];
         let fixed = b".0_-*".map(|blank| (blank, OPEN)).into_iter().chain([(b'x', MARKED)]);
-        for (symbol, meaning) in fixed.chain(layer.map(|piece| (pieces[piece].symbol, piece as u8))) {
+        for (symbol, meaning) in fixed.chain(layer.map(|piece| (pieces[piece].symbol, piece as u8)))
+        {
             table[usize::from(symbol.to_ascii_lowercase())] = meaning;
             table[usize::from(symbol.to_ascii_uppercase())] = meaning;
         }

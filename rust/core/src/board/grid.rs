@@ -3,6 +3,7 @@
 use pawdoku_base::rule_file::{Layout, MAX_GROUPS};
 
 use super::{Cell, CellMap, Cells, Offset, PLAIN, Unit, UnitKind};
+use crate::sorting::sort;
 
 /// A box or region, a row, a column, and every extra unit.
 const MOST_UNITS: usize = if PLAIN { 3 } else { 5 + MAX_GROUPS };
@@ -70,7 +71,7 @@ impl Grid {
             }
             grid.number[cell] = number as u8;
         }
-        grid.units.sort_unstable();
+        sort(&mut grid.units);
         grid.units.dedup();
         #[cfg(feature = "plain")]
         for cell in grid.all {

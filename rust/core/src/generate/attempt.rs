@@ -64,12 +64,13 @@ pub(super) fn attempt<const N: usize>(
         return with_scenery::<N>(plan, takes_trouble, random, work);
     }
     let clues = rules.clues().collect();
-    let mut draft = match plant::<N>(rules, &Board::BLANK, clues, random, node_limit, &mut work.nodes) {
-        Ok(solution) => Draft::<N>::new(rules, plan, solution),
-        Err(NotPlanted::Impossible) => return Err(Rejection::Impossible),
-        Err(NotPlanted::NodeLimit) => return Err(Rejection::NothingPlanted),
-    };
-    draft.replants = takes_trouble;
+    let mut draft =
+        match plant::<N>(rules, &Board::BLANK, clues, random, node_limit, &mut work.nodes) {
+            Ok(solution) => Draft::<N>::new(rules, plan, solution),
+            Err(NotPlanted::Impossible) => return Err(Rejection::Impossible),
+            Err(NotPlanted::NodeLimit) => return Err(Rejection::NothingPlanted),
+        };
+    draft.takes_trouble = takes_trouble;
     build(rules, plan, &mut draft, random, work)?;
     judge(rules, plan, &draft, work)
 }
@@ -87,7 +88,8 @@ fn with_scenery<const N: usize>(
     let has_regions = !PLAIN && rules.file.layout.has_own_regions();
     let scenery = Scenery {
         shapes: has_regions.then(|| Shapes::draw(&rules, random)),
-        patches: (!rules.terrain().is_empty()).then(|| Patches::draw(&rules, takes_trouble, random)),
+        patches: (!rules.terrain().is_empty())
+            .then(|| Patches::draw(&rules, takes_trouble, random)),
     };
     let planted = (0..MAPS).find_map(|tried| {
         if let Some(shapes) = scenery.shapes() {
@@ -105,7 +107,7 @@ fn with_scenery<const N: usize>(
     let mut board = rules.terrain_of(&full);
     if *plan.clues.end() + *plan.givens.end() > 0 {
         let mut draft = Draft::<N>::new(&rules, plan, full);
-        draft.replants = takes_trouble;
+        draft.takes_trouble = takes_trouble;
         let built = build(&rules, plan, &mut draft, random, work);
         let is_short = matches!(built, Err(Rejection::Stalled)) || draft.excess() > 0;
         if !is_short || (rules.is_dense() && scenery.patches.is_none()) {

@@ -22,7 +22,8 @@ pub fn generator(set: &RuleSet, options: &Options) -> Result<Generator, OptionEr
     }
     let attempt = move |index: u64| {
         let (plan, mut work) = (&plans[(index % plans.len() as u64) as usize], Work::default());
-        let outcome = sized!(plan.rules, N => attempt::attempt::<N>(plan, plan.asked.seed, index, &mut work));
+        let outcome =
+            sized!(plan.rules, N => attempt::attempt::<N>(plan, plan.asked.seed, index, &mut work));
         Attempt { outcome, work }
     };
     Ok(Generator { options: options.clone(), attempt: Box::new(attempt) })

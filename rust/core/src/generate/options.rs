@@ -47,13 +47,15 @@ impl Plan {
                 "side: the minimum {low} is above the maximum {high}"
             )));
         }
-        let plan = |side: u32| match layout.lacks_room(side as usize, set.file.cast.entities().len()) {
-            Some(cause) => Err(OptionError::Range(format!("side: {cause}"))),
-            None => Self::new(&set.at(side as usize), options),
-        };
+        let plan =
+            |side: u32| match layout.lacks_room(side as usize, set.file.cast.entities().len()) {
+                Some(cause) => Err(OptionError::Range(format!("side: {cause}"))),
+                None => Self::new(&set.at(side as usize), options),
+            };
         let plans = (low..=high).map(plan).collect::<Result<Vec<_>, _>>()?;
         // Other attempts search the blank board, and so find out for themselves.
-        let hopeless = plans.iter().filter(|plan| !PLAIN || plan.has_scenery()).find_map(Self::why_hopeless);
+        let hopeless =
+            plans.iter().filter(|plan| !PLAIN || plan.has_scenery()).find_map(Self::why_hopeless);
         hopeless.map_or(Ok(plans), |cause| Err(OptionError::NoPuzzles(cause)))
     }
 
@@ -68,8 +70,7 @@ impl Plan {
         let (rules, side, most_givens) =
             (&self.rules, self.rules.grid.side, *self.givens.end() as usize);
         let drawn = rules.cast.drawn().collect();
-        let planted =
-            sized!(rules, N => plant::<N>(rules, &Board::BLANK, drawn, &mut Random::new(0, 0), PROOF_NODES, &mut 0));
+        let planted = sized!(rules, N => plant::<N>(rules, &Board::BLANK, drawn, &mut Random::new(0, 0), PROOF_NODES, &mut 0));
         if let Err(NotPlanted::Impossible) = planted {
             return Some(format!(
                 "no board of side {side} obeys these rules: an exhaustive search found no way to place the pieces"
@@ -84,8 +85,7 @@ impl Plan {
                 twins(entity) - 1
             ));
         }
-        let is_blank =
-            most_givens == 0 && *self.clues.end() == 0 && !self.has_scenery();
+        let is_blank = most_givens == 0 && *self.clues.end() == 0 && !self.has_scenery();
         let is_fair = || sized!(rules, N => rules.is_solution(&play_rounds::<N>(rules, &Board::BLANK, &mut 0).1.to_board()));
         (is_blank && !is_fair()).then(|| {
             "with no clues, no givens and no regions of its own, the only puzzle is the blank board, which is not fair; allow givens with max_givens".into()
@@ -124,7 +124,8 @@ impl Plan {
             clues,
             givens,
             is_monotone: gate.is_monotone && !has_clues(rules.remedies()),
-            counts_clues: has_clues(rules.remedies()) || rules.caps.iter().any(|cap| has_clues(cap.drawn)),
+            counts_clues: has_clues(rules.remedies())
+                || rules.caps.iter().any(|cap| has_clues(cap.drawn)),
             is_difficult: false,
             cheap_gate: gate.cheap_part(),
             search_is_cheaper: gate.is_monotone && gate.tries(Technique::Pair),

@@ -29,7 +29,13 @@ impl Scenery {
     }
 
     /// Moves a border at one of the cells `among`, so that `full` stays a solution.
-    fn nudge(&self, rules: &mut Rules, among: Cells, full: &mut Board, random: &mut Random) -> bool {
+    fn nudge(
+        &self,
+        rules: &mut Rules,
+        among: Cells,
+        full: &mut Board,
+        random: &mut Random,
+    ) -> bool {
         let taken = full.cells_of_any(rules.entities().collect());
         match (self.shapes(), &self.patches) {
             (Some(shapes), patches) if patches.is_none() || random.below(2) == 0 => {

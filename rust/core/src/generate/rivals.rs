@@ -23,8 +23,11 @@ impl Rivals {
             if bans.iter().any(|ban| ban.piece == entity) {
                 continue;
             }
-            let room =
-                free - bans.iter().map(|ban| ban.reach.seeing(solution[ban.piece], &Board::BLANK)).collect();
+            let room = free
+                - bans
+                    .iter()
+                    .map(|ban| ban.reach.seeing(solution[ban.piece], &Board::BLANK))
+                    .collect();
             let mut columns = [0; MAX_SIDE];
             solution[entity]
                 .into_iter()

@@ -20,11 +20,24 @@ pub(super) struct Patches {
     allows_specks: bool,
 }
 
+/// The cells that have two or more of `cells` next to them.
+fn hollows(cells: Cells) -> Cells {
+    let ((right, left), (down, up)) = (cells.each_side(), cells.each_end());
+    left & right | up & down | (left | right) & (up | down)
+}
+
 /// The cells in patches of one or two.
 fn specks(cells: Cells) -> Cells {
-    let ((right, left), (down, up)) = (cells.each_side(), cells.each_end());
-    let joints = cells & (left & right | up & down | (left | right) & (up | down));
+    let joints = cells & hollows(cells);
     cells - joints - joints.neighbours()
+}
+
+/// How many more edges `cells` have with the rest of `all` than round patches would.
+fn raggedness(cells: Cells, all: Cells) -> u32 {
+    let ((right, left), (down, up)) = (cells.each_side(), cells.each_end());
+    let edges: u32 =
+        [right, left, down, up].map(|moved| ((moved & all) - cells).len()).iter().sum();
+    edges.saturating_sub(cells.len() * 5 / 4)
 }
 
 impl Patches {
@@ -32,7 +45,7 @@ impl Patches {
         // Bare ground takes a share too.
         let (cells, kinds) = (rules.grid.cells.len() as u32, rules.terrain().len() as u32);
         let share = |percent: u32| cells * percent / (50 * (kinds + 1));
-        let limits = if allows_specks { 0..=cells } else { share(25)..=share(60) };
+        let limits = if allows_specks { 0..=cells } else { share(25)..=share(52) };
         Self { cover: share(30 + random.below(16) as u32), limits, allows_specks }
     }
 
@@ -47,10 +60,12 @@ impl Patches {
             for kind in rules.terrain() {
                 let (room, own) = (rules.room_for(kind, &board, &maybe), board.cells_of(kind));
                 let (lone, apart) = (specks(own).neighbours() & room, room - own.neighbours());
-                let starts_anew = own.is_empty() || random.below(2) == 0;
+                let (starts_anew, bays) =
+                    (own.is_empty() || random.below(3) == 0, hollows(own) & room);
                 let choices = match () {
                     _ if lone.any() => lone,
                     _ if starts_anew && apart.any() && own.len() + 3 <= cover => apart,
+                    _ if bays.any() && random.below(4) > 0 => bays,
                     _ => own.neighbours() & room,
                 };
                 board.lay(kind, own | choices.random_cell(random).into_iter().collect());
@@ -68,7 +83,13 @@ impl Patches {
                 let is_scarce = own.len() < self.cover.min(*self.limits.start());
                 let choices = match (specks(own).neighbours() & room, own.neighbours() & room) {
                     (lone, _) if lone.any() && !self.allows_specks => lone,
-                    (_, shore) if is_scarce => if shore.any() { shore } else { room },
+                    (_, shore) if is_scarce => {
+                        if shore.any() {
+                            shore
+                        } else {
+                            room
+                        }
+                    }
                     _ => Cells::NONE,
                 };
                 let Some(cell) = choices.random_cell(random) else { break };
@@ -83,11 +104,18 @@ impl Patches {
 
     /// Gives a cell at or beside one of `among` the terrain of a neighbour, if that keeps the
     /// patches as they should be, and `full` a solution.
-    pub fn nudge(&self, rules: &Rules, among: Cells, full: &mut Board, random: &mut Random) -> bool {
+    pub fn nudge(
+        &self,
+        rules: &Rules,
+        among: Cells,
+        full: &mut Board,
+        random: &mut Random,
+    ) -> bool {
         let all = rules.grid.all;
         let near = if random.below(2) == 0 { among } else { among.neighbours() & all };
         let Some(cell) = near.random_cell(random).map(Cells::of) else { return false };
-        let kind_of = |cell: Cells| rules.terrain().find(|&kind| (full.cells_of(kind) & cell).any());
+        let kind_of =
+            |cell: Cells| rules.terrain().find(|&kind| (full.cells_of(kind) & cell).any());
         let new: Option<Piece> = if self.allows_specks {
             rules.terrain().nth(random.below(rules.terrain().len() + 1))
         } else {
@@ -103,7 +131,11 @@ impl Patches {
                 true => after.len() >= *self.limits.start(),
                 false => after.len() <= *self.limits.end(),
             };
-            fits && (self.allows_specks || specks(after).len() <= specks(before).len())
+            let is_patchy = || {
+                specks(after).len() <= specks(before).len()
+                    && raggedness(after, all) <= raggedness(before, all)
+            };
+            fits && (self.allows_specks || is_patchy())
         };
         if old == new || !old.into_iter().chain(new).all(is_no_worse) {
             return false;

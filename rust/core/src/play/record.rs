@@ -6,6 +6,7 @@ use serde_json::{Map, Value, json};
 use crate::board::{Cells, Piece, Unit};
 use crate::rules::Technique;
 use crate::solver::{Arg, Mention, Step};
+use crate::sorting::sort_by_key;
 use crate::wording::Wording;
 
 /// Cells, each with an entity's name.
@@ -52,7 +53,7 @@ impl StepRecord {
                 grid.numbers(layers[entity]).into_iter().map(move |cell| (cell, name(entity)))
             };
             let mut pairs: Pairs = rules.entities().flat_map(of_entity).collect();
-            pairs.sort_by_key(|&(cell, _)| cell);
+            sort_by_key(&mut pairs, |&(cell, _)| cell);
             pairs
         };
         let targets = [("targets", Arg::Cells(step.targets()))];

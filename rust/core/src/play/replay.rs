@@ -11,6 +11,7 @@ use super::record::Pairs;
 use crate::board::{Board, Cells, Layers, PLAIN};
 use crate::rules::{Rules, Technique};
 use crate::solver;
+use crate::sorting::sort_by;
 use crate::wording::Wording;
 
 /// The first fault of each kind.
@@ -166,7 +167,7 @@ fn reason(step: &StepRecord) -> (&str, Map<String, Value>) {
     let mut args = step.args.clone();
     args.retain(|name, _| !["targets", "mentions", "blocks"].contains(&name.as_str()));
     for names in args.values_mut().filter_map(Value::as_array_mut) {
-        names.sort_by(|a, b| a.as_str().cmp(&b.as_str()));
+        sort_by(names, |a, b| a.as_str().cmp(&b.as_str()));
     }
     (&step.key, args)
 }

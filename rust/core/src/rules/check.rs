@@ -13,8 +13,7 @@ impl Rules {
                 && grid.meets_every_unit(cells)
                 && (grid.extra_units().is_empty() || !grid.overfills_a_unit(cells))
         };
-        let pieces: u32 =
-            self.cast.standing().map(|piece| board.cells_of(piece).len()).sum();
+        let pieces: u32 = self.cast.standing().map(|piece| board.cells_of(piece).len()).sum();
         self.entities().all(|entity| fills_units(board.cells_of(entity)))
             && pieces == board.filled().len()
             && self.keeps_rules(board)
@@ -64,7 +63,11 @@ impl Rules {
     }
 
     /// `board`, where each of `pieces` may also take any vacant cell.
-    pub(crate) fn with_room_for(&self, pieces: impl Iterator<Item = Piece>, board: &Board) -> Board {
+    pub(crate) fn with_room_for(
+        &self,
+        pieces: impl Iterator<Item = Piece>,
+        board: &Board,
+    ) -> Board {
         let mut maybe = board.clone();
         for piece in pieces {
             maybe.lay(piece, board.cells_of(piece) | self.vacant_for(piece, board));

@@ -11,14 +11,15 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use pawdoku_base::rule_file::{Cast, Curves, HERE};
 use pawdoku_base::rule_file::symbols::Symbols;
+use pawdoku_base::rule_file::{Cast, Curves, HERE};
 pub(crate) use pawdoku_base::rule_file::{
     Clause, Kind, ReachName, Rule, RuleFile, Setting, Technique, Tier,
 };
 
 use crate::board::{Board, Cells, Grid, IndexSet, MAX_SIDE, PLAIN, Piece};
 use crate::identity::{self, Canonical, Symmetry};
+use crate::sorting::sort_by_key;
 pub(crate) use bound::{Ban, Bound, Side};
 pub use faults::{Breach, Fault};
 pub(crate) use reach::Reach;
@@ -119,7 +120,7 @@ impl Rules {
         let usable =
             |&technique: &Technique| rules.setting(technique).enabled && rules.applies(technique);
         let mut order: Vec<_> = Technique::ALL.into_iter().filter(usable).collect();
-        order.sort_by_key(|&technique| rules.setting(technique).tier);
+        sort_by_key(&mut order, |&technique| rules.setting(technique).tier);
         rules.tiers = Tier::ALL.map(|tier| {
             let count = order.partition_point(|&technique| rules.setting(technique).tier <= tier);
             (count, rules.have_simpler_cases(&order[..count]))

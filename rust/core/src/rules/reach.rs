@@ -73,13 +73,21 @@ impl Reach {
     /// The cells seen from `cell`.
     #[inline]
     pub fn around(&self, cell: Cell, board: &Board) -> Cells {
-        if self.is_blocked() { self.cast(Cells::of(cell), false, board) } else { self.forward[cell] }
+        if self.is_blocked() {
+            self.cast(Cells::of(cell), false, board)
+        } else {
+            self.forward[cell]
+        }
     }
 
     /// The cells that see `cell`.
     #[inline]
     pub fn around_back(&self, cell: Cell, board: &Board) -> Cells {
-        if self.is_blocked() { self.cast(Cells::of(cell), true, board) } else { self.backward[cell] }
+        if self.is_blocked() {
+            self.cast(Cells::of(cell), true, board)
+        } else {
+            self.backward[cell]
+        }
     }
 
     /// The cells seen from any of `cells`.
@@ -133,9 +141,7 @@ impl Reach {
         let table = if backwards { &self.backward } else { &self.forward };
         match self.shape {
             Shape::Orthogonal => cells.neighbours() & self.all,
-            Shape::King => {
-                (cells.beside() | (cells | cells.beside()).above_or_below()) & self.all
-            }
+            Shape::King => (cells.beside() | (cells | cells.beside()).above_or_below()) & self.all,
             Shape::Other => cells.into_iter().map(|cell| table[cell]).collect(),
             Shape::Blocked => self.cast(cells, backwards, board),
         }

@@ -3,6 +3,7 @@
 
 use super::{Bound, Clause, Kind, Rule, Rules, Side};
 use crate::board::{Board, Cell, Cells, IndexSet, Offset, Piece};
+use crate::sorting::sort;
 
 /// A bound on how many of `sees` the piece `each` has at these offsets.
 #[derive(Clone, PartialEq, Debug)]
@@ -29,7 +30,7 @@ impl Usage {
             *set = set.iter().map(|piece| pieces[piece]).collect();
         }
         self.offsets.iter_mut().for_each(|offset| *offset = turn(*offset));
-        self.offsets.sort_unstable();
+        sort(&mut self.offsets);
         self.unless.iter_mut().for_each(|unless| unless.restore(pieces, turn));
     }
 
@@ -134,9 +135,13 @@ impl Rules {
         let Clause { sees, offsets, kind, .. } = &rule.main;
         let is_forbidden = |seen: Piece| {
             self.caps.iter().any(|cap| {
-                let looks_back = offsets.iter()
-                    .all(|&(rows, columns)| cap.offsets.contains(&(-rows, -columns)));
-                cap.each == seen && cap.count == 1 && cap.unless.is_none() && rule.each.0 & !cap.sees().0 == 0 && looks_back
+                let looks_back =
+                    offsets.iter().all(|&(rows, columns)| cap.offsets.contains(&(-rows, -columns)));
+                cap.each == seen
+                    && cap.count == 1
+                    && cap.unless.is_none()
+                    && rule.each.0 & !cap.sees().0 == 0
+                    && looks_back
             })
         };
         let may_stand_apart = |(a, b): (&Offset, &Offset)| {

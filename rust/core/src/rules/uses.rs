@@ -44,7 +44,8 @@ impl Rules {
     pub(crate) fn threatens(&self, entity: Piece) -> bool {
         let involves = |cap: &Bound| {
             cap.is_direct()
-                && (cap.entities.contains(entity) || (cap.each == entity && !cap.entities.is_empty()))
+                && (cap.entities.contains(entity)
+                    || (cap.each == entity && !cap.entities.is_empty()))
         };
         let layout = &self.file.layout;
         let is_uneven =

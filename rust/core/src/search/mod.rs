@@ -14,7 +14,7 @@ use crate::parallel::{Stopped, Watch};
 use crate::random::Random;
 use crate::rules::{Rules, entities_of, sized};
 use branch::Failures;
-pub(crate) use plant::{NotPlanted, plant};
+pub(crate) use plant::{DRAWING_COST, NotPlanted, plant};
 use state::{Problem, State};
 
 /// The search gives up after this many nodes in a row without a solution.

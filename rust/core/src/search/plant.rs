@@ -8,6 +8,9 @@ use crate::board::{Board, Cell, Cells, IndexSet, Piece};
 use crate::random::Random;
 use crate::rules::{Bound, Rules, Side, entities_of};
 
+/// A node counts as so many where the search also draws clues or terrain.
+pub(crate) const DRAWING_COST: u64 = 6;
+
 pub(crate) enum NotPlanted {
     /// No placement obeys the rules, whatever is drawn.
     Impossible,
@@ -29,7 +32,7 @@ pub(crate) fn plant<const N: usize>(
     let (remedies, mut drawn) = (free & rules.remedies(), None);
     let outcome =
         if remedies.is_empty() { search.run() } else { search.draw(remedies, &mut drawn) };
-    *nodes += search.nodes;
+    *nodes += search.nodes * if remedies.is_empty() { 1 } else { DRAWING_COST };
     match outcome {
         ControlFlow::Break(Halt::Enough) => Ok(drawn.unwrap_or_else(|| search.first_solution())),
         ControlFlow::Continue(()) => Err(NotPlanted::Impossible),
@@ -129,7 +132,8 @@ impl<const N: usize> Sketch<N> {
                 let (reach, banned) = (&ban.reach, sure.cells_of(ban.piece));
                 for holder in sure.cells_of(piece) & reach.seeing(banned, sure) {
                     let (nearest, mut help) = (reach.around(holder, sure) & banned, Help::new());
-                    let between = reach.between(holder, nearest.first().into_iter().collect(), sure);
+                    let between =
+                        reach.between(holder, nearest.first().into_iter().collect(), sure);
                     self.offer(&mut help, reach.blocked_by, between);
                     consider(help);
                 }

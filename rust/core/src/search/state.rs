@@ -48,7 +48,8 @@ impl<const N: usize> State<N> {
             let cells = board.cells_of(piece);
             state.apply_bans(problem, piece, cells);
             let mut bans = rules.drawn_bans[piece].iter();
-            if bans.any(|ban| (ban.reach.seen_from(cells, maybe) & board.cells_of(ban.piece)).any()) {
+            if bans.any(|ban| (ban.reach.seen_from(cells, maybe) & board.cells_of(ban.piece)).any())
+            {
                 return None;
             }
         }

@@ -54,10 +54,14 @@ impl Blockers {
             }
             let crowded = position.binding(cap) & position.lost(cap);
             for spot in crowded.into_iter().filter(|_| rules.is_entity(cap.each)) {
-                let (helpers, mut closes) = (cap.reach.around(spot, &board) & seen, <Layers>::default());
+                let (helpers, mut closes) =
+                    (cap.reach.around(spot, &board) & seen, <Layers>::default());
                 closes[cap.each] = Cells::of(spot);
                 let first = helpers.first().and_then(|cell| {
-                    Some((cap.sees().iter().find(|&piece| board.cells_of(piece).contains(cell))?, cell))
+                    Some((
+                        cap.sees().iter().find(|&piece| board.cells_of(piece).contains(cell))?,
+                        cell,
+                    ))
                 });
                 blockers.extend(first.map(|(piece, cell)| Blocker {
                     piece,

@@ -65,7 +65,8 @@ impl<'a, const N: usize> Position<'a, N> {
     pub fn for_each_lack(&self, mut visit: impl FnMut(Lack<'a>)) {
         for need in self.rules.needs.iter() {
             let (seen, spots) = (self.seen(need), self.spots(need));
-            let served = if need.count == 1 { need.reach.seeing(seen, self.board) } else { Cells::NONE };
+            let served =
+                if need.count == 1 { need.reach.seeing(seen, self.board) } else { Cells::NONE };
             for cell in self.holders(need) - served {
                 let around = need.reach.around(cell, self.board);
                 let has = if need.count == 1 {

@@ -3,6 +3,7 @@
 
 use crate::board::{Cell, Cells, Unit};
 use crate::solver::{Arg, Lack, Mention, Position, Reason};
+use crate::sorting::sort;
 
 /// Whether `unit` has as many open cells as missing entities.
 #[inline]
@@ -80,7 +81,7 @@ impl<'a> Proof<'a> {
                 Self::Needed(lack) => Some(Mention::Piece(lack.need.each, lack.cell)),
             });
         }
-        mentions.sort_unstable();
+        sort(&mut mentions);
         mentions.dedup();
         Reason { args, ..reason }.with("mentions", Arg::Mentions(mentions))
     }

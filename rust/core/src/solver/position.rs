@@ -240,8 +240,11 @@ impl<'a, const N: usize> Position<'a, N> {
         for cap in self.rules.caps.iter().filter(|cap| cap.is_direct()) {
             let (binding, counted) = (self.binding(cap), self.seen(cap));
             let (is_counted, is_holder) = (cap.entities.contains(entity), cap.each == entity);
-            let watchers =
-                if is_counted { cap.reach.around_back(cell, self.board) & binding } else { Cells::NONE };
+            let watchers = if is_counted {
+                cap.reach.around_back(cell, self.board) & binding
+            } else {
+                Cells::NONE
+            };
             let near = watchers & self.subjects(cap);
             let own = if is_holder { Cells::of(cell) & binding } else { Cells::NONE };
             let would_be = if self.rules.is_entity(cap.each) {
@@ -251,10 +254,13 @@ impl<'a, const N: usize> Position<'a, N> {
             };
             for holder in near | own | would_be {
                 let around = cap.reach.around(holder, self.board);
-                let seen =
-                    (around & (counted | if is_counted { Cells::of(cell) } else { Cells::NONE })).len();
+                let seen = (around
+                    & (counted | if is_counted { Cells::of(cell) } else { Cells::NONE }))
+                .len();
                 if (near | own).contains(holder) && seen >= cap.count {
-                    cap.entities.iter().for_each(|other| closed[other] |= around - counted - Cells::of(cell));
+                    cap.entities
+                        .iter()
+                        .for_each(|other| closed[other] |= around - counted - Cells::of(cell));
                 } else if seen > cap.count {
                     closed[cap.each] |= Cells::of(holder);
                 }

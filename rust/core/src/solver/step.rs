@@ -4,6 +4,7 @@ use super::{Arg, Mention, Position, Reason, Sink, techniques};
 use crate::board::{Board, Cell, Cells, Grid, MAX_SIDE, PLAIN, Piece, Unit};
 use crate::identity::Canonical;
 use crate::rules::{Rules, Technique};
+use crate::sorting::{sort, sort_by, sort_by_key};
 
 #[derive(Clone, Debug)]
 pub struct Step {
@@ -77,7 +78,7 @@ impl Step {
         for ((_, arg), (_, more)) in self.reason.args.iter_mut().zip(&other.reason.args) {
             if let (Arg::Mentions(mentions), Arg::Mentions(more)) = (arg, more) {
                 mentions.extend(more);
-                mentions.sort_unstable();
+                sort(mentions);
                 mentions.dedup();
             }
         }
@@ -121,12 +122,12 @@ impl Step {
                 Arg::Unit(old) => *old = unit(*old),
                 Arg::Units(units) => {
                     units.iter_mut().for_each(|old| *old = unit(*old));
-                    units.sort_unstable();
+                    sort(units);
                 }
                 Arg::Count(_) => {}
                 Arg::Blocks(blocks) => {
                     blocks.iter_mut().for_each(|block| *block = cells(*block));
-                    blocks.sort_by_key(|block| block.first());
+                    sort_by_key(blocks, |block| block.first());
                 }
                 Arg::Mentions(mentions) => {
                     for mention in mentions.iter_mut() {
@@ -140,7 +141,7 @@ impl Step {
                             Mention::Unit(old) => Mention::Unit(unit(old)),
                         };
                     }
-                    mentions.sort_unstable();
+                    sort(mentions);
                 }
             }
         }
@@ -196,7 +197,7 @@ impl Sink for Recorder {
 pub(super) fn record<const N: usize>(technique: Technique, position: &Position<N>) -> Vec<Step> {
     let mut recorder = Recorder { technique, steps: Vec::new() };
     techniques::find(technique, position, &mut recorder);
-    recorder.steps.sort_by(|a, b| a.reason.sources.into_iter().cmp(b.reason.sources));
+    sort_by(&mut recorder.steps, |a, b| a.reason.sources.into_iter().cmp(b.reason.sources));
     recorder.steps
 }
 

@@ -5,6 +5,7 @@ use super::tracer::Tracer;
 use crate::board::{Board, Cells};
 use crate::identity::Canonical;
 use crate::rules::Rules;
+use crate::sorting::sort;
 
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
@@ -90,7 +91,7 @@ impl Trace {
             step.needs
                 .iter_mut()
                 .for_each(|need| *need = kept.partition_point(|&index| index < homes[*need]));
-            step.needs.sort_unstable();
+            sort(&mut step.needs);
             step.needs.dedup();
             step
         };

@@ -141,7 +141,11 @@ impl<'a> Tracer<'a> {
             step.reason.usage = mentions.iter().find_map(|mention| {
                 let &Mention::Piece(piece, from) = mention else { return None };
                 rules.entities().find_map(|entity| {
-                    rules.usage_between((piece, Cells::of(from)), (entity, cells), self.position.board)
+                    rules.usage_between(
+                        (piece, Cells::of(from)),
+                        (entity, cells),
+                        self.position.board,
+                    )
                 })
             });
             step.reason.key = "empty.blocked";

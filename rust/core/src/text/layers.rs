@@ -127,7 +127,8 @@ impl RuleSet {
         let (found, form) = (layers.len(), names.join(":"));
         if found > names.len() {
             return fault(match names.len() {
-                1 => "the text has a layer after \":\", but these rules have no regions or terrain".into(),
+                1 => "the text has a layer after \":\", but these rules have no regions or terrain"
+                    .into(),
                 count => format!("the text has more than {count} layers; these rules take {form}"),
             });
         }
@@ -140,7 +141,9 @@ impl RuleSet {
         }
         let (rules, mut board) = match &layers[..] {
             [cells, map] if self.has_regions() => self.read_cells_and_map(cells, map)?,
-            _ if self.has_regions() => self.read_one_layer(&layers[0], puzzle.map(|both| both.0))?,
+            _ if self.has_regions() => {
+                self.read_one_layer(&layers[0], puzzle.map(|both| both.0))?
+            }
             _ => self.read_cells_alone(&layers[0])?,
         };
         match (terrain, puzzle) {
@@ -154,7 +157,8 @@ impl RuleSet {
     }
 
     fn read_cells_and_map(&self, cells: &str, map: &str) -> Result<(Laid<'_>, Board)> {
-        let (rules, board) = (self.with_map(&layer(map, "regions")?)?, self.read_cells_alone(cells)?);
+        let (rules, board) =
+            (self.with_map(&layer(map, "regions")?)?, self.read_cells_alone(cells)?);
         let (side, other) = (board.0.grid.side, rules.grid.side);
         if side != other {
             return fault(format!("the cells are {side}×{side}, but the regions {other}×{other}"));

@@ -6,6 +6,7 @@ use super::layers::{is_border, items};
 use super::{Findings, Found, Holds};
 use crate::board::MAX_SIDE;
 use crate::rules::RuleSet;
+use crate::sorting::sort;
 
 const FIELD_SEPARATORS: &str = ",;|\"'";
 /// So many lines in a row that look like rows are a damaged grid, and fewer are a title.
@@ -132,8 +133,10 @@ impl RuleSet {
             layers[0].contains('.') && self.read_layers(&layers.join(":"), None).is_ok()
         };
         if let Some(layers) = fields.windows(self.layers().len().max(2)).find(are_layers) {
-            let (before, after) =
-                (text.split_once(layers[0])?.0.into(), text.rsplit_once(layers[layers.len() - 1])?.1.into());
+            let (before, after) = (
+                text.split_once(layers[0])?.0.into(),
+                text.rsplit_once(layers[layers.len() - 1])?.1.into(),
+            );
             return Some(Found {
                 line,
                 last_line: line,
@@ -190,7 +193,7 @@ fn report_loose(mut lines: Vec<Line>, findings: &mut Findings) {
     while lines.len() >= FEWEST_ROWS {
         let mut widths: Vec<_> =
             lines.iter().take(MAX_SIDE).map(|&(_, line)| width(line)).collect();
-        widths.sort_unstable();
+        sort(&mut widths);
         let side = widths[widths.len() / 2];
         let is_title = lines[0].1.trim().contains(' ') && !lines[1].1.trim().contains(' ');
         let length = if is_title {

@@ -59,7 +59,12 @@ impl RuleSet {
     }
 
     /// Another board of `puzzle`, which `rules` are for. It need not repeat the regions or the terrain.
-    pub fn read_beside(&self, rules: &Rules, puzzle: &Board, text: &str) -> Result<Board, TextError> {
+    pub fn read_beside(
+        &self,
+        rules: &Rules,
+        puzzle: &Board,
+        text: &str,
+    ) -> Result<Board, TextError> {
         if !self.is_layered() {
             return rules.read_boxed(text);
         }

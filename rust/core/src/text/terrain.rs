@@ -30,7 +30,8 @@ impl RuleSet {
         }
         let symbols = Symbols::new(&self.file.pieces, rules.terrain());
         for (&cell, item) in rules.grid.cells.iter().zip(items) {
-            match if let &[byte] = item.as_bytes() { symbols.0[usize::from(byte)] } else { UNKNOWN } {
+            match if let &[byte] = item.as_bytes() { symbols.0[usize::from(byte)] } else { UNKNOWN }
+            {
                 OPEN => {}
                 MARKED | UNKNOWN => {
                     let known = self.terrain_legend();

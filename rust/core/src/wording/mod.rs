@@ -7,6 +7,7 @@ use pawdoku_base::catalogue::{Catalogue, Phrase};
 use crate::board::{Cell, Cells, IndexSet, Piece, Unit, UnitKind};
 use crate::rules::{Rules, Technique};
 use crate::solver::{Arg, Mention, Step};
+use crate::sorting::sort;
 
 /// One rule set in one language.
 #[derive(Clone, Copy)]
@@ -73,7 +74,7 @@ impl<'a> Wording<'a> {
                 step.placements[entity].into_iter().map(move |place| (place, entity))
             })
             .collect();
-        placements.sort_unstable();
+        sort(&mut placements);
         let placement = |(place, entity)| {
             Phrase::message("placement", [("entity", self.piece(entity)), ("cell", cell(place))])
         };

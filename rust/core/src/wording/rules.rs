@@ -41,13 +41,17 @@ impl<'a> Wording<'a> {
             let has_corners = looks(|reach| matches!(reach, ReachName::Diagonal | ReachName::King));
             let has_free_ray = looks(ReachName::is_ray);
             let remarks = [
-                ("remark.orthogonal", looks(|reach| reach == ReachName::Orthogonal) && !has_corners),
+                (
+                    "remark.orthogonal",
+                    looks(|reach| reach == ReachName::Orthogonal) && !has_corners,
+                ),
                 ("remark.ray", has_free_ray && !has_explained_rays),
             ];
             // Beside blocked rays, each free one must say so.
             has_explained_rays |= has_free_ray && self.rules.blockers().is_empty();
             let mut parts = vec![self.rule(rule)];
-            parts.extend(remarks.iter().filter(|(_, fits)| *fits).map(|(key, _)| self.say(key, [])));
+            parts
+                .extend(remarks.iter().filter(|(_, fits)| *fits).map(|(key, _)| self.say(key, [])));
             let pieces = [("each", self.pieces(rule.each)), ("sees", self.pieces(rule.main.sees))];
             let sharing =
                 self.rules.allows_sharing(rule).then(|| self.say("remark.shared", pieces));
@@ -83,7 +87,8 @@ impl<'a> Wording<'a> {
         self.join(parts.iter().map(String::as_str))
     }
 
-    pub(super) fn rule(self, rule: &'a Rule) -> String {
+    /// One rule, without remarks.
+    pub fn rule(self, rule: &'a Rule) -> String {
         if let Some(text) = rule.text.as_ref().filter(|text| !text.is_empty()) {
             return self.catalogue.text(text).to_owned();
         }
@@ -129,7 +134,10 @@ impl<'a> Wording<'a> {
         if parts.is_empty() {
             let offsets = clause.offsets.iter().copied().filter(|&offset| offset != HERE);
             parts.extend(clause.offsets.contains(&HERE).then(|| named(here)));
-            parts.push(Phrase::message("reach.offsets", [("offsets", offsets.map(offset).collect())]));
+            parts.push(Phrase::message(
+                "reach.offsets",
+                [("offsets", offsets.map(offset).collect())],
+            ));
         }
         let union = match parts.len() {
             1 => parts.remove(0),
@@ -138,12 +146,19 @@ impl<'a> Wording<'a> {
         if clause.blocked_by.is_empty() {
             return union;
         }
-        Phrase::message("reach.blocked", [("reach", union), ("blockers", self.pieces(clause.blocked_by))])
+        Phrase::message(
+            "reach.blocked",
+            [("reach", union), ("blockers", self.pieces(clause.blocked_by))],
+        )
     }
 
     /// A list of offsets is too long for a step.
     pub(super) fn short_reach(self, holder: Piece, clause: &Clause) -> Phrase<'a> {
-        if clause.reaches.is_empty() { Phrase::message("reach.own", []) } else { self.reach(holder, clause) }
+        if clause.reaches.is_empty() {
+            Phrase::message("reach.own", [])
+        } else {
+            self.reach(holder, clause)
+        }
     }
 
     /// That a piece would break one side of a clause, in a message of the family `start`.
@@ -164,7 +179,8 @@ impl<'a> Wording<'a> {
     pub(super) fn lapses(self, usage: &Usage) -> Option<Lapses<'a>> {
         let used = self.rules.rule_of(usage)?;
         let (excuse, failed) = (usage.unless.as_deref()?, used.failed?);
-        let mut both = [self.lapse("lapse", usage, used.clause), self.lapse("lapse", excuse, failed)];
+        let mut both =
+            [self.lapse("lapse", usage, used.clause), self.lapse("lapse", excuse, failed)];
         // In the order of the rule's own sentence.
         if !std::ptr::eq(used.clause, &self.rules.file.rules[used.index].main) {
             both.reverse();

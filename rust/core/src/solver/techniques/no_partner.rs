@@ -79,12 +79,14 @@ fn rule_out_holders<const N: usize>(position: &Position<N>, bound: &Bound, sink:
 /// Around a piece that sees all that `cap` allows, one more needs the exception.
 fn rule_out_counted<const N: usize>(position: &Position<N>, cap: &Bound, sink: &mut impl Sink) {
     let (board, spots) = (position.board, position.spots(cap));
-    let full = position.subjects(cap) & cap.reach.seeing_at_least(cap.count, position.seen(cap), board);
+    let full =
+        position.subjects(cap) & cap.reach.seeing_at_least(cap.count, position.seen(cap), board);
     for holder in full & cap.reach.seeing(spots, board) {
         for entity in cap.entities.iter() {
             let near = cap.reach.around(holder, board) & spots & position.candidates[entity];
-            let is_lost =
-                |&cell: &Cell| cap.parts().all(|part| would_lose(position, part, holder, (entity, cell)));
+            let is_lost = |&cell: &Cell| {
+                cap.parts().all(|part| would_lose(position, part, holder, (entity, cell)))
+            };
             sink.eliminate_each(entity, near.into_iter().filter(is_lost).collect(), 1, |_| {
                 let sources = cap.parts().map(|part| part.reach.around(holder, board)).collect();
                 Reason::new("no_partner.limit", sources)

@@ -134,9 +134,11 @@ fn why<const N: usize>(
         }
     });
     let between = demand.entities.iter().find_map(|entity| {
-        position
-            .rules
-            .usage_between((entity, demand.cells & position.candidates[entity]), (other, targets), position.board)
+        position.rules.usage_between(
+            (entity, demand.cells & position.candidates[entity]),
+            (other, targets),
+            position.board,
+        )
     });
     // A piece's own rule gives the sentence its reach.
     Reason {

@@ -55,7 +55,11 @@ fn squeeze<const N: usize>(
                     .ruling_out([entity], area - open)
                     .counting(area & position.placed[entity]);
                 Reason {
-                    usage: position.rules.usage_between((entity, open), (entity, open), position.board),
+                    usage: position.rules.usage_between(
+                        (entity, open),
+                        (entity, open),
+                        position.board,
+                    ),
                     ..reason
                 }
             });

@@ -1,0 +1,125 @@
+"""A rule idea, tried: whether it makes a game, and which changes help."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from pawdoku.analysis.lines import share_list
+from pawdoku.analysis.records import RuleCheck
+from pawdoku.analysis.rule_check.advice import Adviser, percent
+from pawdoku.analysis.rule_check.conflicts import smallest_conflicts
+from pawdoku.analysis.rule_check.trials import LONG, Bench, Trial
+from pawdoku.grading.limits import Limits
+from pawdoku.records import MAX_CASES, MAX_NOTES, TIERS
+from pawdoku.rules import Rules, RulesLike
+from pawdoku.support.english import counted, listing
+from pawdoku.support.options import thread_count
+
+
+def check_rules(
+    rules: RulesLike,
+    *,
+    max_notes: int = MAX_NOTES,
+    max_cases: int = MAX_CASES,
+    threads: int | None = None,
+) -> RuleCheck:
+    """Whether the rules make a good game, and what to change; see `docs/analysis.md` for the keys."""
+    rules, bench = Rules.load(rules), Bench(Limits.of(max_notes, max_cases), thread_count(threads))
+    exists = rules._game.fit(None)[0]
+    usual = Trial(bench.limits) if exists is False else bench.trial(rules, attempts=LONG)
+    by_tier = {tier: _tier_trial(rules, bench, tier) for tier in TIERS if usual.rows}
+    found, adviser = _measured(rules, usual, by_tier), Adviser(rules, bench, usual)
+    planted = usual.attempts - usual.counters["impossible"] - usual.counters["nothing_planted"]
+    if not exists and not planted:
+        conflicts = smallest_conflicts(rules)
+        found["obeyable"] = False if conflicts else exists
+        found["conflicts"] = [[index + 1 for index in one.indices] for one in conflicts]
+        found["advice"] += adviser.on_no_board(conflicts)
+        return found
+    for clue, symbol in rules.clues.items():
+        if any(trial.shows(symbol) for trial in [usual, *by_tier.values()]):
+            continue
+        if not rules._game.fit(clue)[0] and (conflicts := smallest_conflicts(rules, clue)):
+            found["clues_that_fit_nowhere"].append(clue)
+            found["advice"] += adviser.on_homeless_clue(clue, conflicts)
+        elif usual.rows:
+            found["advice"] += adviser.on_idle_clue(clue)
+        else:
+            continue
+        found["clues_that_never_matter"].append(clue)
+    found["advice"] += [*adviser.on_yield(), *adviser.on_duplicates()]
+    found["advice"] += adviser.on_tiers(by_tier, found["tiers"])
+    return found
+
+
+def _tier_trial(rules: Rules, bench: Bench, tier: str) -> Trial:
+    trial = bench.trial(rules, tier)
+    return trial if trial.rows or trial.refusal else bench.trial(rules, tier, LONG)
+
+
+def _measured(rules: Rules, usual: Trial, by_tier: dict[str, Trial]) -> RuleCheck:
+    trials, tiers = [usual, *by_tier.values()], [row["tier"] for row in usual.rows]
+    counts = [
+        pl.Series([row.get(name) for row in usual.rows], dtype=pl.Int64)
+        for name in ("clues", "givens")
+    ]
+    clues, givens = ([own.quantile(share) for share in (0.1, 0.5, 0.9)] for own in counts)
+    return {
+        "name": rules.name,
+        "obeyable": True,
+        "conflicts": [],
+        "attempts": usual.attempts,
+        "puzzles": len(usual.rows),
+        "yield": usual.fair_yield,
+        "pack_yield": usual.pack_yield,
+        "duplicate_rate": usual.duplicate_rate,
+        "tiers": {tier: tiers.count(tier) / max(len(tiers), 1) for tier in TIERS},
+        "tiers_reached": [tier for tier, trial in by_tier.items() if trial.rows or tier in tiers],
+        "over_limits": {
+            tier: {column: trial.share_over(column) for column in ("notes", "cases")}
+            for tier, trial in by_tier.items()
+            if trial.rows
+        },
+        "clues": clues,
+        "givens": givens,
+        "techniques_never_needed": [
+            name for name in rules.techniques if tiers and not any(one.uses(name) for one in trials)
+        ],
+        "clues_that_never_matter": [],
+        "clues_that_fit_nowhere": [],
+        "advice": [],
+    }
+
+
+def check_lines(found: RuleCheck) -> Iterator[str]:
+    obeyable = {
+        True: "yes",
+        False: "no, none exists",
+        None: "none was found within the search limit",
+    }
+    yield f"Some board obeys the rules: {obeyable[found['obeyable']]}"
+    fair = round(found["yield"] * found["attempts"])
+    if found["attempts"]:
+        attempts = counted(found["attempts"], "attempt")
+        yield f"Yield: {fair:,} of {attempts} gave a fair puzzle ({found['yield']:.1%})"
+    if found["puzzles"]:
+        yield f"Yield within a pack's limits: {found['pack_yield']:.1%}"
+        yield f"Duplicates among them: {found['duplicate_rate']:.1%}"
+        yield f"Tiers reached: {listing(found['tiers_reached'])} (unasked: {share_list(found['tiers'])})"
+        over = [
+            f"{percent(share)} of {tier} by {column}"
+            for tier, shares in found["over_limits"].items()
+            for column, share in shares.items()
+            if share
+        ]
+        yield f"Over a pack's limits: {listing(over) or 'none'}"
+        for name, (low, median, high) in {
+            "clues": found["clues"],
+            "givens": found["givens"],
+        }.items():
+            yield f"Typical {name}: {low:g} to {high:g}, median {median:g}"
+        yield f"Techniques never needed: {listing(found['techniques_never_needed']) or 'none'}"
+        yield f"Clues that never matter: {listing(found['clues_that_never_matter']) or 'none'}"
+    yield from ["", "What to change:", *(f"- {line}" for line in found["advice"] or ["Nothing."])]

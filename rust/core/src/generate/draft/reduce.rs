@@ -1,0 +1,114 @@
+//! Takes away the clues and givens that a draft can do without.
+
+use super::{Draft, Shown};
+use crate::board::{Cells, IndexSet};
+use crate::generate::Work;
+use crate::search;
+use crate::solver::Position;
+
+impl<const N: usize> Draft<'_, N> {
+    /// Removes pieces until none can go, or an asked minimum is reached.
+    pub fn reduce(&mut self, work: &mut Work) {
+        loop {
+            let before = self.shown.len();
+            for index in (0..before).rev() {
+                if self.is_spare(index, work) {
+                    self.forget(index);
+                }
+            }
+            // Otherwise a removal can free a piece that was needed before it.
+            if self.plan.is_monotone || (self.shown.len() == before && !self.drop_groups(work)) {
+                return;
+            }
+        }
+    }
+
+    /// Clues that need each other, such as the halves of a domino, can only go together.
+    fn drop_groups(&mut self, work: &mut Work) -> bool {
+        let (rules, plan, before) = (self.rules, self.plan, self.shown.len());
+        let needs = || {
+            rules
+                .needs
+                .iter()
+                .filter(|need| rules.clues().contains(&need.each) && !need.drawn.is_empty())
+        };
+        let needed: IndexSet = needs().flat_map(|need| need.drawn.iter()).collect();
+        for first in rules.clues().filter(|&clue| needed.contains(clue)) {
+            for cell in self.board.cells_of(first) {
+                let (mut full, mut gone) = (self.full.clone(), Cells::NONE);
+                let mut next = full.cells_of(first).contains(cell).then_some((first, cell));
+                while let Some((clue, cell)) = next {
+                    full.take(clue, Cells::of(cell));
+                    gone |= Cells::of(cell);
+                    next = needs()
+                        .find_map(|need| Some((need.each, need.breakers_on(&full).first()?)));
+                }
+                let mut board = self.board.clone();
+                rules.clues().for_each(|clue| board.take(clue, gone & board.cells_of(clue)));
+                if gone.len() > 1
+                    && self.clues - gone.len() >= *plan.clues.start()
+                    && rules.is_solution(&full)
+                    && plan.gate.solve(&mut Position::<N>::new(rules, &board), &mut work.passes)
+                {
+                    (self.board, self.full, self.clues) = (board, full, self.clues - gone.len());
+                    self.shown.retain(|shown| !gone.contains(shown.cell));
+                }
+            }
+        }
+        self.shown.len() < before
+    }
+
+    fn is_spare(&mut self, index: usize, work: &mut Work) -> bool {
+        let (rules, plan) = (self.rules, self.plan);
+        let Shown { piece, cell, .. } = self.shown[index];
+        let range = if rules.is_entity(piece) { &plan.givens } else { &plan.clues };
+        if *self.count_of(piece) <= *range.start() {
+            return false;
+        }
+        self.take(piece, cell);
+        let spare = (!plan.counts_clues || rules.is_solution(&self.full))
+            && self.solves_without(&self.shown[index], work);
+        self.put(piece, cell);
+        spare
+    }
+
+    /// Whether the techniques solve the board, from which `removed` has just been taken.
+    fn solves_without(&self, removed: &Shown<N>, work: &mut Work) -> bool {
+        let (rules, plan) = (self.rules, self.plan);
+        let mut position = Position::resume(rules, &self.board, &removed.known_before);
+        if self.rivals.any_within(&position.candidates) {
+            return false;
+        }
+        if plan.search_is_cheaper && !plan.cheap_gate.solve(&mut position, &mut work.passes) {
+            let mut possible: [Cells; N] =
+                std::array::from_fn(|entity| position.candidates[entity] | position.placed[entity]);
+            let mut wanted = 2;
+            if rules.is_entity(removed.piece) {
+                // With the given the solution was unique, so any other one differs here.
+                possible[removed.piece] -= Cells::of(removed.cell);
+                wanted = 1;
+            }
+            if search::finds(rules, &self.board, possible, wanted, &mut work.nodes) {
+                return false;
+            }
+        }
+        plan.gate.solve(&mut position, &mut work.passes)
+    }
+
+    /// Drops the latest givens and clues that are over the asked limits, where no rule needs them.
+    pub fn trim(&mut self) {
+        for index in (0..self.shown.len()).rev() {
+            let Shown { piece, cell, .. } = self.shown[index];
+            let range =
+                if self.rules.is_entity(piece) { &self.plan.givens } else { &self.plan.clues };
+            if *self.count_of(piece) > *range.end() {
+                self.take(piece, cell);
+                let is_needed = !self.rules.is_solution(&self.full);
+                self.put(piece, cell);
+                if !is_needed {
+                    self.forget(index);
+                }
+            }
+        }
+    }
+}
