@@ -21,8 +21,9 @@ if TYPE_CHECKING:
     from pawdoku.playtests.calibration import calibrate
     from pawdoku.playtests.dealing import playtest
     from pawdoku.puzzle import Puzzle
+    from pawdoku.rendering.editor import write_editor
     from pawdoku.rules import Rules
-    from pawdoku.steps import BrokenRule, Hint, Step
+    from pawdoku.steps import BrokenRule, Hint, Repair, Step
 
 # Each name is imported on first use, so that a program pays only for the libraries that it needs.
 _HOMES = {
@@ -42,8 +43,9 @@ _HOMES = {
     "playtests.calibration": "calibrate",
     "playtests.dealing": "playtest",
     "puzzle": "Puzzle",
+    "rendering.editor": "write_editor",
     "rules": "Rules",
-    "steps": "BrokenRule Hint Step",
+    "steps": "BrokenRule Hint Repair Step",
 }
 
 __all__ = [
@@ -56,6 +58,7 @@ __all__ = [
     "PawdokuError",
     "Puzzle",
     "PuzzleError",
+    "Repair",
     "RuleError",
     "Rules",
     "Step",
@@ -75,6 +78,7 @@ __all__ = [
     "playtest",
     "scan_corpus",
     "verify",
+    "write_editor",
     "write_engine",
     "write_table",
 ]

@@ -14,7 +14,7 @@ from pawdoku.grading.boards import MARKED, board_text, symbols_by_code
 from pawdoku.records import Result
 from pawdoku.rendering.svg import board_svg, step_svg
 from pawdoku.rules import Messages, Rules, RulesLike
-from pawdoku.steps import BrokenRule, Hint, Step, step_from
+from pawdoku.steps import BrokenRule, Hint, Repair, Step, step_from
 from pawdoku.support.options import whole_number
 
 
@@ -52,6 +52,15 @@ class Puzzle:
         """The solution, or None unless there is exactly one."""
         return self.grade()["solution"]
 
+    def solutions(self, limit: int = 2) -> list[str]:
+        """Up to `limit` solutions. Raises PuzzleError if the search reaches its node limit."""
+        limit = whole_number("limit", limit, 1)
+        return list(self.rules._game.call("solutions", puzzle=self.text, limit=limit))
+
+    def repairs(self) -> list[Repair]:
+        """The changes of one cell that make it fair, in the order of the cells; none if it is."""
+        return [Repair(**found) for found in self.rules._game.call("repairs", puzzle=self.text)]
+
     def steps(self, *, only_needed: bool = False) -> list[Step]:
         """The techniques' steps, to the end or to where they stall.
 
@@ -63,7 +72,7 @@ class Puzzle:
         """The easiest next entity or empty mark from the player's `board`, or a mistake on it."""
         hint = self.rules._game.hint(self.text, self._position(board))
         steps = tuple(map(step_from, hint["steps"]))
-        return Hint(hint["kind"], hint["text"], hint["cell"], hint["entity"], steps)
+        return Hint(hint["kind"], hint["text"], hint["cell"], hint["entity"], steps, hint["look"])
 
     def check(self, board: str | NDArray[Any] | None = None) -> list[BrokenRule]:
         """The rules that the pieces on the player's `board` already break."""

@@ -22,6 +22,11 @@ class Piece(TypedDict):
     """The rays along which its rules look."""
 
 
+class Lesson(TypedDict):
+    title: str
+    text: str
+
+
 class Description(TypedDict):
     name: str
     title: str
@@ -39,6 +44,7 @@ class Description(TypedDict):
     language: str
     untranslated: list[str]
     techniques: list[str]
+    lessons: dict[str, Lesson]
     fingerprint: str
     pack_format: int
     """The oldest format of packs and levels that holds these rules."""
@@ -84,6 +90,7 @@ class StoredStep(TypedDict):
 class StoredHint(TypedDict):
     kind: str
     text: str
+    look: str
     cell: int | None
     entity: str | None
     steps: list[StoredStep]
@@ -111,6 +118,8 @@ class Level(TypedDict):
     basis: str
     why: str
     seconds: float | None
+    teaches: NotRequired[str | None]
+    """Under the teaching curve: the technique that it introduces."""
     puzzle: str
     solution: str
     grade: dict[str, Any]

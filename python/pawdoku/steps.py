@@ -1,11 +1,11 @@
-"""Steps, hints and broken rules as data."""
+"""Steps, hints, broken rules and repairs as data."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from typing import Any
 
-from pawdoku.records import StoredStep
+from pawdoku.records import Result, StoredStep
 from pawdoku.rules import Rules
 
 
@@ -55,6 +55,8 @@ class Hint:
     entity: str | None = None
     steps: tuple[Step, ...] = ()
     """For "place" and "empty": the reasoning, ending in the step that writes `cell`."""
+    look: str = ""
+    """Where to look, without the move."""
 
     def __str__(self) -> str:
         return self.text
@@ -63,11 +65,30 @@ class Hint:
 @dataclass(frozen=True)
 class BrokenRule:
     kind: str
-    """One of "repeated", "too_many" and "too_few"."""
+    """One of "repeated", "too_many", "too_few" and "no_room"."""
     rule: int
     """Its place in `Rules.sentences`: 0 for the units, and the rule file's from 1."""
     cells: tuple[int, ...]
     text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Repair:
+    """A change to one cell, and the fair puzzle that it gives."""
+
+    kind: str
+    """One of "add", "remove", "replace", "terrain" and "region"."""
+    cell: int
+    text: str
+    grade: Result
+    """That puzzle's row of results, with effort."""
+
+    @property
+    def puzzle(self) -> str:
+        return self.grade["puzzle"]
 
     def __str__(self) -> str:
         return self.text

@@ -22,6 +22,10 @@ Seed = Annotated[int | None, typer.Option(help="Repeats a run; drawn and reporte
 Side = Annotated[
     str | None, typer.Option(metavar="MIN..MAX", help="Board sizes, for rules without boxes.")
 ]
+Symmetry = Annotated[
+    str | None,
+    typer.Option(help="half-turn, quarter-turn, mirror or diagonal: of clues, givens and regions."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Threads = Annotated[int | None, typer.Option(help="Default: every core.")]
 Column = Annotated[

@@ -15,6 +15,7 @@ from pawdoku.cli.common import (
     RulesArgument,
     Seed,
     Side,
+    Symmetry,
     Threads,
     app,
     deliver,
@@ -43,6 +44,14 @@ def generate(
     side: Side = None,
     clues: Annotated[str | None, typer.Option(metavar="MIN..MAX")] = None,
     givens: Annotated[str | None, typer.Option(metavar="MIN..MAX")] = None,
+    hardest: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The hardest technique of every puzzle.")
+    ] = None,
+    symmetry: Symmetry = None,
+    sketch: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="Puzzle text to keep; nothing is shown on its x cells."),
+    ] = None,
     effort: Effort = False,
     max_notes: Annotated[
         int | None, typer.Option(metavar="N", help="The most deductions to hold in the head.")
@@ -74,6 +83,9 @@ def generate(
         side=side,
         clues=clues,
         givens=givens,
+        hardest=hardest,
+        symmetry=symmetry,
+        sketch=sketch,
         effort=effort,
         max_notes=max_notes,
         max_cases=max_cases,

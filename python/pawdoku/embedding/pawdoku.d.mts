@@ -49,6 +49,11 @@ export interface GenerateOptions {
   effort?: boolean;
   max_notes?: number;
   max_cases?: number;
+  /** The name of every puzzle's hardest technique. */
+  hardest?: string;
+  symmetry?: "half-turn" | "quarter-turn" | "mirror" | "diagonal";
+  /** Puzzle text whose pieces and layers every puzzle keeps; nothing is shown on its x cells. */
+  sketch?: string;
   patience?: number;
 }
 
@@ -74,17 +79,27 @@ export interface Step {
 export interface Hint {
   kind: "place" | "empty" | "mistake" | "solved" | "stuck";
   text: string;
+  /** Where to look, without the move. */
+  look: string;
   cell: number | null;
   entity: string | null;
   steps: Step[];
 }
 
 export interface BrokenRule {
-  kind: "repeated" | "too_many" | "too_few";
+  kind: "repeated" | "too_many" | "too_few" | "no_room";
   /** Its place in `sentences`. */
   rule: number;
   cells: number[];
   text: string;
+}
+
+export interface Repair {
+  kind: "add" | "remove" | "replace" | "terrain" | "region";
+  cell: number;
+  text: string;
+  /** The puzzle after the change. */
+  grade: FairRow;
 }
 
 export interface Piece {
@@ -127,6 +142,8 @@ export interface Game {
   /** The keys of the messages that fall back to English. */
   untranslated: string[];
   techniques: string[];
+  /** For players: each technique, and "empty", in a sentence or two. */
+  lessons: Record<string, { title: string; text: string }>;
   fingerprint: string;
   /** The oldest format of packs that holds these rules. */
   pack_format: number;
@@ -137,6 +154,14 @@ export interface Game {
   steps(puzzle: string, options?: { only_needed?: boolean }): Step[];
   hint(puzzle: string, board?: Board): Hint;
   check(puzzle: string, board?: Board): BrokenRule[];
+  /** For each entity, the cells that the pieces and marks on the board leave open to it. */
+  candidates(puzzle: string, board?: Board): number[][];
+  /** Up to `limit`, which is 2 by default. */
+  solutions(puzzle: string, limit?: number): string[];
+  /** Every cell on which two solutions disagree. */
+  differences(puzzle: string): number[];
+  /** The changes of one cell that make an unfair puzzle fair. */
+  repairs(puzzle: string): Repair[];
   /** The puzz.link address of a Star Battle. */
   puzzlink(puzzle: string): string;
   messages(): Required<Messages>;

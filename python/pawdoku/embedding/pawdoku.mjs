@@ -59,6 +59,10 @@ export async function load(source = new URL("pawdoku.wasm", import.meta.url)) {
       steps: (puzzle, options) => ask("steps", { puzzle, ...options }),
       hint: (puzzle, board) => ask("hint", { puzzle, board: joined(board) }),
       check: (puzzle, board) => ask("check", { puzzle, board: joined(board) }),
+      candidates: (puzzle, board) => ask("candidates", { puzzle, board: joined(board) }),
+      solutions: (puzzle, limit) => ask("solutions", { puzzle, limit }),
+      differences: (puzzle) => ask("differences", { puzzle }),
+      repairs: (puzzle) => ask("repairs", { puzzle }),
       puzzlink: (puzzle) => ask("puzzlink", { puzzle }),
       messages: () => ask("messages"),
     };

@@ -14,6 +14,7 @@ import polars as pl
 from pawdoku import engine
 from pawdoku.errors import GenerationError
 from pawdoku.generation.executors import attempts_in_order
+from pawdoku.grading.boards import board_text
 from pawdoku.rules import Rules, RulesLike
 from pawdoku.support.options import (
     Range,
@@ -42,6 +43,9 @@ class GenerateOptions(TypedDict, total=False):
     effort: bool
     max_notes: int | None
     max_cases: int | None
+    hardest: str | None
+    symmetry: str | None
+    sketch: str | None
     seed: int | None
     threads: int | None
     patience: int
@@ -61,6 +65,9 @@ class Request:
     max_notes: int | None = None
     max_cases: int | None = None
     side: tuple[int, int] | None = None
+    hardest: str | None = None
+    symmetry: str | None = None
+    sketch: str | None = None
 
 
 class Run:
@@ -73,6 +80,7 @@ class Run:
         self.rules, self._options = Rules.load(rules), options
         self._threads = thread_count(options.get("threads"))
         patience = whole_number("patience", options.get("patience", engine.PATIENCE), 1)
+        sketch = options.get("sketch")
         self.request = Request(
             tier=tier_or_none(options.get("tier")),
             side=side_range(options.get("side")),
@@ -81,6 +89,9 @@ class Run:
             effort=bool(options.get("effort")),
             max_notes=limit_or_none("max_notes", options.get("max_notes"), 0),
             max_cases=limit_or_none("max_cases", options.get("max_cases"), 1),
+            hardest=options.get("hardest"),
+            symmetry=options.get("symmetry"),
+            sketch=None if sketch is None else board_text(self.rules, sketch),
             seed=seed_or_drawn(options.get("seed")),
         )
         self.engine = self.rules._game.generator(asdict(self.request), patience)

@@ -120,7 +120,7 @@ def _causes(side: int, cells: Sequence[str], step: Step) -> Text:
 
 
 def explanation(rules: Rules, row: Result, steps: Sequence[Step]) -> Iterator[RenderableType]:
-    """The puzzle, then the board after each round beside that round's steps."""
+    """The verdict, the puzzle, then the board after each round beside that round's steps."""
     about = rules._game.about
     pieces = (
         piece for piece in about["entities"] + about["clues"] if piece["label"] != piece["symbol"]
@@ -134,6 +134,10 @@ def explanation(rules: Rules, row: Result, steps: Sequence[Step]) -> Iterator[Re
     )
     cells = list(row["puzzle"])
     tightest, remark = _bottleneck(rules, steps)
+    yield plain(_verdict(row), "bold")
+    if row["status"] == "fair" and steps:
+        yield plain(remark)
+    yield Text()
     yield _beside(
         board(rules, cells, {}), [plain(about["title"], "bold"), *map(plain, rules.sentences), key]
     )
@@ -156,10 +160,6 @@ def explanation(rules: Rules, row: Result, steps: Sequence[Step]) -> Iterator[Re
         yield _beside(
             _round(rules, cells, [step for _, step in numbered]), [plain(heading, "bold"), *lines]
         )
-    yield Text()
-    yield plain(_verdict(row), "bold")
-    if row["status"] == "fair" and steps:
-        yield plain(remark)
 
 
 def _bottleneck(rules: Rules, steps: Sequence[Step]) -> tuple[int, str]:

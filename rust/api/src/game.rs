@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pawdoku_base::catalogue::Catalogue;
 use pawdoku_base::parallel::Watch;
-use pawdoku_base::rule_file::{BUILT_IN, RuleFile, Technique, json_to_rule_file, suggest};
+use pawdoku_base::rule_file::{BUILT_IN, RuleFile, json_to_rule_file, suggest};
 use serde_json::{Value, json};
 
 use crate::engine::with_engine;
@@ -33,6 +33,8 @@ macro_rules! with_puzzle {
 }
 pub(crate) use with_puzzle;
 
+const MAX_SOLUTIONS: u64 = 100_000;
+
 const CALLS: &[(&str, Call)] = &[
     ("describe", |game, _| Ok(game.describe())),
     ("messages", |game, _| Ok(game.catalogue().to_json(&game.file))),
@@ -56,6 +58,37 @@ const CALLS: &[(&str, Call)] = &[
         with_puzzle!(game, request, |core, set, puzzle| puzzle
             .check(board.as_deref())
             .map_err(at_fault)?)
+    }),
+    ("candidates", |game, request| {
+        let board = request.optional::<String>("board")?;
+        with_puzzle!(game, request, |core, set, puzzle| puzzle
+            .candidates(board.as_deref())
+            .map_err(at_fault)?)
+    }),
+    ("solutions", |game, request| {
+        let limit = request.optional("limit")?.unwrap_or(2);
+        if !(1..=MAX_SOLUTIONS).contains(&limit) {
+            return Err(Kind::Request.error(format!("limit: expected 1 to {MAX_SOLUTIONS}")));
+        }
+        with_puzzle!(game, request, |core, set, puzzle| puzzle
+            .solutions(limit)
+            .map_err(at_fault)?)
+    }),
+    ("differences", |game, request| {
+        with_puzzle!(game, request, |core, set, puzzle| puzzle.differences().map_err(at_fault)?)
+    }),
+    ("repairs", |game, request| {
+        let columns = rows::columns(true);
+        let repair = |kind: &str, cell: usize, text: String, graded| {
+            let grade = rows::to_json(&columns, &Ok(graded));
+            json!({"kind": kind, "cell": cell, "text": text, "grade": grade})
+        };
+        with_puzzle!(game, request, |core, set, puzzle| Value::from_iter(
+            puzzle
+                .repairs()
+                .into_iter()
+                .map(|one| repair(one.kind, one.cell, one.text, one.graded))
+        ))
     }),
     ("puzzlink", |game, request| {
         with_puzzle!(game, request, |core, set, puzzle| puzzle
@@ -129,11 +162,17 @@ impl Game {
 
     fn describe(&self) -> Value {
         let (file, catalogue) = (&self.file, self.catalogue());
-        let (labels, sentences, techniques) = with_engine!(&self.engine, |core, set| {
+        let (labels, sentences, techniques, lessons) = with_engine!(&self.engine, |core, set| {
             let rules = &set.usual();
             let wording = core::wording::Wording { rules, catalogue };
             let labels: Vec<_> = (0..file.pieces.len()).map(|piece| wording.label(piece)).collect();
-            (labels, wording.sentences(), rules.techniques().to_vec())
+            let techniques = Vec::from_iter(rules.techniques().iter().map(|one| one.name()));
+            let lessons = techniques.iter().chain(&["empty"]).map(|&name| {
+                let [title, text] = wording.lesson(name);
+                (name, json!({"title": title, "text": text}))
+            });
+            let lessons: Value = lessons.collect();
+            (labels, wording.sentences(), techniques, lessons)
         });
         let piece = |piece: usize| {
             let own = file.rules.iter().filter(|rule| rule.each.contains(piece));
@@ -162,7 +201,8 @@ impl Game {
             "sentences": sentences,
             "language": catalogue.language(),
             "untranslated": catalogue.missing().collect::<Value>(),
-            "techniques": techniques.into_iter().map(Technique::name).collect::<Value>(),
+            "techniques": techniques,
+            "lessons": lessons,
             "fingerprint": file.roles.fingerprint(),
             "pack_format": file.pack_format(),
             "rules": file.to_json(),

@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use pawdoku_base::generation::{Generator, Ledger, OptionError, Options, PATIENCE};
+use pawdoku_base::generation::{Generator, Ledger, OptionError, Options, PATIENCE, Pattern};
 use pawdoku_base::parallel::Watch;
-use pawdoku_base::rule_file::{MAX_SIDE, MIN_SIDE};
+use pawdoku_base::rule_file::{MAX_SIDE, MIN_SIDE, Technique, suggest};
 use serde_json::Value;
 
 use crate::{Engine, Error, Kind, Request, Result, rows};
@@ -26,6 +26,9 @@ pub fn start_generating(engine: &Engine, request: &mut Request) -> Result<(Gener
         effort: request.flag("effort")?,
         max_notes: request.optional("max_notes")?,
         max_cases: request.optional("max_cases")?,
+        hardest: named(request, "hardest", &Technique::NAMES)?.map(|place| Technique::ALL[place]),
+        symmetry: named(request, "symmetry", &Pattern::NAMES)?.map(|place| Pattern::ALL[place]),
+        sketch: request.optional("sketch")?,
     };
     let ledger = Ledger::new(request.optional("patience")?.unwrap_or(PATIENCE));
     request.finish()?;
@@ -34,6 +37,16 @@ pub fn start_generating(engine: &Engine, request: &mut Request) -> Result<(Gener
         OptionError::Tier(_) | OptionError::NoPuzzles(_) => Kind::Generation.error(error),
     })?;
     Ok((generator, ledger))
+}
+
+/// The place among `names` of the one that a field has.
+fn named(request: &mut Request, field: &'static str, names: &[&str]) -> Result<Option<usize>> {
+    let find = |name: String| {
+        let unknown =
+            || Kind::Request.error(format!("{field}: unknown {name:?}; {}", suggest(&name, names)));
+        names.iter().position(|&known| known == name).ok_or_else(unknown)
+    };
+    request.optional(field)?.map(find).transpose()
 }
 
 fn range(request: &mut Request, name: &'static str) -> Result<Option<RangeInclusive<u32>>> {

@@ -7,7 +7,7 @@ use crate::board::{Board, Cell, Cells, Piece, Unit};
 use crate::generate::plant_nodes;
 use crate::random::Random;
 use crate::rules::{Rules, sized};
-use crate::search::{DRAWING_COST, NotPlanted, plant};
+use crate::search::{DRAWING_COST, Leeway, NotPlanted, plant};
 use crate::wording::Wording;
 
 /// Short searches find a board sooner than a long one, which alone can prove that there is none.
@@ -55,7 +55,7 @@ pub fn fit(wording: Wording, clue: Option<Piece>) -> Fit {
 
 /// Whether one of `starts` can be completed.
 fn find_any(rules: &Rules, mut starts: Vec<Board>) -> Option<bool> {
-    let (random, drawn) = (&mut Random::new(0, 0), rules.cast.drawn().collect());
+    let (random, drawn) = (&mut Random::new(0, 0), &Leeway::of(rules.cast.drawn()));
     let rounds = SHORT_SEARCHES.div_ceil(starts.len());
     let budget = PROOF_NODES / if rules.remedies().is_empty() { 1 } else { DRAWING_COST };
     for round in 0..=rounds {

@@ -2,7 +2,7 @@
 
 use pawdoku_base::results::{Grade, Graded, Status};
 
-use crate::board::{Board, Cells};
+use crate::board::Board;
 use crate::effort;
 use crate::parallel::{Stopped, Watch};
 use crate::rules::{Rules, Technique, Tier, entities_of, sized};
@@ -45,8 +45,12 @@ pub(crate) fn play_rounds<'a, const N: usize>(
     (grade, position)
 }
 
+pub(crate) fn is_fair(rules: &Rules, board: &Board) -> bool {
+    sized!(rules, N => rules.is_solution(&play_rounds::<N>(rules, board, &mut 0).1.to_board()))
+}
+
 fn row(rules: &Rules, board: &Board, status: Status) -> Graded {
-    let givens = rules.entities().map(|entity| board.cells_of(entity)).collect::<Cells>().len();
+    let (clues, givens) = rules.count_shown(board);
     Graded {
         id: rules.canonical(board).id(),
         puzzle: rules.write_board(board),
@@ -54,7 +58,7 @@ fn row(rules: &Rules, board: &Board, status: Status) -> Graded {
         status,
         error: None,
         side: rules.grid.side as u32,
-        clues: board.filled().len() - givens,
+        clues,
         givens,
         grade: None,
         trial_depth: None,

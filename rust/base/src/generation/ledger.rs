@@ -21,6 +21,7 @@ pub enum Rejection {
     NothingPlanted,
     Stalled,
     TooEasy,
+    OtherHardest,
     TooFewClues,
     TooManyClues,
     TooManyGivens,
@@ -30,7 +31,7 @@ pub enum Rejection {
 }
 
 /// Each rejection's name and its meaning, in the order of the enum.
-const REJECTIONS: [(&str, &str); 10] = [
+const REJECTIONS: [(&str, &str); 11] = [
     ("impossible", "showed that no board obeys the rules"),
     ("nothing_planted", "found no board that obeys the rules within the search limit"),
     (
@@ -38,6 +39,7 @@ const REJECTIONS: [(&str, &str); 10] = [
         "could not be made solvable by the allowed techniques with the clues and givens available",
     ),
     ("too_easy", "came out easier than asked, or with nothing to solve"),
+    ("other_hardest", "had another hardest technique than asked"),
     ("too_few_clues", "had room for fewer clues than asked"),
     ("too_many_clues", "needed more clues than asked"),
     ("too_many_givens", "needed more givens than allowed"),

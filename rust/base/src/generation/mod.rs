@@ -1,6 +1,7 @@
 //! A run of the generator: what is asked, and its attempts taken in order.
 
 mod ledger;
+mod pattern;
 
 use std::ops::{Range, RangeInclusive};
 
@@ -8,8 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::parallel::{self, InOrder, Stopped, Watch};
 use crate::results::Graded;
-use crate::rule_file::Tier;
+use crate::rule_file::{Technique, Tier};
 pub use ledger::{GaveUp, Ledger, PATIENCE, Rejection};
+pub use pattern::Pattern;
 
 /// Rises with any change to the puzzles that a seed gives.
 pub const GENERATOR_VERSION: u32 = 3;
@@ -27,6 +29,10 @@ pub struct Options {
     pub effort: bool,
     pub max_notes: Option<u32>,
     pub max_cases: Option<u32>,
+    pub hardest: Option<Technique>,
+    pub symmetry: Option<Pattern>,
+    /// Puzzle text whose pieces and layers every puzzle keeps.
+    pub sketch: Option<String>,
 }
 
 /// The options ask for puzzles that cannot exist.

@@ -2,6 +2,7 @@
 
 mod cells;
 mod grid;
+mod orbits;
 mod unit;
 #[cfg_attr(feature = "plain", path = "lanes.rs")]
 #[cfg_attr(not(feature = "plain"), path = "rows.rs")]
@@ -9,6 +10,7 @@ pub(crate) mod vector;
 
 pub use cells::{Cell, CellMap, Cells};
 pub use grid::Grid;
+pub(crate) use orbits::Orbits;
 pub use pawdoku_base::indices::{IndexSet, MAX_PIECES, Offset, Piece};
 pub use unit::{Unit, UnitKind};
 pub use vector::MAX_SIDE;

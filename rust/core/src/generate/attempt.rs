@@ -8,7 +8,7 @@ use super::regions::{MAPS, Shapes};
 use super::reshape::{Scenery, reshape};
 use super::terrain::Patches;
 use super::{Rejection, Work};
-use crate::board::{Board, Cells, IndexSet, PLAIN};
+use crate::board::{Cells, PLAIN};
 use crate::effort;
 use crate::grade::{fair_row, play_rounds};
 use crate::parallel::Watch;
@@ -41,7 +41,8 @@ pub(super) fn is_difficult<const N: usize>(plan: &Plan) -> bool {
         let outcome = attempt::<N>(plan, 0, index, &mut Work::default());
         matches!(outcome, Err(NothingPlanted | Stalled | TooManyGivens))
     };
-    (*plan.clues.end() > 0 || !plan.rules.terrain().is_empty()) && (0..PROBES).all(stalls)
+    (*plan.clues.end() > 0 || !plan.rules.terrain().is_empty())
+        && (plan.asked.symmetry.is_some() || (0..PROBES).all(stalls))
 }
 
 pub(super) fn attempt<const N: usize>(
@@ -52,7 +53,8 @@ pub(super) fn attempt<const N: usize>(
 ) -> Result<Graded, Rejection> {
     // Each tier has streams of its own, or one seed would plant the same solutions for all three.
     let tier_streams = plan.asked.tier.map_or(0, |tier| (tier as u64 + 1) << 60);
-    let random = &mut Random::new(seed, index ^ tier_streams);
+    let own_streams = plan.asked.hardest.map_or(0, |technique| (technique as u64 + 1) << 52);
+    let random = &mut Random::new(seed, index ^ tier_streams ^ own_streams);
     let node_limit = if index % LONG_PLANT_EVERY == FIRST_LONG_PLANT {
         LONG_PLANT_NODES
     } else {
@@ -63,13 +65,14 @@ pub(super) fn attempt<const N: usize>(
     if plan.has_scenery() {
         return with_scenery::<N>(plan, takes_trouble, random, work);
     }
-    let clues = rules.clues().collect();
-    let mut draft =
-        match plant::<N>(rules, &Board::BLANK, clues, random, node_limit, &mut work.nodes) {
-            Ok(solution) => Draft::<N>::new(rules, plan, solution),
-            Err(NotPlanted::Impossible) => return Err(Rejection::Impossible),
-            Err(NotPlanted::NodeLimit) => return Err(Rejection::NothingPlanted),
-        };
+    let (start, leeway) = (&plan.design.kept, &plan.leeway);
+    let mut draft = match plant::<N>(rules, start, leeway, random, node_limit, &mut work.nodes) {
+        Ok(solution) => Draft::<N>::new(rules, plan, solution),
+        Err(NotPlanted::Impossible) if plan.design.asks_nothing() => {
+            return Err(Rejection::Impossible);
+        }
+        Err(_) => return Err(Rejection::NothingPlanted),
+    };
     draft.takes_trouble = takes_trouble;
     build(rules, plan, &mut draft, random, work)?;
     judge(rules, plan, &draft, work)
@@ -87,7 +90,7 @@ fn with_scenery<const N: usize>(
     let mut rules = plan.rules.clone();
     let has_regions = !PLAIN && rules.file.layout.has_own_regions();
     let scenery = Scenery {
-        shapes: has_regions.then(|| Shapes::draw(&rules, random)),
+        shapes: has_regions.then(|| Shapes::draw(&rules, plan.design.orbits, random)),
         patches: (!rules.terrain().is_empty())
             .then(|| Patches::draw(&rules, takes_trouble, random)),
     };
@@ -95,11 +98,13 @@ fn with_scenery<const N: usize>(
         if let Some(shapes) = scenery.shapes() {
             rules.grid.lay(&shapes.regions(&plan.rules.grid, tried, random)?);
         }
-        let (start, free): (_, IndexSet) = match &scenery.patches {
-            Some(patches) => patches.start(&rules, tried, random),
-            None => (Board::BLANK, rules.clues().collect()),
+        let (kept, mut leeway) = (plan.design.kept.clone(), plan.leeway);
+        let start;
+        (start, leeway.pieces) = match &scenery.patches {
+            Some(patches) => patches.start(&rules, kept, tried, random),
+            None => (kept, leeway.pieces),
         };
-        plant::<N>(&rules, &start, free, random, plant_nodes(&rules), &mut work.nodes).ok()
+        plant::<N>(&rules, &start, &leeway, random, plant_nodes(&rules), &mut work.nodes).ok()
     });
     let mut full = planted.ok_or(Rejection::NothingPlanted)?;
     scenery.shapes().inspect(|shapes| shapes.stir(&mut rules, &full, random));
@@ -120,7 +125,7 @@ fn with_scenery<const N: usize>(
     }
     reshape::<N>(&mut rules, plan, &scenery, &board, &mut full, random, work)?;
     let mut draft = Draft::<N>::new(&rules, plan, full);
-    draft.show_all(&board);
+    draft.show_all(board.filled(), &Knowledge::nothing(&rules));
     draft.reduce(work);
     if draft.clues < *plan.clues.start() {
         return Err(Rejection::TooFewClues);
@@ -145,7 +150,7 @@ fn build<const N: usize>(
         let mut variant = draft.clone();
         variant.shake(SHAKEN_PIECES, random);
         if variant.givens < *plan.givens.end() && draft.clues > *plan.clues.end() {
-            variant.add_given(Cells::NONE, random, &Knowledge::nothing(rules));
+            variant.add_given(Cells::NONE, random, &Knowledge::nothing(rules), work);
         }
         if variant.grow(random, work).is_ok() {
             variant.reduce(work);
@@ -153,6 +158,9 @@ fn build<const N: usize>(
                 *draft = variant;
             }
         }
+    }
+    if let Some(easier) = plan.easier_gate.as_ref().filter(|_| plan.asked.hardest.is_some()) {
+        draft.steer(easier, random, work);
     }
     Ok(())
 }
@@ -172,6 +180,9 @@ fn judge<const N: usize>(
     let (grade, position) = play_rounds::<N>(rules, &draft.board, &mut work.passes);
     if grade.hardest.is_none() || plan.asked.tier.is_some_and(|tier| grade.tier != tier) {
         return Err(Rejection::TooEasy);
+    }
+    if plan.asked.hardest.is_some_and(|technique| grade.hardest != Some(technique)) {
+        return Err(Rejection::OtherHardest);
     }
     if plan.asked.max_cases.is_some_and(|most| grade.cases > most) {
         return Err(Rejection::TooManyCases);

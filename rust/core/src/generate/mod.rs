@@ -2,11 +2,13 @@
 
 mod attempt;
 mod clues;
+mod design;
 mod draft;
 mod options;
 mod regions;
 mod reshape;
 mod rivals;
+mod symmetric_maps;
 mod terrain;
 
 use pawdoku_base::generation::{Attempt, Generator, OptionError, Options, Rejection, Work};

@@ -2,7 +2,8 @@
 
 use pawdoku_base::rule_file::{MAX_PLAIN_SIDE, Regions};
 
-use crate::board::{Board, Cell, Cells, Grid, Unit};
+use super::symmetric_maps;
+use crate::board::{Board, Cell, Cells, Grid, Orbits, Unit};
 use crate::random::Random;
 use crate::rules::Rules;
 
@@ -17,19 +18,20 @@ pub(super) struct Shapes {
     skew: Option<i32>,
     /// Trades of cells between regions of one size, before a solution is planted and after.
     trades: [usize; 2],
+    orbits: Orbits,
 }
 
 impl Shapes {
     /// Published maps with one piece to a region mix tiny regions with a sprawling one; those with
     /// more are even.
-    pub fn draw(rules: &Rules, random: &mut Random) -> Self {
+    pub fn draw(rules: &Rules, orbits: Orbits, random: &mut Random) -> Self {
         let (side, load, cells) =
             (rules.grid.side as u32, rules.load() as u32, rules.grid.cells.len());
         if rules.file.layout.regions == Regions::Jigsaw || rules.is_dense() {
             // Few large maps can be filled to the brim, so those are stirred around their solution.
             let is_tight = rules.grid.side > MAX_PLAIN_SIDE && 2 * load > side;
             let trades = if is_tight { [0, 8 * cells] } else { [2 * cells, 0] };
-            return Self { smallest: side, largest: side, skew: None, trades };
+            return Self { smallest: side, largest: side, skew: None, trades, orbits };
         }
         let (smallest, percent, skew) = match load {
             1 => ([1, 2, 2, 3, 3, 3, 4, 4][random.below(8)], 60, 3),
@@ -38,12 +40,21 @@ impl Shapes {
         let smallest = smallest.min(side / 2).max(load);
         let largest = (cells as u32 * percent / 100).max(2 * side);
         let skew = (2 * load <= side).then_some(skew);
-        Self { smallest, largest, skew, trades: [2 * cells, 0] }
+        Self { smallest, largest, skew, trades: [2 * cells, 0], orbits }
     }
 
     /// The more maps were `tried`, the larger its regions start.
     pub fn regions(&self, grid: &Grid, tried: u32, random: &mut Random) -> Option<Vec<Cells>> {
         match self.skew {
+            _ if !self.orbits.are_single() => (0..MAPS).find_map(|_| {
+                symmetric_maps::draw(
+                    grid,
+                    self.orbits,
+                    self.smallest..=self.largest,
+                    self.skew,
+                    random,
+                )
+            }),
             Some(skew) => self.grow(
                 grid,
                 self.smallest + (grid.side as u32 - self.smallest) * tried.pow(2) / MAPS.pow(2),
@@ -173,7 +184,18 @@ impl Shapes {
             changed.iter().all(is_fine).then_some(([from, to], changed))
         };
         let Some((units, changed)) = shift() else { return false };
-        units.into_iter().zip(changed).for_each(|(unit, cells)| grid.set_region(unit, cells));
-        true
+        if self.orbits.are_single() {
+            units.into_iter().zip(changed).for_each(|(unit, cells)| grid.set_region(unit, cells));
+            return true;
+        }
+        let before = grid.regions().to_vec();
+        let after = symmetric_maps::moved(&before, self.orbits, units.map(Unit::index), changed);
+        let holds_the_same = |(&old, &new): (&Cells, &Cells)| {
+            let left = ((old - new) & taken).into_iter().map(|cell| full.piece_at(cell));
+            let came = ((new - old) & taken).into_iter().map(|cell| full.piece_at(cell));
+            (self.smallest..=self.largest).contains(&new.len()) && left.eq(came)
+        };
+        let after = after.filter(|after| before.iter().zip(after).all(holds_the_same));
+        after.inspect(|after| grid.lay(after)).is_some()
     }
 }

@@ -49,12 +49,17 @@ impl Patches {
         Self { cover: share(30 + random.below(16) as u32), limits, allows_specks }
     }
 
-    /// Terrain to plant on, and what planting may add. Where maps keep failing, they thin out to nothing.
-    pub fn start(&self, rules: &Rules, tried: u32, random: &mut Random) -> (Board, IndexSet) {
+    /// `board` with terrain to plant on, and what planting may add. Where maps keep failing, they thin out to nothing.
+    pub fn start(
+        &self,
+        rules: &Rules,
+        mut board: Board,
+        tried: u32,
+        random: &mut Random,
+    ) -> (Board, IndexSet) {
         let left = (MAPS - 1 - tried).min(MAPS - FIRST_LOOSE_MAP);
         let cover = self.cover * left.pow(2) / (MAPS - FIRST_LOOSE_MAP).pow(2);
         let free = if tried < FIRST_LOOSE_MAP { rules.clues() } else { rules.cast.drawn() };
-        let mut board = Board::BLANK;
         let maybe = rules.with_room_for(0..rules.file.pieces.len(), &board);
         for _ in 0..cover {
             for kind in rules.terrain() {

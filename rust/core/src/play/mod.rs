@@ -1,5 +1,6 @@
 //! What a game asks about one puzzle: its steps, a hint, and the rules that a board breaks.
 
+mod editing;
 mod record;
 mod replay;
 
@@ -7,14 +8,15 @@ use pawdoku_base::catalogue::Catalogue;
 use pawdoku_base::results::Status;
 use serde::Serialize;
 
+pub use editing::Repair;
 pub use record::StepRecord;
 pub use replay::{Replay, replay};
 
-use crate::board::{Board, Cell, MAX_SIDE, PLAIN};
+use crate::board::{Board, Cell, PLAIN};
 use crate::parallel::Watch;
-use crate::rules::{Breach, Laid, RuleSet, Tier};
+use crate::rules::{Breach, Laid, RuleSet};
 use crate::search;
-use crate::solver::{self, Gate, Move, Position};
+use crate::solver::{self, Move};
 use crate::text::TextError;
 use crate::wording::{self, Wording};
 
@@ -35,6 +37,8 @@ pub enum PlayError {
 pub struct Hint {
     pub kind: &'static str,
     pub text: String,
+    /// Where to look, without the move.
+    pub look: String,
     pub cell: Option<usize>,
     pub entity: Option<String>,
     /// The reasoning, ending in the step that writes `cell`.
@@ -70,11 +74,7 @@ impl<'a> Puzzle<'a> {
     fn solution(&self, wanted: &'static str) -> Result<Board, PlayError> {
         let (rules, mut solution) = (&**self.rules, Board::BLANK);
         // The techniques solve some large boards that are beyond the search.
-        let deduced = (!PLAIN).then(|| {
-            let mut position = Position::<MAX_SIDE>::new(rules, &self.board);
-            Gate::new(rules, Tier::Hard).solve(&mut position, &mut 0);
-            position.to_board()
-        });
+        let deduced = (!PLAIN).then(|| self.deduced().to_board());
         if let Some(solution) = deduced.filter(|board| rules.is_solution(board)) {
             return Ok(solution);
         }
@@ -116,7 +116,14 @@ impl<'a> Puzzle<'a> {
     pub fn hint(&self, board: Option<&str>) -> Result<Hint, PlayError> {
         let (wording, rules) = (self.wording(), &**self.rules);
         let (solution, position) = (self.solution("hints")?, self.position(board)?);
-        let plain = |kind, text| Hint { kind, text, cell: None, entity: None, steps: Vec::new() };
+        let plain = |kind, text: String| Hint {
+            kind,
+            look: text.clone(),
+            text,
+            cell: None,
+            entity: None,
+            steps: Vec::new(),
+        };
         Ok(match solver::next_move(rules, &self.board, &position, &solution) {
             Move::Solved => plain("solved", wording.say("hint.solved", [])),
             Move::Stuck => plain("stuck", wording.say("hint.stuck", [])),
@@ -128,17 +135,19 @@ impl<'a> Puzzle<'a> {
                     }
                     None => wording.say("hint.wrong_mark", [place]),
                 };
-                Hint { cell: Some(rules.grid.number[cell].into()), ..plain("mistake", text) }
+                let row = ("unit", wording::unit(rules.grid.main_units(cell)[1]));
+                let look = wording.say("look.mistake", [row]);
+                Hint { cell: Some(rules.grid.number[cell].into()), look, ..plain("mistake", text) }
             }
             Move::Next(steps) => {
-                let steps = StepRecord::all(wording, &steps);
+                let (look, steps) = (wording.look(&steps[0]), StepRecord::all(wording, &steps));
                 let last = &steps[steps.len() - 1];
                 let (kind, cell, entity) = match last.placements.first() {
                     Some((cell, entity)) => ("place", Some(*cell), Some(entity.clone())),
                     None => ("empty", last.empty.first().copied(), None),
                 };
                 let text = wording.join(steps.iter().map(|step| step.text.as_str()));
-                Hint { kind, text, cell, entity, steps }
+                Hint { kind, text, look, cell, entity, steps }
             }
         })
     }
@@ -146,8 +155,13 @@ impl<'a> Puzzle<'a> {
     /// What the pieces on a player's board already break. It needs no solution, and gives none away.
     pub fn check(&self, board: Option<&str>) -> Result<Vec<BrokenRule>, PlayError> {
         let rules = &self.rules;
-        let faults = rules.faults(&self.position(board)?);
-        let sentences = if faults.is_empty() { Vec::new() } else { self.wording().sentences() };
+        let position = self.position(board)?;
+        let faults = rules.faults(&position);
+        // A clash leaves other units without room too, which would only hide it.
+        if faults.is_empty() {
+            return Ok(self.units_without_room(&position));
+        }
+        let sentences = self.wording().sentences();
         let faults = faults.into_iter().map(|fault| {
             let (kind, rule) = match fault.breach {
                 Breach::Repeated(_) => ("repeated", 0),
@@ -162,5 +176,34 @@ impl<'a> Puzzle<'a> {
             }
         });
         Ok(faults.collect())
+    }
+
+    fn units_without_room(&self, position: &Board) -> Vec<BrokenRule> {
+        let (wording, grid, mut found) = (self.wording(), &self.rules.grid, Vec::new());
+        let candidates = solver::direct_candidates(&self.rules, position);
+        for entity in self.rules.entities() {
+            let room = candidates[entity] | position.cells_of(entity);
+            for &unit in grid.units.iter().filter(|&&unit| grid.lacking(unit, room) > 0) {
+                let slots = [
+                    ("unit", wording::unit(unit)),
+                    ("entity", wording.piece(entity)),
+                    wording.quota(),
+                ];
+                let (cells, text) =
+                    (grid.numbers(grid.cells_of(unit)), wording.say("check.no_room", slots));
+                found.push(BrokenRule { kind: "no_room", rule: 0, cells, text });
+            }
+        }
+        found
+    }
+
+    /// For each entity, the cells that the pieces and marks on a player's board leave open to it.
+    pub fn candidates(&self, board: Option<&str>) -> Result<Vec<Vec<usize>>, PlayError> {
+        let candidates = solver::direct_candidates(&self.rules, &self.position(board)?);
+        Ok(self
+            .rules
+            .entities()
+            .map(|entity| self.rules.grid.numbers(candidates[entity]))
+            .collect())
     }
 }

@@ -29,6 +29,12 @@ impl Rules {
         self.grid.side as u32 * self.grid.quota()
     }
 
+    /// How many clues `board` has, and how many entities.
+    pub(crate) fn count_shown(&self, board: &Board) -> (u32, u32) {
+        let givens = self.entities().map(|entity| board.cells_of(entity)).collect::<Cells>().len();
+        (board.filled().len() - givens, givens)
+    }
+
     /// Whether `board` has as many of each entity as a solution.
     pub(crate) fn is_filled(&self, board: &Board) -> bool {
         self.entities().all(|entity| board.cells_of(entity).len() >= self.of_each_entity())

@@ -71,7 +71,7 @@ impl Rules {
         self.tiers[tier as usize].1
     }
 
-    pub(super) fn have_simpler_cases(&self, allowed: &[Technique]) -> bool {
+    pub(crate) fn have_simpler_cases(&self, allowed: &[Technique]) -> bool {
         let simpler = allowed.iter().flat_map(|&technique| technique.relies_on());
         // A fish of regions shrinks to an intersection.
         let shrunk = !PLAIN && allowed.contains(&Technique::Fish);

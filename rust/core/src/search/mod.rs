@@ -14,7 +14,7 @@ use crate::parallel::{Stopped, Watch};
 use crate::random::Random;
 use crate::rules::{Rules, entities_of, sized};
 use branch::Failures;
-pub(crate) use plant::{DRAWING_COST, NotPlanted, plant};
+pub(crate) use plant::{DRAWING_COST, Leeway, NotPlanted, plant};
 use state::{Problem, State};
 
 /// The search gives up after this many nodes in a row without a solution.
@@ -38,6 +38,8 @@ struct Search<'a, const N: usize> {
     node_limit: u64,
     solutions: u64,
     first: [Cells; N],
+    /// Every solution, where that is asked for.
+    all: Option<Vec<Board>>,
     nodes: u64,
     dead_ends: u64,
     failures: Failures,
@@ -54,6 +56,7 @@ impl<'a, const N: usize> Search<'a, N> {
             node_limit,
             solutions: 0,
             first: [Cells::NONE; N],
+            all: None,
             nodes: 0,
             dead_ends: 0,
             failures: [0; Unit::SLOTS],
@@ -123,6 +126,10 @@ impl<'a, const N: usize> Search<'a, N> {
         if self.solutions == 0 {
             self.first = state.settled;
         }
+        if let Some(all) = &mut self.all {
+            let Problem { rules, board, .. } = self.problem;
+            all.push(board.solved_with(&state.settled[entities_of::<N>(rules)]));
+        }
         self.solutions += 1;
         self.last_solution_node = self.nodes;
         if self.solutions < self.wanted {
@@ -157,6 +164,16 @@ pub fn count(
             *first = search.first_solution();
         }
         Ok(Count { solutions: search.solutions, decided, nodes: search.nodes })
+    })
+}
+
+/// The solutions of `board` up to `limit`, which is at least 1; `None` at the node limit.
+pub fn solutions(rules: &Rules, board: &Board, limit: u64) -> Option<Vec<Board>> {
+    sized!(rules, N => {
+        let mut search = Search::<N>::new(Problem::of(rules, board), limit, NODE_LIMIT);
+        search.all = Some(Vec::new());
+        let is_decided = !matches!(search.run(), ControlFlow::Break(Halt::NodeLimit));
+        search.all.filter(|_| is_decided)
     })
 }
 

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::state::{Problem, State};
 use super::{Halt, Search};
-use crate::board::{Board, Cell, Cells, IndexSet, Piece};
+use crate::board::{Board, Cell, Cells, IndexSet, Orbits, Piece};
 use crate::random::Random;
 use crate::rules::{Bound, Rules, Side, entities_of};
 
@@ -17,22 +17,55 @@ pub(crate) enum NotPlanted {
     NodeLimit,
 }
 
-/// `start` with every entity placed, and such of the clues and terrain in `free` as mend a rule.
-/// The search's nodes are added to `nodes`.
+/// What planting may add beside the entities, and the symmetry that it keeps to.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Leeway {
+    /// The clues and terrain that may mend a rule.
+    pub pieces: IndexSet,
+    /// No clue goes here.
+    pub barred: Cells,
+    pub orbits: Orbits,
+    /// The orbits of these cells must be filled, as must those of clues.
+    pub shown: Cells,
+    /// What may be put in a cell for the sake of its orbit.
+    pub fillers: IndexSet,
+    /// Whether each entity's cells have the symmetry too.
+    pub turns_solution: bool,
+}
+
+impl Leeway {
+    pub fn of(pieces: impl Iterator<Item = Piece>) -> Self {
+        Self { pieces: pieces.collect(), ..Self::default() }
+    }
+
+    /// The cells that a puzzle on `board` shows, or has to.
+    pub fn to_show(self, rules: &Rules, board: &Board) -> Cells {
+        self.orbits.through(self.shown | board.cells_of_any(rules.clues().collect()))
+    }
+
+    #[inline]
+    pub fn is_met_by(self, rules: &Rules, board: &Board) -> bool {
+        self.orbits.are_single() || (self.to_show(rules, board) - board.filled()).is_empty()
+    }
+}
+
+/// `start` with every entity placed, and what `leeway` allows or asks beside. The search's nodes are
+/// added to `nodes`.
 pub(crate) fn plant<const N: usize>(
     rules: &Rules,
     start: &Board,
-    free: IndexSet,
+    leeway: &Leeway,
     random: &mut Random,
     node_limit: u64,
     nodes: &mut u64,
 ) -> Result<Board, NotPlanted> {
     let mut search = Search::<N>::new(Problem::of(rules, start), 1, node_limit);
     search.random = Some(random);
-    let (remedies, mut drawn) = (free & rules.remedies(), None);
-    let outcome =
-        if remedies.is_empty() { search.run() } else { search.draw(remedies, &mut drawn) };
-    *nodes += search.nodes * if remedies.is_empty() { 1 } else { DRAWING_COST };
+    let (remedies, mut drawn) = (leeway.pieces & rules.remedies(), None);
+    let draws = !remedies.is_empty() || leeway.turns_solution || !leeway.is_met_by(rules, start);
+    let remedies = remedies | (leeway.fillers & leeway.pieces);
+    let outcome = if draws { search.draw(remedies, leeway, &mut drawn) } else { search.run() };
+    *nodes += search.nodes * if draws { DRAWING_COST } else { 1 };
     match outcome {
         ControlFlow::Break(Halt::Enough) => Ok(drawn.unwrap_or_else(|| search.first_solution())),
         ControlFlow::Continue(()) => Err(NotPlanted::Impossible),
@@ -114,7 +147,7 @@ impl<const N: usize> Sketch<N> {
     }
 
     /// Of the pieces that break a rule as the board stands, the help for the one that has least.
-    fn most_needed(&self, rules: &Rules) -> Option<Help> {
+    fn most_needed(&self, rules: &Rules, leeway: &Leeway) -> Option<Help> {
         let (sure, mut least) = (&self.sure, None);
         let mut consider = |help: Help| {
             let size: u32 = help.iter().map(|(_, cells)| cells.len()).sum();
@@ -139,6 +172,20 @@ impl<const N: usize> Sketch<N> {
                 }
             }
         }
+        let mut fill = |cells: Cells, pieces: IndexSet| {
+            for cell in cells {
+                let mut help = Help::new();
+                self.offer(&mut help, pieces, Cells::of(cell));
+                consider(help);
+            }
+        };
+        if !leeway.orbits.are_single() {
+            fill(leeway.to_show(rules, sure) - sure.filled(), leeway.fillers);
+        }
+        for entity in rules.entities().filter(|_| leeway.turns_solution) {
+            let own = sure.cells_of(entity);
+            fill(leeway.orbits.through(own) - own, IndexSet::of(entity));
+        }
         least.map(|(_, help)| help)
     }
 }
@@ -146,9 +193,15 @@ impl<const N: usize> Sketch<N> {
 impl<const N: usize> Search<'_, N> {
     /// Mends every broken rule before the next entity is placed: on a finished board, what pieces
     /// need rarely fits. After a success `drawn` holds the solution.
-    fn draw(&mut self, remedies: IndexSet, drawn: &mut Option<Board>) -> ControlFlow<Halt> {
+    fn draw(
+        &mut self,
+        remedies: IndexSet,
+        leeway: &Leeway,
+        drawn: &mut Option<Board>,
+    ) -> ControlFlow<Halt> {
         let Problem { rules, board, .. } = self.problem;
-        let maybe = rules.with_room_for(remedies.iter(), board);
+        let mut maybe = rules.with_room_for(remedies.iter(), board);
+        rules.clues().for_each(|clue| maybe.lay(clue, maybe.cells_of(clue) - leeway.barred));
         let state = State::start(Problem { rules, board, maybe: &maybe });
         let mut pending =
             Vec::from_iter(state.map(|state| Sketch { state, sure: board.clone(), maybe }));
@@ -158,7 +211,7 @@ impl<const N: usize> Search<'_, N> {
                 self.dead_ends += 1;
                 continue;
             }
-            let choice = match sketch.most_needed(rules) {
+            let choice = match sketch.most_needed(rules, leeway) {
                 Some(help) => self.pick(&help),
                 None => {
                     let Some(choice) = self.choose(&sketch.state) else {

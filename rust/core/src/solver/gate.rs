@@ -17,7 +17,11 @@ pub(crate) struct Gate {
 impl Gate {
     /// The techniques of `tier` and below.
     pub fn new(rules: &Rules, tier: Tier) -> Self {
-        let (allowed, is_monotone) = (rules.techniques_up_to(tier), rules.is_monotone(tier));
+        Self::of(rules, rules.techniques_up_to(tier))
+    }
+
+    pub fn of(rules: &Rules, allowed: &[Technique]) -> Self {
+        let is_monotone = rules.have_simpler_cases(allowed);
         let has = |technique: &Technique| allowed.contains(technique);
         let sweeps_singles =
             is_monotone && (has(&BoxSingle) || !rules.applies(BoxSingle)) && has(&LineSingle);

@@ -103,6 +103,18 @@ fn split(text: &str) -> Vec<String> {
 }
 
 impl RuleSet {
+    /// A puzzle, or its cells alone; and whether it has its regions and terrain.
+    pub(crate) fn read_sketch(&self, text: &str) -> Result<(Laid<'_>, Board, bool)> {
+        let is_bare = self.is_layered() && text.len() <= MAX_TEXT_BYTES && !text.contains(':');
+        match self.read(text) {
+            Ok((rules, board)) => Ok((rules, board, true)),
+            Err(_) if is_bare && text.contains('.') => {
+                self.read_cells_alone(text).map(|(rules, board)| (rules, board, false))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
     pub(super) fn read_layered(&self, text: &str, puzzle: Beside) -> Result<(Laid<'_>, Board)> {
         if text.len() > MAX_TEXT_BYTES {
             return Err(TextError::TooLong);

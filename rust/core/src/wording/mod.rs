@@ -30,7 +30,7 @@ fn number<'a>(unit: Unit) -> Phrase<'a> {
     }
 }
 
-fn unit<'a>(unit: Unit) -> Phrase<'a> {
+pub(crate) fn unit<'a>(unit: Unit) -> Phrase<'a> {
     Phrase::message(format!("unit.{}", unit.kind().name()), [("number", number(unit))])
 }
 
@@ -64,7 +64,7 @@ impl<'a> Wording<'a> {
         self.catalogue.text(self.rules.file.title())
     }
 
-    fn quota(self) -> (&'a str, Phrase<'a>) {
+    pub(crate) fn quota(self) -> (&'a str, Phrase<'a>) {
         ("quota", Phrase::Number(self.rules.grid.quota() as usize))
     }
 
@@ -128,6 +128,35 @@ impl<'a> Wording<'a> {
         let phrases = [Phrase::message(step.reason.key, slots)].into_iter();
         let phrases = phrases.chain(unexcused.map(|lapses| lapses.remark));
         self.catalogue.say(&phrases.collect(), &["sentences"])
+    }
+
+    /// Where a step starts, without what it concludes.
+    pub(crate) fn look(self, step: &Step) -> String {
+        let args = &step.reason.args;
+        let has = |names: &[&str]| names.iter().all(|name| args.iter().any(|(own, _)| own == name));
+        let key = match () {
+            _ if has(&["piece", "cell"]) && step.technique != Some(Technique::NoPartner) => {
+                "look.piece"
+            }
+            _ if has(&["units", "entity"]) => "look.units",
+            _ if has(&["unit", "entity"]) && step.technique != Some(Technique::NakedSingle) => {
+                "look.entity"
+            }
+            _ if has(&["unit"]) => "look.unit",
+            _ => "look.cells",
+        };
+        let cells = if step.reason.sources.any() { step.reason.sources } else { step.targets() };
+        let slots = args.iter().map(|(name, arg)| (*name, self.arg(arg)));
+        self.say(key, slots.chain([("sources", self.arg(&Arg::Cells(cells))), self.quota()]))
+    }
+
+    /// A title and the idea, for players. `name` is a technique's, or `empty`.
+    pub fn lesson(self, name: &str) -> [String; 2] {
+        let kind =
+            if self.rules.file.layout.has_own_regions() { "kind.region" } else { "kind.box" };
+        ["title", "lesson"].map(|part| {
+            self.say(&format!("{part}.{name}"), [("kind", Phrase::message(kind, [])), self.quota()])
+        })
     }
 
     fn arg(self, arg: &Arg) -> Phrase<'a> {

@@ -2,6 +2,9 @@
 
 mod grow;
 mod reduce;
+mod steer;
+
+use std::ops::RangeInclusive;
 
 use super::options::Plan;
 use super::rivals::Rivals;
@@ -10,13 +13,20 @@ use crate::random::Random;
 use crate::rules::{Rules, entities_of};
 use crate::solver::Knowledge;
 
-/// A clue or a given.
+/// The clues and givens of one orbit, which come and go together.
 #[derive(Clone, Copy)]
 struct Shown<const N: usize> {
-    piece: Piece,
-    cell: Cell,
+    pieces: [(Piece, Cell); 4],
+    count: usize,
     /// Follows from the pieces shown before it, so the test of its removal can start here.
     known_before: Knowledge<N>,
+}
+
+impl<const N: usize> Shown<N> {
+    #[inline]
+    fn pieces(&self) -> &[(Piece, Cell)] {
+        &self.pieces[..self.count]
+    }
 }
 
 #[derive(Clone)]
@@ -28,10 +38,11 @@ pub(super) struct Draft<'a, const N: usize> {
     pub board: Board,
     /// The solution with the clues shown so far.
     pub full: Board,
+    /// What may be taken away again.
     shown: Vec<Shown<N>>,
     pub clues: u32,
     pub givens: u32,
-    /// Clues that were tried and broke a bound.
+    /// Pieces that were tried and did not fit.
     refused: Board,
     /// Whether it changes its solution to make room for a clue, and weighs its givens.
     pub takes_trouble: bool,
@@ -62,13 +73,14 @@ impl<'a, const N: usize> Draft<'a, N> {
         }
     }
 
-    /// Shows the pieces of `board`, a part of the solution.
-    pub fn show_all(&mut self, board: &Board) {
+    /// Shows what the solution has in `cells`, which are whole orbits.
+    pub fn show_all(&mut self, cells: Cells, known_before: &Knowledge<N>) {
         for piece in self.rules.cast.standing() {
-            board
-                .cells_of(piece)
-                .into_iter()
-                .for_each(|cell| self.show(piece, cell, &Knowledge::nothing(self.rules)));
+            while let Some(cell) =
+                ((self.full.cells_of(piece) & cells) - self.board.filled()).first()
+            {
+                self.show(piece, cell, known_before);
+            }
         }
     }
 
@@ -90,14 +102,44 @@ impl<'a, const N: usize> Draft<'a, N> {
         if self.rules.is_entity(piece) { &mut self.givens } else { &mut self.clues }
     }
 
+    /// Shows a piece, and what the solution has in the rest of its orbit.
     fn show(&mut self, piece: Piece, cell: Cell, known_before: &Knowledge<N>) {
-        self.put(piece, cell);
-        self.shown.push(Shown { piece, cell, known_before: *known_before });
+        let (design, cells) = (&self.plan.design, Cells::of(cell));
+        let mut shown = Shown { pieces: [(piece, cell); 4], count: 1, known_before: *known_before };
+        let orbit = design.orbits.through(cells);
+        for image in orbit - cells {
+            let piece =
+                self.full.piece_at(image).expect("planting fills every orbit that is shown");
+            shown.pieces[shown.count] = (piece, image);
+            shown.count += 1;
+        }
+        shown.pieces().iter().for_each(|&(piece, cell)| self.put(piece, cell));
+        if (orbit & design.kept.filled()).is_empty() {
+            self.shown.push(shown);
+        }
     }
 
     fn forget(&mut self, index: usize) {
-        let Shown { piece, cell, .. } = self.shown.remove(index);
-        self.take(piece, cell);
+        self.shown.remove(index).pieces().iter().for_each(|&(piece, cell)| self.take(piece, cell));
+    }
+
+    /// What `test` says of the draft without one of its orbits.
+    #[inline]
+    fn without(&mut self, index: usize, test: impl FnOnce(&Self) -> bool) -> bool {
+        let Shown { pieces, count, .. } = self.shown[index];
+        pieces[..count].iter().for_each(|&(piece, cell)| self.take(piece, cell));
+        let answer = test(self);
+        pieces[..count].iter().for_each(|&(piece, cell)| self.put(piece, cell));
+        answer
+    }
+
+    /// How many pieces of the same sort as `piece` it shows, and how many are asked for.
+    #[inline]
+    fn tally(&self, piece: Piece) -> (u32, &RangeInclusive<u32>) {
+        match self.rules.is_entity(piece) {
+            true => (self.givens, &self.plan.givens),
+            false => (self.clues, &self.plan.clues),
+        }
     }
 
     /// How many clues and givens it has over the asked limits.
@@ -106,7 +148,7 @@ impl<'a, const N: usize> Draft<'a, N> {
             + self.givens.saturating_sub(*self.plan.givens.end())
     }
 
-    /// Drops `count` pieces at random, to grow in another direction.
+    /// Drops `count` orbits at random, to grow in another direction.
     pub fn shake(&mut self, count: usize, random: &mut Random) {
         for _ in 0..count.min(self.shown.len()) {
             self.forget(random.below(self.shown.len()));

@@ -1,7 +1,7 @@
 //! Takes away the clues and givens that a draft can do without.
 
 use super::{Draft, Shown};
-use crate::board::{Cells, IndexSet};
+use crate::board::{Cells, IndexSet, Piece};
 use crate::generate::Work;
 use crate::search;
 use crate::solver::Position;
@@ -40,18 +40,22 @@ impl<const N: usize> Draft<'_, N> {
                 while let Some((clue, cell)) = next {
                     full.take(clue, Cells::of(cell));
                     gone |= Cells::of(cell);
-                    next = needs()
-                        .find_map(|need| Some((need.each, need.breakers_on(&full).first()?)));
+                    let image = (plan.design.orbits.through(gone) - gone).first();
+                    let image = image.and_then(|cell| Some((full.piece_at(cell)?, cell)));
+                    next = image.or_else(|| {
+                        needs().find_map(|need| Some((need.each, need.breakers_on(&full).first()?)))
+                    });
                 }
                 let mut board = self.board.clone();
                 rules.clues().for_each(|clue| board.take(clue, gone & board.cells_of(clue)));
                 if gone.len() > 1
-                    && self.clues - gone.len() >= *plan.clues.start()
+                    && (gone & plan.design.kept.filled()).is_empty()
                     && rules.is_solution(&full)
+                    && self.clues - gone.len() >= *plan.clues.start()
                     && plan.gate.solve(&mut Position::<N>::new(rules, &board), &mut work.passes)
                 {
                     (self.board, self.full, self.clues) = (board, full, self.clues - gone.len());
-                    self.shown.retain(|shown| !gone.contains(shown.cell));
+                    self.shown.retain(|shown| !gone.contains(shown.pieces[0].1));
                 }
             }
         }
@@ -59,17 +63,16 @@ impl<const N: usize> Draft<'_, N> {
     }
 
     fn is_spare(&mut self, index: usize, work: &mut Work) -> bool {
-        let (rules, plan) = (self.rules, self.plan);
-        let Shown { piece, cell, .. } = self.shown[index];
-        let range = if rules.is_entity(piece) { &plan.givens } else { &plan.clues };
-        if *self.count_of(piece) <= *range.start() {
-            return false;
-        }
-        self.take(piece, cell);
-        let spare = (!plan.counts_clues || rules.is_solution(&self.full))
-            && self.solves_without(&self.shown[index], work);
-        self.put(piece, cell);
-        spare
+        self.without(index, |draft| {
+            let removed = &draft.shown[index];
+            let has_enough = |&(piece, _): &(Piece, _)| {
+                let (count, asked) = draft.tally(piece);
+                count >= *asked.start()
+            };
+            removed.pieces().iter().all(has_enough)
+                && (!draft.plan.counts_clues || draft.rules.is_solution(&draft.full))
+                && draft.solves_without(removed, work)
+        })
     }
 
     /// Whether the techniques solve the board, from which `removed` has just been taken.
@@ -83,9 +86,11 @@ impl<const N: usize> Draft<'_, N> {
             let mut possible: [Cells; N] =
                 std::array::from_fn(|entity| position.candidates[entity] | position.placed[entity]);
             let mut wanted = 2;
-            if rules.is_entity(removed.piece) {
+            if let &[(piece, cell)] = removed.pieces()
+                && rules.is_entity(piece)
+            {
                 // With the given the solution was unique, so any other one differs here.
-                possible[removed.piece] -= Cells::of(removed.cell);
+                possible[piece] -= Cells::of(cell);
                 wanted = 1;
             }
             if search::finds(rules, &self.board, possible, wanted, &mut work.nodes) {
@@ -98,16 +103,14 @@ impl<const N: usize> Draft<'_, N> {
     /// Drops the latest givens and clues that are over the asked limits, where no rule needs them.
     pub fn trim(&mut self) {
         for index in (0..self.shown.len()).rev() {
-            let Shown { piece, cell, .. } = self.shown[index];
-            let range =
-                if self.rules.is_entity(piece) { &self.plan.givens } else { &self.plan.clues };
-            if *self.count_of(piece) > *range.end() {
-                self.take(piece, cell);
-                let is_needed = !self.rules.is_solution(&self.full);
-                self.put(piece, cell);
-                if !is_needed {
-                    self.forget(index);
-                }
+            let is_over = |&(piece, _): &(Piece, _)| {
+                let (count, asked) = self.tally(piece);
+                count > *asked.end()
+            };
+            if self.shown[index].pieces().iter().any(is_over)
+                && self.without(index, |draft| draft.rules.is_solution(&draft.full))
+            {
+                self.forget(index);
             }
         }
     }

@@ -1,0 +1,75 @@
+//! What a designer asks of a board's look: a symmetry, and a sketch to keep.
+
+use pawdoku_base::generation::Pattern;
+use pawdoku_base::rule_file::Rule;
+
+use crate::board::{Board, Cells, Orbits};
+use crate::rules::Rules;
+
+#[derive(Clone, Debug)]
+pub(super) struct Design {
+    pub orbits: Orbits,
+    /// The sketch's pieces and terrain.
+    pub kept: Board,
+    /// No clue or given goes here.
+    pub barred: Cells,
+    /// Whether the sketch has settled the regions and the terrain.
+    pub keeps_layers: bool,
+}
+
+impl Design {
+    pub fn new(
+        rules: &Rules,
+        pattern: Option<Pattern>,
+        sketch: &Board,
+        keeps_layers: bool,
+    ) -> Self {
+        let orbits = Orbits { pattern, side: rules.grid.side };
+        let kept = sketch.solved_with(&[]);
+        Self { orbits, kept, barred: orbits.through(sketch.marked), keeps_layers }
+    }
+
+    pub fn asks_nothing(&self) -> bool {
+        self.orbits.are_single()
+            && self.kept == Board::BLANK
+            && self.barred.is_empty()
+            && !self.keeps_layers
+    }
+
+    /// Whether the image of a solution obeys the rules too.
+    pub fn suits(&self, rules: &Rules) -> bool {
+        let Some(pattern) = self.orbits.pattern else { return false };
+        let units = Vec::from_iter(rules.grid.units.iter().map(|&unit| rules.grid.cells_of(unit)));
+        rules.terrain().is_empty()
+            && self.orbits.permute(&units)
+            && rules.file.rules.iter().flat_map(Rule::clauses).all(|clause| {
+                clause
+                    .offsets
+                    .iter()
+                    .all(|&offset| clause.offsets.contains(&pattern.apply(offset, 0)))
+            })
+    }
+
+    /// Why no puzzle can look so, where that shows at a glance.
+    pub fn conflict(&self, rules: &Rules) -> Option<String> {
+        if let Some(fault) = rules.first_fault(&self.kept) {
+            return Some(format!("the sketch has no solution: {fault}"));
+        }
+        let (pattern, side) = (self.orbits.pattern?, rules.grid.side);
+        let name = pattern.name();
+        if let Some(cell) = (self.kept.filled() & self.barred).first() {
+            return Some(format!(
+                "the sketch cannot have {name} symmetry: the piece at {cell} faces an x"
+            ));
+        }
+        if !self.orbits.permute(rules.grid.regions()) {
+            return Some(format!("the sketch's regions do not have {name} symmetry"));
+        }
+        let draws_regions = rules.file.layout.has_own_regions() && !self.keeps_layers;
+        (draws_regions && side % pattern.order() > 1).then(|| {
+            format!(
+                "regions with {name} symmetry come in fours around at most one in the middle, and a board of side {side} has {side}"
+            )
+        })
+    }
+}
