@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any, NotRequired, TypeAlias, TypedDict
 
 TIERS = ("easy", "medium", "hard")
@@ -70,6 +71,11 @@ class Result(TypedDict):
     notes: NotRequired[int]
 
 
+def techniques_used(grade: Mapping[str, Any]) -> set[str]:
+    """Those that a row of results, or a level's grade, counts a use of."""
+    return {name[5:] for name, uses in grade.items() if name.startswith("uses_") and uses}
+
+
 class StoredStep(TypedDict):
     technique: str
     round: int
@@ -118,7 +124,7 @@ class Level(TypedDict):
     basis: str
     why: str
     seconds: float | None
-    teaches: NotRequired[str | None]
+    teaches: NotRequired[str]
     """Under the teaching curve: the technique that it introduces."""
     puzzle: str
     solution: str

@@ -16,6 +16,7 @@ from pawdoku.cli.common import (
     RulesArgument,
     Seed,
     Side,
+    Symmetry,
     Threads,
     app,
     print_lines,
@@ -33,6 +34,11 @@ def pack(
     medium: Annotated[int | None, typer.Option(help="Levels; 50 by default.")] = None,
     hard: Annotated[int | None, typer.Option(help="Levels; 70 by default.")] = None,
     side: Side = None,
+    symmetry: Symmetry = None,
+    curve: Annotated[
+        str | None,
+        typer.Option(help="The order of untimed levels: score (default), effort or teach."),
+    ] = None,
     corpus: Annotated[
         Path | None, typer.Option("--from", help="A corpus or a file of puzzles.")
     ] = None,
@@ -68,6 +74,8 @@ def pack(
         medium=medium,
         hard=hard,
         side=side,
+        symmetry=symmetry,
+        curve=curve,
         corpus=corpus,
         times=times,
         bands=bands,

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from pawdoku import engine
+from pawdoku.errors import InputError
 from pawdoku.files.request import Reading
 from pawdoku.files.tables import Source, one_or_many
 from pawdoku.grading.limits import Limits
+from pawdoku.packs import teaching
 from pawdoku.packs.candidates import Candidate, Pool
 from pawdoku.packs.exports import pack_document, write_pack
 from pawdoku.packs.inputs import read_excluded, read_picks, read_times
 from pawdoku.packs.planning import Inputs, Plan, grade_named, make_plan, minutes_of
+from pawdoku.packs.policy import CURVES
 from pawdoku.packs.selection import Selection
 from pawdoku.packs.updates import Shipped
 from pawdoku.packs.variety import Variety
@@ -30,6 +34,8 @@ def pack(
     medium: int | None = None,
     hard: int | None = None,
     side: Range | None = None,
+    symmetry: str | None = None,
+    curve: str | None = None,
     corpus: Source | None = None,
     times: Source | None = None,
     bands: str | Sequence[float] | None = None,
@@ -57,12 +63,21 @@ def pack(
         picked={} if picks is None else read_picks(picks, rules, reading),
         shipped=Shipped(rules, update, excluded),
     )
-    pool = Pool(rules, corpus, reading, limits, seed_or_drawn(seed), threads, side_range(side))
+    pool = Pool(
+        rules, corpus, reading, limits, seed_or_drawn(seed), threads, side_range(side), symmetry
+    )
+    curve = _curve(curve, inputs.shipped)
     graded = grade_named(rules, inputs, pool, threads)
     plan = make_plan(inputs, graded, limits, Variety(rules, allow_repeats))
-    selection = Selection(rules, plan.quotas, Variety(rules, allow_repeats))
-    _fill(selection, plan, inputs, graded, pool)
-    document = pack_document(rules, selection.in_order(), inputs.retired)
+    selection = Selection(rules, plan.quotas, Variety(rules, allow_repeats), curve)
+    _add_named(selection, plan, inputs, graded)
+    barred = inputs.excluded | inputs.retired | graded.keys()
+    if curve == "teach":
+        teaching.fill(rules, selection, pool, barred)
+    selection.add_untimed(pool, barred)
+    levels = selection.in_order()
+    levels = teaching.with_lessons(rules, levels) if curve == "teach" else levels
+    document = pack_document(rules, levels, inputs.retired)
     if output is not None:
         write_pack(rules, document, output)
     if inputs.shipped.is_update:
@@ -70,12 +85,22 @@ def pack(
     return document
 
 
-def _fill(
-    selection: Selection, plan: Plan, inputs: Inputs, graded: Mapping[str, Candidate], pool: Pool
+def _curve(asked: str | None, shipped: Shipped) -> str:
+    """An update keeps a pack teaching."""
+    if asked is None:
+        return (
+            "teach" if any(level.get("teaches") for level in shipped.levels.values()) else "score"
+        )
+    if asked not in CURVES:
+        raise InputError(f"unknown curve {asked!r}; {engine.suggest(str(asked), CURVES)}")
+    return asked
+
+
+def _add_named(
+    selection: Selection, plan: Plan, inputs: Inputs, graded: Mapping[str, Candidate]
 ) -> None:
     inputs.shipped.keep_in(selection, graded)
     for candidate in plan.pinned:
         pick = inputs.picked[candidate.id]
         selection.fix(candidate, pick.position, pick.place)
     selection.add_timed(plan.timed, inputs.timed)
-    selection.add_untimed(pool, inputs.excluded | inputs.retired | graded.keys())

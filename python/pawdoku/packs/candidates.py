@@ -5,7 +5,10 @@ from __future__ import annotations
 import random
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import compress
+from typing import Unpack
 
 import polars as pl
 
@@ -24,6 +27,9 @@ from pawdoku.records import Level, Result
 from pawdoku.rules import Rules, pieces_of
 from pawdoku.support.progress import Bar
 
+# In attempts, not seconds, so that a seed repeats its pack.
+_SHORT_PATIENCE, _SHORT_ATTEMPTS, _SHORT_BATCH = 1000, 5000, 32
+
 
 @dataclass(frozen=True)
 class Candidate:
@@ -36,6 +42,7 @@ class Candidate:
     why: str = ""
     position: int = 0
     shipped: Level | None = None
+    teaches: str | None = None
 
     @property
     def id(self) -> str:
@@ -62,10 +69,13 @@ class Pool:
         seed: int,
         threads: int | None,
         sides: tuple[int, int] | None = None,
+        symmetry: str | None = None,
     ) -> None:
-        self._sides = sides
+        self.sides, self._symmetry = sides, symmetry
         self._rules, self._corpus, self._limits = rules, corpus, limits
         self._reading, self._seed, self._threads = reading, seed, threads
+        # Refuses an unknown name even where no puzzle is drawn.
+        self._are_symmetric([])
         self.exhausted: dict[str, str] = {}
         """For each tier that has no more puzzles, why."""
         self.over_limits: dict[str, Counter[str]] = {}
@@ -88,14 +98,15 @@ class Pool:
         """Up to `counts` usable rows of each tier."""
         if self._corpus is None:
             return {tier: self._fresh(tier, count) for tier, count in counts.items()}
-        sample = self._sample(self._corpus, counts)
+        sample = self._sample(self._corpus, "tier", counts)
         drawn = {}
         for tier, count in counts.items():
             puzzles = sample.filter(tier=tier)["puzzle"]
             if puzzles.len() < count:
                 self.exhausted[tier] = (
                     f"{label_of(self._corpus)} has {puzzles.len()} fair {tier} puzzles"
-                    + (" of side {}..{}".format(*self._sides) if self._sides else "")
+                    + (" of side {}..{}".format(*self.sides) if self.sides else "")
+                    + (f" with {self._symmetry} symmetry" if self._symmetry else "")
                 )
             rows = results_of(self._rules, puzzles, self._threads)
             drawn[tier] = [row for row in rows if not self._limits.objection(row)]
@@ -103,19 +114,53 @@ class Pool:
             self.over_limits[tier] = Counter(map(self._limits.flag, over))
         return drawn
 
-    def _fresh(self, tier: str, count: int) -> list[Result]:
-        limits, found, rejected = self._limits, [pl.DataFrame()], Counter[str]()
-        options: GenerateOptions = {
-            "tier": tier,
-            "side": self._sides,
+    def draw_by_hardest(self, counts: Mapping[str, int]) -> list[Result]:
+        """Up to `counts` usable rows for each hardest technique; fewer of those that are rare."""
+        if self._corpus is None:
+            return [
+                row for name, n in counts.items() for row in self.seek(self._rules, n, hardest=name)
+            ]
+        return self.usable(self._sample(self._corpus, "hardest", counts)["puzzle"].to_list())
+
+    def usable(self, puzzles: list[str]) -> list[Result]:
+        """The rows of those puzzles that are fair, within the limits, and as symmetric as asked."""
+        rows = results_of(
+            self._rules, compress(puzzles, self._are_symmetric(puzzles)), self._threads
+        )
+        return [row for row in rows if not self._limits.objection(row)]
+
+    def _are_symmetric(self, puzzles: list[str]) -> list[bool]:
+        if self._symmetry is None:
+            return [True] * len(puzzles)
+        return list(self._rules._game.call("symmetric", texts=puzzles, symmetry=self._symmetry))
+
+    def seek(self, rules: Rules, count: int, **wishes: Unpack[GenerateOptions]) -> list[Result]:
+        """As many of `count` fresh rows as a short search finds."""
+        found: list[Result] = []
+        with suppress(GenerationError):
+            run = Run(
+                rules, self._options() | wishes | {"patience": _SHORT_PATIENCE, "progress": False}
+            )
+            while len(found) < count and run.engine.counters()["attempts"] < _SHORT_ATTEMPTS:
+                for batch in run.batches(min(_SHORT_BATCH, count - len(found))):
+                    found += as_results(batch)
+        return found
+
+    def _options(self) -> GenerateOptions:
+        return {
+            "side": self.sides,
+            "symmetry": self._symmetry,
             "seed": self._seed,
             "threads": self._threads,
             "effort": True,
-            "max_notes": limits.max_notes,
-            "max_cases": limits.max_cases,
+            "max_notes": self._limits.max_notes,
+            "max_cases": self._limits.max_cases,
         }
+
+    def _fresh(self, tier: str, count: int) -> list[Result]:
+        limits, found, rejected = self._limits, [pl.DataFrame()], Counter[str]()
         try:
-            run = Run(self._rules, options)
+            run = Run(self._rules, self._options() | {"tier": tier})
             try:
                 for batch in run.batches(count, batch_rows=count):
                     found.append(batch)
@@ -146,20 +191,24 @@ class Pool:
                 yield rows
         refuse_if_unreadable(self._rules, label, readable, first_error)
 
-    def _sample(self, corpus: Source, counts: Mapping[str, int]) -> pl.DataFrame:
+    def _sample(self, corpus: Source, by: str, counts: Mapping[str, int]) -> pl.DataFrame:
+        """Up to `counts` fair rows for each value of the column `by`."""
         # An id is a hash, so ordering by it samples uniformly, whatever the corpus's order.
         lot = pl.col("id").str.slice(1, 15).str.to_integer(base=16) ^ random.Random(
             self._seed
         ).getrandbits(60)
-        wanted = pl.col("tier").replace_strict(counts, default=0, return_dtype=pl.Int64)
+        wanted = pl.col(by).replace_strict(counts, default=0, return_dtype=pl.Int64)
         sample = pl.DataFrame()
-        fits = pl.col("side").is_between(*self._sides) if self._sides else pl.lit(True)
+        fits = pl.col("side").is_between(*self.sides) if self.sides else pl.lit(True)
         for rows in self._regraded(corpus):
-            sample = pl.concat(
-                [sample, rows.filter(fits, status="fair").select("id", "puzzle", "tier", lot=lot)]
-            )
+            usable = rows.filter(fits, status="fair").select("id", "puzzle", by, lot=lot)
+            if self._symmetry:
+                usable = usable.filter(
+                    pl.Series(self._are_symmetric(usable["puzzle"].to_list()), dtype=pl.Boolean)
+                )
+            sample = pl.concat([sample, usable])
             sample = sample.sort("lot", "puzzle").unique("id", keep="first", maintain_order=True)
-            sample = sample.filter(pl.int_range(pl.len()).over("tier") < wanted)
+            sample = sample.filter(pl.int_range(pl.len()).over(by) < wanted)
             # A copy, because each string that polars keeps holds on to its whole batch.
             sample = pl.DataFrame(sample.rows(), sample.schema, orient="row")
         return sample

@@ -39,7 +39,11 @@ def _level(rules: Rules, candidate: Candidate) -> Level:
         steps=rules._game.steps(result["puzzle"], only_needed=True),
     )
     # A shipped level keeps any keys that its designer added.
-    return candidate.shipped | level if candidate.shipped else level
+    level = candidate.shipped | level if candidate.shipped else level
+    level.pop("teaches", None)
+    if candidate.teaches:
+        level["teaches"] = candidate.teaches
+    return level
 
 
 def pack_document(rules: Rules, candidates: Sequence[Candidate], retired: Collection[str]) -> Pack:

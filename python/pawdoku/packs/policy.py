@@ -12,6 +12,8 @@ from pawdoku.rules import Rules
 from pawdoku.support.english import spoken
 from pawdoku.support.options import log
 
+CURVES = ("score", "effort", "teach")
+
 
 def clock(seconds: float) -> str:
     return "{}:{:02}".format(*divmod(round(seconds), 60))
@@ -82,8 +84,8 @@ def assign_timed(
     return assigned
 
 
-def difficulty_key(rules: Rules) -> Callable[[Candidate], tuple[float, ...]]:
-    """Time where known; else predicted time if the rules are calibrated; else score, then effort."""
+def difficulty_key(rules: Rules, curve: str) -> Callable[[Candidate], tuple[float, ...]]:
+    """Time where known; else predicted time if the rules are calibrated; else by the curve."""
     scale = rules.to_dict().get("calibration")
 
     def key(row: Candidate) -> tuple[float, ...]:
@@ -91,13 +93,14 @@ def difficulty_key(rules: Rules) -> Callable[[Candidate], tuple[float, ...]]:
             return (row.seconds,)
         if scale:
             return (scale["seconds"] * row.result["effort"] ** scale["exponent"],)
-        return row.result["score"], row.result["effort"]
+        score, effort = row.result["score"], row.result["effort"]
+        return (score, effort) if curve == "score" else (effort, score)
 
     return key
 
 
-def in_play_order(rules: Rules, rows: Sequence[Candidate]) -> list[Candidate]:
-    key = difficulty_key(rules)
+def in_play_order(rules: Rules, rows: Sequence[Candidate], curve: str) -> list[Candidate]:
+    key = difficulty_key(rules, curve)
     if "calibration" in rules.to_dict():
         return sorted(rows, key=key)
     # Seconds and scores share no scale, so the two ordered lists are interleaved by relative rank.

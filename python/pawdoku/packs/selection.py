@@ -28,40 +28,54 @@ def take_or_warn(variety: Variety, row: Candidate, named: Named) -> bool:
 
 
 class Selection:
-    def __init__(self, rules: Rules, quotas: Mapping[str, int], variety: Variety) -> None:
-        self._rules, self._quotas, self._variety = rules, quotas, variety
-        self._fixed: dict[str, dict[int, Candidate]] = {tier: {} for tier in TIERS}
+    def __init__(
+        self, rules: Rules, quotas: Mapping[str, int], variety: Variety, curve: str
+    ) -> None:
+        self._rules, self._curve = rules, curve
+        self.quotas, self.variety = quotas, variety
+        self.fixed: dict[str, dict[int, Candidate]] = {tier: {} for tier in TIERS}
         self._free: dict[str, list[Candidate]] = {tier: [] for tier in TIERS}
         self.holes: dict[str, list[float]] = {tier: [] for tier in TIERS}
         """How far up its tier each replaced level stood, so that its successor is like it."""
 
     def room(self) -> dict[str, int]:
         return {
-            tier: self._quotas[tier] - len(self._fixed[tier]) - len(self._free[tier])
+            tier: self.quotas[tier] - len(self.fixed[tier]) - len(self._free[tier])
             for tier in TIERS
         }
 
     def fix(self, row: Candidate, position: int | None, place: str) -> None:
         """Adds a level that nothing may overrule."""
         tier = row.tier
-        if self.room()[tier] < 1 or (position or 0) > self._quotas[tier]:
+        if self.room()[tier] < 1 or (position or 0) > self.quotas[tier]:
             raise InputError(
-                f"{place}: there is no room for this level: the {tier} quota is {self._quotas[tier]}"
+                f"{place}: there is no room for this level: the {tier} quota is {self.quotas[tier]}"
             )
-        if position in self._fixed[tier]:
+        if position in self.fixed[tier]:
             raise InputError(f"{place}: {tier} {position} is already taken")
-        self._variety.add(row.result)
+        self.variety.add(row.result)
         if position:
-            self._fixed[tier][position] = row
+            self.fixed[tier][position] = row
         else:
             self._free[tier].append(row)
 
+    def _ordered(self, rows: Sequence[Candidate]) -> list[Candidate]:
+        return policy.in_play_order(self._rules, rows, self._curve)
+
+    def levels_of(self, tier: str) -> list[Candidate]:
+        return [*self.fixed[tier].values(), *self._free[tier]]
+
+    def release(self, tier: str) -> list[Candidate]:
+        """Hands over the tier's levels that have no position yet, in play order."""
+        rows, self._free[tier] = self._ordered(self._free[tier]), []
+        return rows
+
     def add_timed(self, rows: Sequence[Candidate], named: Mapping[str, Named]) -> None:
         def take(row: Candidate) -> bool:
-            return take_or_warn(self._variety, row, named[row.id])
+            return take_or_warn(self.variety, row, named[row.id])
 
         for tier, room in self.room().items():
-            ordered = policy.in_play_order(self._rules, [row for row in rows if row.tier == tier])
+            ordered = self._ordered([row for row in rows if row.tier == tier])
             self._free[tier] += policy.spread(ordered, min(room, len(ordered)), take)
 
     def wanted_counts(self, draw: int) -> dict[str, int]:
@@ -75,7 +89,7 @@ class Selection:
         drawn: dict[str, set[str]] = {tier: set() for tier in TIERS}
 
         def take(row: Candidate) -> bool:
-            return self._variety.take(row.result)
+            return self.variety.take(row.result)
 
         for draw in range(_DRAWS):
             counts = {
@@ -85,8 +99,7 @@ class Selection:
             }
             for tier, rows in (pool.draw(counts) if counts else {}).items():
                 drawn[tier].update(row["id"] for row in rows)
-                ordered = policy.in_play_order(
-                    self._rules,
+                ordered = self._ordered(
                     [
                         policy.by_technique(Candidate(row))
                         for row in rows
@@ -121,16 +134,16 @@ class Selection:
         ]
         why = pool.exhausted.get(tier, "too few puzzles differ enough")
         return (
-            f"{tier} is {self.room()[tier]} short of {self._quotas[tier]} "
+            f"{tier} is {self.room()[tier]} short of {self.quotas[tier]} "
             f"({why}; candidates left out: {listing(losses) or 'none'})"
         )
 
     def in_order(self) -> list[Candidate]:
         levels = []
         for tier in TIERS:
-            free = iter(policy.in_play_order(self._rules, self._free[tier]))
-            for position in range(1, self._quotas[tier] + 1):
+            free = iter(self._ordered(self._free[tier]))
+            for position in range(1, self.quotas[tier] + 1):
                 levels.append(
-                    replace(self._fixed[tier].get(position) or next(free), position=position)
+                    replace(self.fixed[tier].get(position) or next(free), position=position)
                 )
         return levels

@@ -13,7 +13,7 @@ from pawdoku.files.pack_file import pack_path, read_pack, schema_fault
 from pawdoku.grading.batches import count_solutions, results_of
 from pawdoku.packs import policy
 from pawdoku.packs.exports import grade_of
-from pawdoku.records import TIERS, Level, Result
+from pawdoku.records import TIERS, Level, Result, techniques_used
 from pawdoku.rules import Rules
 from pawdoku.support.decoding import PathLike
 
@@ -109,8 +109,17 @@ def verify(path: PathLike) -> Verification:
         result.faults.extend(
             f"level {number}: {text}" for text in [*faults, _tier_fault(level)] if text
         )
-    result.faults.extend(_order_faults(levels))
+    result.faults.extend([*_order_faults(levels), *_lesson_faults(levels)])
     return result
+
+
+def _lesson_faults(levels: dict[int, Level]) -> Iterator[str]:
+    known: set[str] = set()
+    for number, level in levels.items():
+        new = techniques_used(level["grade"]) - known
+        if (name := level.get("teaches")) and name not in new:
+            yield f"level {number}: it is said to teach {name}, but is not the first to use it"
+        known |= new
 
 
 def _order_faults(levels: dict[int, Level]) -> Iterator[str]:

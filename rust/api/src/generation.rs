@@ -27,7 +27,7 @@ pub fn start_generating(engine: &Engine, request: &mut Request) -> Result<(Gener
         max_notes: request.optional("max_notes")?,
         max_cases: request.optional("max_cases")?,
         hardest: named(request, "hardest", &Technique::NAMES)?.map(|place| Technique::ALL[place]),
-        symmetry: named(request, "symmetry", &Pattern::NAMES)?.map(|place| Pattern::ALL[place]),
+        symmetry: symmetry(request)?,
         sketch: request.optional("sketch")?,
     };
     let ledger = Ledger::new(request.optional("patience")?.unwrap_or(PATIENCE));
@@ -37,6 +37,10 @@ pub fn start_generating(engine: &Engine, request: &mut Request) -> Result<(Gener
         OptionError::Tier(_) | OptionError::NoPuzzles(_) => Kind::Generation.error(error),
     })?;
     Ok((generator, ledger))
+}
+
+pub(crate) fn symmetry(request: &mut Request) -> Result<Option<Pattern>> {
+    Ok(named(request, "symmetry", &Pattern::NAMES)?.map(|place| Pattern::ALL[place]))
 }
 
 /// The place among `names` of the one that a field has.

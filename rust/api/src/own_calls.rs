@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::engine::with_engine;
 use crate::game::{Call, at_fault, with_puzzle};
-use crate::{Game, Kind, Request, Result};
+use crate::{Game, Kind, Request, Result, generation};
 
 pub(crate) const CALLS: &[(&str, Call)] = &[
     ("find", |game, request| {
@@ -21,6 +21,18 @@ pub(crate) const CALLS: &[(&str, Call)] = &[
             .iter()
             .map(|text| json!(set.holds(text)))
             .collect()))
+    }),
+    ("symmetric", |game, request| {
+        let (texts, pattern) = (texts(request)?, generation::symmetry(request)?);
+        Ok(with_engine!(&game.engine, |core, set| {
+            let has_it = |text: &String| {
+                let both = set.read(text).ok().zip(pattern);
+                both.is_some_and(|((rules, board), pattern)| {
+                    core::generate::has_pattern(&rules, &board, pattern)
+                })
+            };
+            texts.iter().map(has_it).collect()
+        }))
     }),
     ("images", Game::images),
     ("replay", Game::replay),

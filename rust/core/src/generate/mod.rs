@@ -11,11 +11,20 @@ mod rivals;
 mod symmetric_maps;
 mod terrain;
 
-use pawdoku_base::generation::{Attempt, Generator, OptionError, Options, Rejection, Work};
+use pawdoku_base::generation::{
+    Attempt, Generator, OptionError, Options, Pattern, Rejection, Work,
+};
 
-use crate::rules::{RuleSet, sized};
+use crate::board::{Board, Orbits};
+use crate::rules::{RuleSet, Rules, sized};
 pub(crate) use attempt::plant_nodes;
 use options::Plan;
+
+/// Whether the cells of a puzzle's clues and givens have `pattern`, and so do any regions' borders.
+pub fn has_pattern(rules: &Rules, board: &Board, pattern: Pattern) -> bool {
+    let orbits = Orbits { pattern: Some(pattern), side: rules.grid.side };
+    orbits.permute(&[board.filled()]) && orbits.permute(rules.grid.regions())
+}
 
 pub fn generator(set: &RuleSet, options: &Options) -> Result<Generator, OptionError> {
     let mut plans = Plan::for_each_side(set, options)?;

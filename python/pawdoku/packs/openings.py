@@ -1,0 +1,64 @@
+"""Short levels for the start of a pack: they have extra givens, and their clues still matter."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from pawdoku.grading.batches import count_solutions
+from pawdoku.packs.candidates import Pool
+from pawdoku.records import Result
+from pawdoku.rules import Rules
+
+_FEWEST_PLACEMENTS = 4
+_RUNGS = 5
+_PER_RUNG = 32
+# Where clues are to matter, most short levels are thrown away.
+_PER_RUNG_WITH_CLUES = 160
+# Givens come in orbits of up to four.
+_SLACK = 3
+
+
+def placements(row: Result) -> int:
+    """How many pieces the player has to place."""
+    pairs = zip(row["puzzle"], row["solution"], strict=True)
+    return sum(shown != solved and solved != "." for shown, solved in pairs)
+
+
+def openings(
+    rules: Rules, pool: Pool, techniques: Sequence[str], whole: Sequence[Result]
+) -> list[Result]:
+    """For each hardest technique, levels from a few placements up to as many as `whole` puzzles have."""
+    side = pool.sides[0] if pool.sides else rules.side
+    pieces, rows = side * rules._game.about["per_unit"] * len(rules.entities), list[Result]()
+    fewest = min(_FEWEST_PLACEMENTS, pieces - 1)
+    growth = max(min(pieces, *map(placements, whole)) / fewest, 1) ** (1 / _RUNGS)
+    count = _PER_RUNG_WITH_CLUES if rules.clues else _PER_RUNG
+    for givens in sorted({pieces - round(fewest * growth**rung) for rung in range(_RUNGS)}):
+        most = min(givens + _SLACK, pieces - 1)
+        generous = Rules.from_dict(rules.to_dict() | {"max_givens": most})
+        for name in techniques:
+            rows += pool.seek(generous, count, hardest=name, side=side, givens=(givens, most))
+    for name in techniques[1:]:
+        own = [row for row in whole if row["hardest"] == name][:_PER_RUNG]
+        rows += pool.usable([_played_up_to(rules, row, name) for row in own])
+    return _with_telling_clues(rules, rows) or rows
+
+
+def _played_up_to(rules: Rules, row: Result, technique: str) -> str:
+    """The puzzle with all that is placed before `technique` is first needed."""
+    cells = list(row["puzzle"])
+    steps = rules._game.steps(row["puzzle"], only_needed=True)
+    for step in takewhile(lambda step: step["technique"] != technique, steps):
+        for cell, entity in step["placements"]:
+            cells[cell] = rules.entities[entity]
+    return "".join(cells)
+
+
+def _with_telling_clues(rules: Rules, rows: Sequence[Result]) -> list[Result]:
+    """Those that the givens alone do not settle."""
+    without_clues = str.maketrans(dict.fromkeys(rules.clues.values(), "."))
+    parts = (row["puzzle"].partition(":") for row in rows)
+    bare = [cells.translate(without_clues) + colon + layers for cells, colon, layers in parts]
+    counts = count_solutions(rules, bare, progress=False)
+    return [row for row, count in zip(rows, counts, strict=True) if count != 1]
