@@ -1,4 +1,4 @@
-"""`pawdoku generate`, `grade`, `explain` and `puzzlink`."""
+"""`pawdoku generate`, `grade`, `explain`, `edit` and `puzzlink`."""
 
 from __future__ import annotations
 
@@ -133,6 +133,17 @@ def explain(
     )
     for part in explanation(loaded.rules, row, steps):
         console.print(part)
+
+
+@app.command(context_settings={"ignore_unknown_options": True})
+def edit(
+    rules: RulesArgument,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="EDIT.html")],
+    puzzle: Annotated[str | None, typer.Argument(help="Puzzle text; a blank board if absent.")] = None,
+    messages: Messages = None,
+) -> None:
+    """Write a page on which to draw a puzzle, and see it graded as you go."""
+    pawdoku.write_editor(rules, output, puzzle, messages=messages)
 
 
 @app.command()

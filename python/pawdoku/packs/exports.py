@@ -84,14 +84,16 @@ def _levels_text(rules: Rules, levels: Sequence[PageLevel]) -> str:
     )
 
 
+def _page_level(level: Level) -> PageLevel:
+    shown = PageLevel(id=level["id"], tier=level["tier"], puzzle=level["puzzle"], solution=level["solution"])
+    if "teaches" in level:
+        shown["teaches"] = level["teaches"]
+    return shown
+
+
 def write_pack(rules: Rules, document: Pack, folder: PathLike) -> None:
     """The pack first, so that nothing that goes wrong with a page can cost it."""
-    levels = [
-        PageLevel(
-            id=level["id"], tier=level["tier"], puzzle=level["puzzle"], solution=level["solution"]
-        )
-        for level in document["levels"]
-    ]
+    levels = [*map(_page_level, document["levels"])]
     folder, pages = as_path(folder), {}
     write_files(folder, {PACK: pack_text(document), LEVELS: _levels_text(rules, levels)})
     if message := extras.missing("pages", "Writing the pack's pages"):

@@ -2,6 +2,7 @@
 const storageKey = `pawdoku:${page.results.batch}`;
 // A longer gap between two ticks means that the device slept.
 const LONGEST_TICK_SECONDS = 5;
+const isPack = page.results.player === null;
 
 const session = {
   state: null,
@@ -16,7 +17,9 @@ const session = {
       this.canSave = false;
     }
     const id = Math.random().toString(36).slice(2, 12);
-    this.state = stored?.plays ? stored : { session: id, name: "", revision: 0, current: 0, plays: {} };
+    // Progress from an earlier release lacks some of these.
+    const fresh = { session: id, name: "", revision: 0, current: 0, plays: {}, replays: {}, best: {}, taught: [], assists: [] };
+    this.state = { ...fresh, ...(stored?.plays ? stored : {}) };
     this.state.current = Math.min(this.state.current, page.levels.length - 1);
     this.runningSince = null;
   },
@@ -32,18 +35,43 @@ const session = {
 
   get level() { return page.levels[this.state.current]; },
   // By puzzle, so that progress outlasts an update of the pack.
-  get play() { return this.state.plays[this.level.puzzle]; },
+  get play() { return this.state.replays[this.level.puzzle] ?? this.state.plays[this.level.puzzle]; },
+  get assists() { return isPack ? this.state.assists : page.assists; },
   get isRunning() { return this.runningSince !== null; },
   get isOver() { return Boolean(this.play) && this.play.outcome !== "unfinished"; },
 
-  start() {
+  bestTime({ puzzle }) {
+    const first = this.state.plays[puzzle];
+    return this.state.best[puzzle] ?? (first?.outcome === "solved" ? first.seconds : null);
+  },
+
+  newPlay() {
     const { id, puzzle, warm_up } = this.level;
-    this.state.plays[puzzle] ??= {
+    return {
       id, puzzle, warm_up: Boolean(warm_up), started: Date.now(), seconds: 0, outcome: "unfinished", felt: null,
       board: [...puzzle], moves: [], events: [], undo: [],
     };
+  },
+
+  start() {
+    this.state.plays[this.level.puzzle] ??= this.newPlay();
+    if (this.isOver || this.isRunning) return;
+    this.noteAssists();
     this.runningSince = performance.now();
   },
+
+  // Results hold the first play alone: a second says nothing of how hard a puzzle is.
+  playAgain() {
+    this.state.replays[this.level.puzzle] = this.newPlay();
+    this.start();
+  },
+
+  noteAssists() {
+    this.play.assists = [...new Set([...(this.play.assists ?? []), ...this.assists])].sort();
+  },
+
+  // The symbols of the entities that the player has ruled out of a cell.
+  notesAt(cell) { return this.play?.notes?.[cell] ?? ""; },
 
   // Brings the play's time up to date, and returns it.
   tick() {
@@ -71,34 +99,45 @@ const session = {
   finish(outcome) {
     this.tick();
     this.runningSince = null;
+    if (outcome === "solved") this.state.best[this.level.puzzle] = Math.min(this.bestTime(this.level) ?? Infinity, this.play.seconds);
     this.play.outcome = outcome;
   },
 
-  // The cells of one drag are undone together. Returns whether the board changed.
-  write(cell, symbol, continuesDrag = false) {
+  // The cells of one drag are undone together. Returns whether anything changed.
+  write(cell, symbol, continuesDrag = false, notes = this.notesAt(cell)) {
     const { board, undo } = this.play;
-    if (!this.isRunning || this.level.puzzle[cell] !== "." || board[cell] === symbol) return false;
+    if (!this.isRunning || this.level.puzzle[cell] !== "." || (board[cell] === symbol && notes === this.notesAt(cell))) return false;
     if (!continuesDrag || !undo.length) undo.push([]);
-    undo.at(-1).push([cell, board[cell]]);
-    this.move(cell, symbol);
+    undo.at(-1).push([cell, board[cell], this.notesAt(cell)]);
+    this.move(cell, symbol, notes);
     return true;
   },
 
-  move(cell, symbol) {
+  move(cell, symbol, notes = "") {
     const { board, moves } = this.play;
     board[cell] = symbol;
+    (this.play.notes ??= {})[cell] = notes;
     moves.push([this.tick(), cell, symbol]);
     if (board.join("").replaceAll("x", ".") === this.level.solution) this.finish("solved");
   },
 
+  // The clock runs on, and one undo brings the board back.
+  restart() {
+    let hasWritten = false;
+    // Right pieces first: the board must not pass through the solution on its way.
+    const isWrong = (cell) => Number(this.play.board[cell] !== this.level.solution[cell]);
+    const cells = [...Array(sideOf(this.level.puzzle) ** 2).keys()].sort((a, b) => isWrong(a) - isWrong(b));
+    for (const cell of cells) hasWritten = this.write(cell, ".", hasWritten, "") || hasWritten;
+  },
+
   undo() {
-    if (this.isRunning) for (const before of this.play.undo.pop() ?? []) this.move(...before);
+    if (this.isRunning) for (const before of this.play.undo.pop()?.reverse() ?? []) this.move(...before);
   },
 
   results() {
     this.tick();
     const { session, name, revision } = this.state;
-    const plays = Object.values(this.state.plays).map(({ board, undo, ...play }) => play);
+    const plays = Object.values(this.state.plays).map(({ board, undo, notes, ...play }) => play);
     return { ...page.results, session, name, revision, plays: plays.sort((a, b) => a.started - b.started) };
   },
 };

@@ -1,0 +1,187 @@
+// A board on the screen. Each kind of mark has a shape of its own, so none rests on colour.
+const CROSS = '<path d="M35 35l30 30m0-30l-30 30" stroke="currentColor" stroke-width="7" stroke-linecap="round"/>';
+const frame = (style) => `<rect x="6" y="6" width="88" height="88" rx="8" fill="none" ${style}/>`;
+const DASHED = frame('stroke="#7a3fb0" stroke-width="7" stroke-dasharray="14 8"');
+const MARKS = {
+  blocked: '<path d="M0 0h100v100H0z" fill="#223" opacity=".24"/>',
+  crossed: `<g opacity=".45" transform="translate(15 15) scale(.7)">${CROSS}</g>`,
+  closed: '<circle cx="50" cy="50" r="8" fill="#2b5fa8"/>',
+  cause: '<circle cx="50" cy="50" r="46" fill="none" stroke="#2b5fa8" stroke-width="7"/>',
+  differs: '<path d="M50 16l34 34l-34 34l-34-34z" fill="#ffd166" stroke="#222" stroke-width="4"/><text x="50" y="65" font-size="42" font-weight="700" text-anchor="middle" fill="#222">?</text>',
+  place: frame('stroke="#1b7f3b" stroke-width="10"'),
+  empty: `${DASHED}<g opacity=".6">${CROSS}</g>`,
+  out: DASHED,
+  wrong: `${frame('stroke="#b3261e" stroke-width="10"')}<path d="M74 2l26 44H48z" fill="#b3261e" stroke="#fff" stroke-width="3"/><path d="M74 17v14m0 7v1" stroke="#fff" stroke-width="6" stroke-linecap="round"/>`,
+};
+
+const shapeOf = (symbol) => (symbol === "x" ? CROSS : `<use href="#${page.sprites[symbol]}"/>`);
+const svgOf = (shapes) => (shapes ? `<svg viewBox="0 0 100 100" aria-hidden="true">${shapes}</svg>` : "");
+const picture = (symbol) => (symbol === "." ? "" : svgOf(shapeOf(symbol)));
+const struck = (symbol) => `<g opacity=".6">${shapeOf(symbol)}</g><path d="M12 88l76-76" stroke="#7a3fb0" stroke-width="11" stroke-linecap="round"/>`;
+const sideOf = (puzzle) => Math.sqrt(puzzle.split(":")[0].length);
+
+class BoardView {
+  // `about` describes the rules. A board without an `id` is only a picture.
+  constructor(stage, about, id) {
+    this.about = about;
+    this.names = new Map([...about.entities, ...about.clues].map((piece) => [piece.symbol, piece.label]));
+    stage.insertAdjacentHTML("afterbegin", '<div class="board" role="grid" aria-label="Board"></div><svg class="lines" aria-hidden="true"></svg>');
+    [this.element, this.lines] = stage.children;
+    if (id) this.element.id = id;
+    this.cells = [];
+    this.focus = 0;
+  }
+
+  rowOf = (cell) => Math.floor(cell / this.side);
+  columnOf = (cell) => cell % this.side;
+  symbolOf = (name) => this.about.entities.find((entity) => entity.name === name).symbol;
+
+  // Puzzles may differ in their side, their regions and their terrain.
+  layOut({ puzzle, colours, letters, regionNames }) {
+    const [cells, ...layers] = puzzle.split(":");
+    const shape = [cells.length, ...layers].join();
+    if (this.shape === shape) return;
+    const [side, regions, terrain] = [sideOf(puzzle), colours ? layers[0] : "", this.about.terrain.length ? layers.at(-1) : ""];
+    if (side !== this.side) this.makeCells(side);
+    this.shape = shape;
+    const [boxRows, boxColumns] = this.about.box ?? [side, side];
+    const areaOf = (cell) => regions[cell] ?? `${Math.floor(this.rowOf(cell) / boxRows)} ${Math.floor(this.columnOf(cell) / boxColumns)}`;
+    this.element.classList.toggle("regions", Boolean(regions));
+    let walls = "";
+    for (const [cell, element] of this.cells.entries()) {
+      const [row, column] = [this.rowOf(cell), this.columnOf(cell)];
+      const ground = this.about.terrain.find((kind) => kind.symbol === terrain[cell]);
+      const data = { region: regionNames?.[regions[cell]] ?? regions[cell], terrain: ground?.label, letter: letters?.[cell] };
+      for (const [name, value] of Object.entries(data)) value ? (element.dataset[name] = value) : delete element.dataset[name];
+      element.querySelector(".tile")?.remove();
+      if (ground) element.insertAdjacentHTML("afterbegin", `<span class="tile">${picture(`~${ground.symbol}`)}</span>`);
+      element.style.setProperty("--ground", colours?.[regions[cell]] ?? "");
+      if (column && areaOf(cell - 1) !== areaOf(cell)) walls += `M${column * 100} ${row * 100}v100`;
+      if (row && areaOf(cell - side) !== areaOf(cell)) walls += `M${column * 100} ${row * 100}h100`;
+    }
+    this.lines.setAttribute("viewBox", `0 0 ${side * 100} ${side * 100}`);
+    this.lines.innerHTML = `<path class="walls" d="${walls}"/>${page.extraUnits[side] ?? ""}<path class="blocks"/>`;
+  }
+
+  makeCells(side) {
+    [this.side, this.focus, this.cells] = [side, 0, []];
+    this.element.replaceChildren();
+    for (let cell = 0; cell < side * side; cell++) {
+      const [row, column] = [this.rowOf(cell), this.columnOf(cell)];
+      if (column === 0) add(this.element, "div").setAttribute("role", "row");
+      const element = add(this.element.lastChild, "div", { className: "cell", innerHTML: '<span class="marks"></span>' });
+      element.setAttribute("role", "gridcell");
+      if (this.element.id) element.dataset.cell = cell;
+      if (!row || !column) element.dataset.line = row + column + 1;
+      element.style.setProperty("--wave", `${(row + column) * 40}ms`);
+      this.cells.push(element);
+    }
+  }
+
+  // What a step looks at and what it concludes, as `draw` takes them.
+  marksOf({ sources, causes, args, placements, eliminations, empty }) {
+    const symbols = (pairs) => pairs.map(([cell, name]) => [cell, this.symbolOf(name)]);
+    const ruledOut = symbols(eliminations.filter(([cell]) => !empty.includes(cell)));
+    return {
+      source: sources, cause: causes, blocks: args.blocks, empty, ghosts: symbols(placements), ruledOut,
+      place: placements.map(([cell]) => cell), out: ruledOut.map(([cell]) => cell),
+    };
+  }
+
+  // The board before one of a solve's steps, and the marks of that step.
+  at(puzzle, steps, index) {
+    const [board, shown, held] = [[...puzzle], this.marksOf(steps[index]), []];
+    for (const earlier of steps.slice(0, index).map((step) => this.marksOf(step))) {
+      for (const cell of earlier.empty) board[cell] = "x";
+      for (const [cell, symbol] of earlier.ghosts) board[cell] = symbol;
+      held.push(...earlier.ruledOut);
+    }
+    return [board, { ...shown, ruledOut: [...held, ...shown.ruledOut] }];
+  }
+
+  // Each "not this one" has its own place in the cell.
+  notesShape(symbols) {
+    const count = this.about.entities.length;
+    const across = Math.ceil(Math.sqrt(count));
+    const [size, top] = [88 / across, 50 - (44 / across) * Math.ceil(count / across)];
+    const placed = ({ symbol }, place) => `<g transform="translate(${6 + (place % across) * size} ${top + Math.floor(place / across) * size}) scale(${size / 100})">${struck(symbol)}</g>`;
+    return this.about.entities.map((entity, place) => (symbols.includes(entity.symbol) ? placed(entity, place) : "")).join("");
+  }
+
+  // `marks` has cells for the names in MARKS and for `source` and `broken`; pairs of a cell and a
+  // symbol for `ghosts` and `ruledOut`; and lists of cells for `blocks`.
+  draw(puzzle, board, marks = {}) {
+    this.lines.querySelector(".blocks").setAttribute("d", (marks.blocks ?? []).map((cells) => this.around(cells)).join(""));
+    this.element.classList.toggle("hinting", Boolean(marks.source));
+    for (const [cell, element] of this.cells.entries()) {
+      const [symbol, isFixed] = [board[cell], puzzle[cell] !== "."];
+      if (element.dataset.symbol !== symbol) {
+        element.querySelector(":scope > svg")?.remove();
+        element.insertAdjacentHTML("beforeend", picture(symbol));
+        element.dataset.symbol = symbol;
+      }
+      const has = (name) => Boolean(marks[name]?.includes(cell));
+      const symbols = (name) => (symbol === "." ? [...new Set((marks[name] ?? []).filter(([at]) => at === cell).map(([, own]) => own))] : []);
+      const [own, ruledOut] = [Object.keys(MARKS).filter(has), symbols("ruledOut")];
+      const ghosts = symbols("ghosts").map((ghost) => `<g opacity=".5">${shapeOf(ghost)}</g>`);
+      const isNotedInFull = has("out") && ruledOut.length === 1;
+      const shapes = own.map((name) => MARKS[name]).join("") + ghosts.join("") + (isNotedInFull ? `<g transform="translate(12 12) scale(.76)">${struck(ruledOut[0])}</g>` : this.notesShape(ruledOut));
+      if (element.shapes !== shapes) element.querySelector(".marks").innerHTML = svgOf((element.shapes = shapes));
+      element.className = ["cell", ...own, ...["source", "broken"].filter(has), ...(isFixed ? ["fixed"] : [])].join(" ");
+      if (this.element.id) element.tabIndex = cell === this.focus ? 0 : -1;
+      const { region, terrain } = element.dataset;
+      const where = [`Row ${this.rowOf(cell) + 1}`, `column ${this.columnOf(cell) + 1}`, region && `region ${region}`, terrain];
+      const word = this.names.get(symbol) ?? (symbol === "x" ? "marked empty" : "open");
+      const what = [word, ...ruledOut.map((one) => `not ${this.names.get(one)}`), isFixed && "fixed", has("broken") && "breaks a rule", has("differs") && "solutions differ"];
+      element.setAttribute("aria-label", [where, what].map((parts) => parts.filter(Boolean).join(", ")).join(": "));
+    }
+  }
+
+  // A frame around cells that a step counts as one.
+  around(cells) {
+    const [rows, columns] = [cells.map(this.rowOf), cells.map(this.columnOf)];
+    const [top, left] = [Math.min(...rows) * 100 + 12, Math.min(...columns) * 100 + 12];
+    return `M${left} ${top}H${Math.max(...columns) * 100 + 88}V${Math.max(...rows) * 100 + 88}H${left}z`;
+  }
+
+  // The cells under a straight line between two pointer events. A fast pointer reports few.
+  cellsBetween(from, to) {
+    const { left, top, width, height } = this.element.getBoundingClientRect();
+    const [start, end] = [from, to].map(({ clientX, clientY }) => [((clientY - top) / height) * this.side, ((clientX - left) / width) * this.side]);
+    const [count, cells] = [Math.ceil(8 * Math.hypot(end[0] - start[0], end[1] - start[1])), new Set()];
+    for (let step = 0; step <= count; step++) {
+      const [row, column] = [0, 1].map((axis) => Math.floor(start[axis] + ((end[axis] - start[axis]) * step) / (count || 1)));
+      if (Math.min(row, column) >= 0 && Math.max(row, column) < this.side) cells.add(row * this.side + column);
+    }
+    return [...cells];
+  }
+
+  // `press(cell, event)` may return a function, which then gets the cells that the pointer is dragged
+  // over. If it returns none, `tap(cell)` waits for the click, so that a swipe can scroll.
+  listen({ press, tap }) {
+    let [drag, last, wasDrag] = [null, null, false];
+    this.element.onpointerdown = (event) => {
+      const [cell] = this.cellsBetween(event, event);
+      [drag, last] = [cell === undefined ? null : press(cell, event), event];
+      wasDrag = Boolean(drag);
+    };
+    document.addEventListener("pointermove", (event) => {
+      if (drag && event.buttons) drag(this.cellsBetween(last, (last = event)));
+    });
+    for (const type of ["pointerup", "pointercancel"]) document.addEventListener(type, () => (drag = null));
+    this.element.onclick = ({ target }) => {
+      if (!wasDrag && target.dataset.cell) tap(Number(target.dataset.cell));
+      wasDrag = false;
+    };
+    this.element.oncontextmenu = (event) => event.preventDefault();
+    this.element.addEventListener("focusin", ({ target }) => (this.focus = Number(target.dataset.cell)));
+  }
+
+  // Whether `key` is an arrow.
+  moveFocus(key) {
+    const step = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[key];
+    const moved = (line, by) => Math.min(Math.max(line + by, 0), this.side - 1);
+    if (step) this.cells[moved(this.rowOf(this.focus), step[0]) * this.side + moved(this.columnOf(this.focus), step[1])].focus();
+    return Boolean(step);
+  }
+}

@@ -1,0 +1,101 @@
+// The puzzle under the designer's hands, the picks, and what the engine has found.
+const LONGEST_HISTORY = 500;
+const hasRegions = ["irregular", "jigsaw"].includes(page.about.regions);
+const LAYERS = { piece: 0, region: 1, terrain: 1 + hasRegions };
+
+const store = {
+  canSave: true,
+  // Without a `value`, reads.
+  use(key, value) {
+    try {
+      return value === undefined ? JSON.parse(localStorage.getItem(key)) : localStorage.setItem(key, JSON.stringify(value));
+    } catch {
+      this.canSave = false;
+    }
+  },
+  draft(value) { return this.use(`pawdoku-draft:${page.draftKey}`, value); },
+  picks(value) { return this.use(`pawdoku-picks:${page.picksKey}`, value); },
+};
+
+const engine = {
+  worker: null,
+  isBusy: false,
+
+  // Work on an older board is worthless, and can only be stopped by ending its worker.
+  ask(job, given, onFinding) {
+    if (this.isBusy) this.worker.terminate();
+    const isNew = this.isBusy || !this.worker;
+    if (isNew) this.worker = new Worker(`data:text/javascript;charset=utf-8,${encodeURIComponent(byId("worker").textContent)}`, { type: "module" });
+    const { worker } = this;
+    this.isBusy = true;
+    worker.onerror = cannotRun;
+    worker.onmessage = ({ data }) => {
+      if (worker !== this.worker) return;
+      this.isBusy = !data.isDone;
+      onFinding(data);
+    };
+    worker.postMessage({ setUp: isNew && [byId("engine").textContent, page.rules, page.messages], job, given });
+  },
+};
+
+const editor = {
+  puzzle: store.draft()?.puzzle ?? page.puzzle,
+  picks: store.picks()?.picks ?? [],
+  history: [],
+  found: {},
+  // The step, or the repair, that the board shows.
+  shown: null,
+
+  symbolAt(layer, cell) { return this.puzzle.split(":")[LAYERS[layer]][cell]; },
+
+  // The changes of one drag are undone together. Returns whether the puzzle changed.
+  set(puzzle, continuesDrag = false) {
+    if (puzzle === this.puzzle) return false;
+    if (!continuesDrag) this.history = [...this.history.slice(1 - LONGEST_HISTORY), this.puzzle];
+    this.puzzle = puzzle;
+    this.examine();
+    return true;
+  },
+
+  painted(layer, cells, symbol) {
+    const layers = this.puzzle.split(":").map((text) => [...text]);
+    for (const cell of cells) layers[LAYERS[layer]][cell] = symbol;
+    return layers.map((symbols) => symbols.join("")).join(":");
+  },
+
+  undo() {
+    if (this.history.length) this.set(this.history.pop(), true);
+  },
+
+  examine() {
+    store.draft({ format: 1, puzzle: this.puzzle });
+    [this.found, this.shown] = [{}, null];
+    engine.ask("examine", this.puzzle, (finding) => {
+      Object.assign(this.found, finding);
+      draw();
+    });
+    draw();
+  },
+
+  // Takes the puzzle that a job gives, if it gives one.
+  replace(job, given, onTrouble) {
+    let puzzle = this.puzzle;
+    this.found = {};
+    engine.ask(job, given, (finding) => {
+      puzzle = finding.puzzle ?? puzzle;
+      if (finding.unreadable ?? finding.failure) onTrouble(finding.unreadable ?? finding.failure);
+      if (finding.isDone && !this.set(puzzle)) this.examine();
+    });
+    draw();
+  },
+
+  setPicks(picks) {
+    store.picks({ format: 1, picks: (this.picks = picks) });
+    draw();
+  },
+
+  picksFile() {
+    const lines = this.picks.map(({ id, puzzle, tier, position }) => [id, puzzle, tier, position].join());
+    return ["id,puzzle,tier,position", ...lines, ""].join("\n");
+  },
+};

@@ -1,0 +1,135 @@
+// What the designer sees.
+const boardView = new BoardView(byId("stage"), page.about, "board");
+const spoken = (name) => name.replaceAll("_", " ");
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+const gradeText = ({ tier, hardest, effort }) => [tier, hardest && `up to ${spoken(hardest)}`, effort != null && `effort ${effort.toFixed(1)}`].filter(Boolean).join(" · ");
+const view = { tool: null, drawn: {} };
+
+// A region keeps its colour while it is painted, but the engine letters regions as they first appear.
+function layout() {
+  const { puzzle } = editor;
+  if (!hasRegions) return { puzzle };
+  const map = puzzle.split(":")[1];
+  const labels = [...Array(sideOf(puzzle)).keys()].map((place) => String.fromCharCode(65 + place));
+  const order = [...new Set([...map, ...labels])];
+  const regionNames = Object.fromEntries(order.map((label, place) => [label, labels[place]]));
+  const colours = Object.fromEntries(labels.map((label, place) => [label, page.palette[place % page.palette.length]]));
+  return { puzzle, colours, regionNames, letters: Object.fromEntries(order.map((label) => [map.indexOf(label), regionNames[label]])) };
+}
+
+// Lists are made anew only when they change, so that they keep their scroll and their focus.
+function drawList(id, items, make) {
+  if (view.drawn[id] === items) return;
+  view.drawn[id] = items;
+  byId(id).replaceChildren();
+  items?.forEach((item, index) => make(byId(id), item, index));
+}
+
+function listButton(list, text, remark, onclick) {
+  const button = add(list, "button", { textContent: text, onclick });
+  add(button, "small", { textContent: remark });
+  return button;
+}
+
+function show(shown) {
+  editor.shown = shown;
+  draw();
+}
+
+function toolsFor({ colours = {}, regionNames }) {
+  const { clues, entities, terrain } = page.about;
+  return [
+    ...[...clues, ...entities].map(({ symbol, label }) => ({ layer: "piece", symbol, label, html: picture(symbol) })),
+    ...terrain.map(({ symbol, label }) => ({ layer: "terrain", symbol, label, html: picture(`~${symbol}`) })),
+    ...Object.entries(colours).map(([symbol, colour]) => ({ layer: "region", symbol, colour, label: `region ${regionNames[symbol]}`, html: regionNames[symbol] })),
+  ];
+}
+
+function drawTools(laid) {
+  const tools = toolsFor(laid);
+  view.tool = tools.find(({ layer, symbol }) => layer === view.tool?.layer && symbol === view.tool.symbol) ?? tools[0];
+  if (byId("tools").children.length !== tools.length) byId("tools").replaceChildren(...tools.map(() => document.createElement("button")));
+  tools.forEach((tool, index) => {
+    const button = Object.assign(byId("tools").children[index], { className: "tool", title: tool.label });
+    if (button.html !== tool.html) button.innerHTML = button.html = tool.html;
+    Object.assign(button.dataset, { layer: tool.layer, symbol: tool.symbol });
+    button.style.background = tool.colour ?? "";
+    button.setAttribute("aria-label", tool.label);
+    button.setAttribute("aria-pressed", tool === view.tool);
+    button.onclick = () => {
+      view.tool = tool;
+      show(null);
+    };
+  });
+}
+
+function verdict({ row, differs, steps, failure }) {
+  if (!row) return failure ? ["The engine failed.", failure] : ["Working…", ""];
+  const shown = `${counted(row.clues, "clue")}, ${counted(row.givens, "given")}`;
+  return {
+    fair: ["Fair.", `${gradeText(row)} · ${shown}`],
+    needs_trial: ["Needs trial.", `It has one solution, but the techniques stall${steps ? ` after ${counted(steps.length, "step")}` : ""}.`],
+    ambiguous: ["Ambiguous.", differs ? `Its solutions differ in ${counted(differs.length, "cell")}, marked “?”.` : "It has several solutions."],
+    unsolvable: ["Unsolvable.", row.error ? `${row.error[0].toUpperCase()}${row.error.slice(1)}.` : "It has no solution."],
+    invalid: ["Not a puzzle yet:", `${row.error}.`],
+    undecided: ["Undecided.", "The search reached its limit."],
+  }[row.status];
+}
+
+function drawBoard(laid) {
+  const { puzzle, found, shown } = editor;
+  boardView.layOut(laid);
+  boardView.element.classList.toggle("dragging", view.tool.layer !== "piece");
+  if (shown?.step !== undefined) boardView.draw(puzzle, ...boardView.at(puzzle, found.steps, shown.step));
+  else boardView.draw(puzzle, [...puzzle], { differs: found.differs, broken: found.broken, cause: shown && [shown.cell] });
+}
+
+function drawFindings() {
+  const { found, shown } = editor;
+  const [status, facts] = verdict(found);
+  const isFair = found.row?.status === "fair";
+  Object.assign(byId("status"), { textContent: status, className: isFair ? "fair" : "" });
+  byId("facts").textContent = shown?.step === undefined ? facts : found.steps[shown.step].text;
+  byId("verdict").setAttribute("aria-busy", engine.isBusy);
+  byId("pick").disabled = !isFair;
+  byId("mending").hidden = !found.row || isFair || found.row.status === "invalid";
+  const count = found.repairs?.length;
+  const none = count === 0 ? "No change of one cell makes it fair." : (found.failure ?? "Looking…");
+  byId("repairs-note").textContent = count ? `${counted(count, "change")} of one cell would make it fair. Choose one to make it.` : none;
+  drawList("repairs", found.repairs, (list, { text, cell, grade }) => {
+    const button = listButton(list, text, `${gradeText(grade)} · ${counted(grade.givens, "given")}`, () => editor.set(grade.puzzle));
+    button.onpointerenter = button.onfocus = () => show({ cell });
+    button.onpointerleave = button.onblur = () => editor.shown?.cell === cell && show(null);
+  });
+  byId("solving").hidden = !found.steps?.length;
+  byId("path-note").textContent = `${isFair ? "The steps that it needs." : "As far as the techniques get."} Choose one to see it on the board.`;
+  drawList("path", found.steps, (list, { text, technique }, step) => {
+    listButton(list, `${step + 1}. ${text}`, spoken(technique), () => {
+      show(editor.shown?.step === step ? null : { step });
+      byId("stage").scrollIntoView({ block: "nearest" });
+    });
+  });
+  [...byId("path").children].forEach((button, step) => button.setAttribute("aria-pressed", shown?.step === step));
+}
+
+function drawPicks() {
+  drawList("picks", editor.picks, (list, pick, index) => {
+    const line = add(list, "div", { className: "pick" });
+    listButton(line, `${index + 1}. ${pick.tier || "its own tier"}${pick.position && `, position ${pick.position}`}`, pick.grade, () => editor.set(pick.puzzle));
+    add(line, "button", { textContent: "Remove", onclick: () => editor.setPicks(editor.picks.filter((other) => other !== pick)) });
+  });
+  byId("save").disabled = !editor.picks.length;
+  if (!store.canSave) byId("storage").textContent = "This browser keeps nothing: save your picks before you close the page.";
+}
+
+function draw() {
+  const laid = layout();
+  setDark();
+  drawTools(laid);
+  drawBoard(laid);
+  drawFindings();
+  drawPicks();
+  byId("undo").disabled = !editor.history.length;
+  // Text that could not be read stays, to be mended.
+  if (view.drawn.text !== editor.puzzle) [byId("text").value, byId("text-error").hidden] = [(view.drawn.text = editor.puzzle), true];
+}
