@@ -25,7 +25,7 @@ WORK_GATE := cargo test --locked --profile dev -p pawdoku-api -p pawdoku-binding
 	bench bench-rust bench-compare fit-effort simulate-playtests clean
 
 demo: $(VENV)/.engine
-	$(BIN)/pawdoku pack pets --easy 30 --medium 50 --hard 70 --seed 1 -o demo
+	$(BIN)/pawdoku pack pets --easy 30 --medium 50 --hard 70 --curve teach --symmetry half-turn --seed 1 -o demo
 	$(BIN)/pawdoku verify demo/pack.json
 	$(BIN)/pawdoku analyze demo/pack.json -o demo/report.html
 	@printf '%s\n' "" "Play:    demo/play.html" "Pack:    demo/pack.json" "Booklet: demo/booklet.html" "Report:  demo/report.html"

@@ -81,7 +81,7 @@ def open_page(browser):
         if device.get("java_script_enabled", True):
             page.clock.install()
         page.goto(path.as_uri())
-        if device.get("java_script_enabled", True) and page.locator("#engine").count():
+        if device.get("java_script_enabled", True) and page.locator("#start").count():
             wait_for_engine(page)
         return page
 

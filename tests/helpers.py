@@ -9,6 +9,10 @@ FAULTS = Path(__file__).parent / "faults"
 GERMAN_FILE = Path(__file__).parent / "german.json"
 SAMPLES = Path(__file__).parent / "samples"
 TIERS = ["easy", "medium", "hard"]
+DEVICES = {
+    "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True},
+    "desktop": {"viewport": {"width": 1280, "height": 800}},
+}
 PETS = "........C..............C.............C...................C...........C..H........"
 PETS_SOLUTION = ".....HD.C.D.....H..H.D.C.....DH......C...DH....H.....D...C...DHD...H.C..H...D...."
 
@@ -97,3 +101,34 @@ def generate_what_exists(rules, n, **options):
 def wait_for_engine(page):
     """A play page starts its engine after it has loaded."""
     page.wait_for_selector("#start:enabled", state="attached")
+
+
+def cell(page, index):
+    return page.locator(f'#board [data-cell="{index}"]')
+
+
+def marked(page, mark):
+    return page.locator(f"#board .{mark}").evaluate_all(
+        "(all) => all.map((one) => +one.dataset.cell)"
+    )
+
+
+def start(page):
+    """A pack's page, as someone who needs no lesson."""
+    page.click("#start")
+    page.get_by_role("button", name="I know how").click()
+    page.wait_for_selector("#board")
+
+
+def choose_level(page, number):
+    page.click("#levels")
+    page.click(f'[data-level="{number}"]')
+
+
+def follow_hint(page):
+    """Turns an open hint to its last screen, and returns the stages on the way."""
+    stages = [page.get_attribute("#message", "data-stage")]
+    while page.inner_text("#hint-next") == "Next":
+        page.click("#hint-next")
+        stages.append(page.get_attribute("#message", "data-stage"))
+    return [stage.split(" · ")[0] for stage in stages]

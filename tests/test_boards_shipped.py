@@ -8,7 +8,7 @@ import fastjsonschema
 import numpy as np
 import pawdoku
 import pytest
-from helpers import SAMPLES, make_rules
+from helpers import SAMPLES, choose_level, follow_hint, make_rules, start
 from pawdoku import Puzzle
 from pawdoku.rendering.areas import PALETTE, Areas
 from playwright.sync_api import expect
@@ -106,16 +106,18 @@ def test_a_ten_by_ten_board_plays_on_a_phone(mixed, open_page):
     number = next(n for n, level in enumerate(levels) if len(level["puzzle"]) == 201)
     puzzle = Puzzle("queens", levels[number]["puzzle"])
     page = open_page(mixed / "play.html", **PHONE)
-    page.select_option("#levels", str(number))
-    page.tap("#start")
-    cells = page.locator(".cell")
+    start(page)
+    choose_level(page, number + 1)
+    cells = page.locator("#board .cell")
     expect(cells).to_have_count(100)
     last = cells.last.bounding_box()
     assert last["width"] > 32 and last["x"] + last["width"] <= 360
     assert page.locator("#hint").bounding_box()["y"] < 600
     assert page.locator("[data-letter]").count() == 10
     page.tap("#hint")
-    expect(page.locator("#message")).to_contain_text(puzzle.hint().steps[0].text)
+    follow_hint(page)
+    expect(page.locator("#message")).to_contain_text(puzzle.hint().steps[-1].text)
+    page.tap("#hint-close")
     for cell in (0, 1):
         cells.nth(cell).tap()
     expect(page.locator(".cell.broken")).to_have_count(2)
@@ -123,7 +125,7 @@ def test_a_ten_by_ten_board_plays_on_a_phone(mixed, open_page):
         cells.nth(cell).tap()
     expect(page.locator("#message")).to_contain_text("Solved")
     other = next(n for n, level in enumerate(levels) if len(level["puzzle"]) == 99)
-    page.select_option("#levels", str(other))
+    choose_level(page, other + 1)
     expect(cells).to_have_count(49)
 
 

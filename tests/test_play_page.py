@@ -4,14 +4,19 @@ import json
 
 import pawdoku
 import polars as pl
-from helpers import GERMAN_FILE, wait_for_engine
+from helpers import (
+    DEVICES,
+    GERMAN_FILE,
+    cell,
+    choose_level,
+    follow_hint,
+    marked,
+    start,
+    wait_for_engine,
+)
 from playwright.sync_api import expect
 
 MARKUP = '</script><img src=x onerror="window.ran=1">'
-
-
-def cell(page, index):
-    return page.locator(f'[data-cell="{index}"]')
 
 
 def missing(puzzle):
@@ -125,11 +130,11 @@ def test_from_a_playtest_to_a_pack(cli, tmp_path, open_page):
 def test_a_pack_on_a_phone_with_broken_rules_undo_and_hints(tmp_path, open_page):
     rules = pawdoku.Rules.from_dict(pawdoku.Rules.load("pets").to_dict() | {"title": MARKUP})
     level = pawdoku.pack(rules, tmp_path, easy=1, medium=1, hard=1, seed=1)["levels"][2]
-    page = open_page(tmp_path / "play.html", viewport={"width": 360, "height": 740}, has_touch=True)
+    page = open_page(tmp_path / "play.html", **DEVICES["phone"])
     expect(page.locator("h1")).to_have_text(MARKUP)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    page.select_option("#levels", label="3 · hard")
-    page.tap("#start")
+    start(page)
+    choose_level(page, 3)
     cat = level["puzzle"].index("C")
     beside = cat + (1 if cat % 9 < 8 else -1)
     place(page, [(beside, "H")], "tap")
@@ -138,30 +143,33 @@ def test_a_pack_on_a_phone_with_broken_rules_undo_and_hints(tmp_path, open_page)
         f"Row {cat // 9 + 1}, column {beside % 9 + 1}: human, breaks a rule"
     )
     page.tap("#hint")
-    expect(page.locator(".target")).to_have_attribute("data-cell", str(beside))
+    follow_hint(page)
+    assert marked(page, "wrong") == [beside]
+    page.tap("#hint-close")
     page.tap("#undo")
     expect(page.locator(".cell.broken")).to_have_count(0)
     for _ in level["puzzle"]:
         if not page.is_visible("#hint"):
             break
         page.tap("#hint")
-        while page.inner_text("#hint") == "More":
-            expect(page.locator(".target").first).to_be_visible()
-            page.tap("#hint")
-        index = int(page.locator(".target").first.get_attribute("data-cell"))
+        follow_hint(page)
+        index = (marked(page, "place") or marked(page, "empty"))[0]
         assert f"r{index // 9 + 1}c{index % 9 + 1}" in page.inner_text("#message")
         place(page, [(index, level["solution"][index].replace(".", "x"))], "tap")
+        if page.is_visible("#hint-close"):
+            page.tap("#hint-close")
     expect(page.locator("#message")).to_contain_text("Solved in")
     pawdoku.pack(rules, tmp_path, update=tmp_path, easy=2, seed=2)
     page.reload()
     wait_for_engine(page)
-    expect(page.locator("option").last).to_have_text("4 · hard ✓")
+    page.tap("#levels")
+    expect(page.locator("#map .done")).to_have_attribute("data-level", "4")
 
 
 def test_a_phone_on_its_side_and_a_drag_that_one_undo_takes_back(tmp_path, open_page):
     puzzle = pawdoku.pack("pets", tmp_path, easy=1, medium=0, hard=0, seed=1)["levels"][0]["puzzle"]
     page = open_page(tmp_path / "play.html", viewport={"width": 740, "height": 360})
-    page.click("#start")
+    start(page)
     for control in ("#board", "#tools", "#undo"):
         expect(page.locator(control)).to_be_in_viewport(ratio=1)
     page.click('.tool[data-symbol="x"]')
@@ -183,10 +191,11 @@ def test_a_page_says_so_where_scripts_cannot_run(tmp_path, open_page):
         open_page(tmp_path / "play.html", java_script_enabled=False).locator("#no-engine")
     ).to_be_visible()
     page = open_page(tmp_path / "play.html")
-    page.click("#start")
+    start(page)
     expect(page.locator("#no-engine")).to_be_hidden()
     page.click("#hint")
+    follow_hint(page)
     puzzle = json.loads((tmp_path / "levels.json").read_text())["levels"][0]["puzzle"]
     hint = pawdoku.Puzzle("pets", puzzle, messages=GERMAN_FILE).hint()
-    expect(page.locator("#message")).to_contain_text(hint.steps[0].text)
+    expect(page.locator("#message")).to_contain_text(hint.steps[-1].text)
     expect(page.locator("aside")).to_contain_text("Neben einer Katze steht nichts.")

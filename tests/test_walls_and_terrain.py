@@ -7,7 +7,7 @@ import statistics
 import pawdoku
 import polars as pl
 import pytest
-from helpers import CASES, FAULTS, SAMPLES, TIERS, board, cells, clause, make_rules
+from helpers import CASES, FAULTS, SAMPLES, TIERS, board, cells, clause, make_rules, start
 from oracle import Oracle
 from pawdoku import Puzzle, PuzzleError, RuleError, Rules
 from playwright.sync_api import expect
@@ -293,7 +293,7 @@ def test_terrain_is_drawn_and_played(cli, tmp_path, open_page):
     )
     assert ".w water cell" in cli("explain", "pond", level["puzzle"]).stdout
     page = open_page(tmp_path / "play.html")
-    page.click("#start")
+    start(page)
     for cell, symbol in enumerate(level["solution"][:81]):
         if symbol != level["puzzle"][cell]:
             page.locator(f'[data-cell="{cell}"]').press(symbol.lower())

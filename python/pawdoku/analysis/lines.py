@@ -1,4 +1,4 @@
-"""A summary as sentences and tables, for the terminal and the report alike."""
+"""A summary as tables, for the terminal and the report alike."""
 
 from __future__ import annotations
 
@@ -7,37 +7,32 @@ from typing import Any
 
 import polars as pl
 
+from pawdoku.analysis.conclusions import conclusions
 from pawdoku.analysis.records import Summary
 from pawdoku.rendering.terminal import aligned
+from pawdoku.support.correlation import Correlation
 
-
-def headlines(summary: Summary) -> Iterator[str]:
-    sampled = summary["sampled_rows"]
-    remark = f"; quantiles, correlations and plots use a sample of {sampled:,}"
-    yield f"{summary['rows']:,} rows{remark * (sampled < summary['rows'])}."
-    rates = {
-        "Duplicates": summary["duplicate_rate"],
-        "Repeated solutions": summary["repeated_solution_rate"],
-    }
-    if known := [f"{name}: {rate:.2%}." for name, rate in rates.items() if rate is not None]:
-        yield " ".join(known)
+_PAIRS_PRINTED = 10
 
 
 def distribution_rows(summary: Summary) -> list[dict[str, Any]]:
     return [{"measure": name, **row} for name, row in summary["distributions"].items()]
 
 
-def correlation_rows(summary: Summary) -> list[dict[str, Any]]:
-    """The strongest first."""
-    known = {
-        name: row
-        for name, row in summary.get("correlations", {}).items()
-        if row["spearman"] is not None
-    }
-    return [
-        {"measure": name, **{key: value and round(value, 2) for key, value in row.items()}}
-        for name, row in sorted(known.items(), key=lambda item: -abs(item[1]["spearman"] or 0))
+def _strongest_first(heading: str, correlations: Mapping[str, Correlation]) -> list[dict[str, Any]]:
+    rows: list[dict[str, Any]] = [
+        {heading: name, **{key: found[key] for key in ("spearman", "low", "high", "n")}}
+        for name, found in correlations.items()
+        if found["spearman"] is not None
     ]
+    return [
+        {key: round(value, 2) if isinstance(value, float) else value for key, value in row.items()}
+        for row in sorted(rows, key=lambda row: -abs(row["spearman"]))
+    ]
+
+
+def correlation_rows(summary: Summary) -> list[dict[str, Any]]:
+    return _strongest_first("measure", summary.get("correlations", {}))
 
 
 def share_list(shares: Mapping[str, float]) -> str:
@@ -45,20 +40,19 @@ def share_list(shares: Mapping[str, float]) -> str:
 
 
 def summary_lines(summary: Summary) -> Iterator[str]:
-    yield from headlines(summary)
+    yield from conclusions(summary)
     shares = {
         "Statuses": summary["statuses"],
         "Tiers": summary["tiers"],
         "Puzzles that use": summary["techniques"],
     }
     yield from (f"{title}: {share_list(values)}" for title, values in shares.items() if values)
-    matrix = [
-        {" ": name, **{other: r and round(r, 2) for other, r in row.items()}}
-        for name, row in summary["between_measures"].items()
-    ]
+    pairs = {" and ".join(pair["measures"]): pair for pair in summary["pairs"]}
     tables = {
         "Distributions": distribution_rows(summary),
-        "Spearman correlation between measures": matrix if len(matrix) > 1 else [],
+        "The strongest Spearman correlations between measures (95% interval)": _strongest_first(
+            "measures", pairs
+        )[:_PAIRS_PRINTED],
         f"Spearman correlation with {summary.get('against')} (95% interval)": correlation_rows(
             summary
         ),

@@ -4,6 +4,24 @@ from __future__ import annotations
 
 from typing import NotRequired, TypedDict
 
+from pawdoku.support.correlation import Correlation
+
+
+class Pair(Correlation):
+    measures: list[str]
+
+
+class CurveLevel(TypedDict):
+    tier: str
+    effort: float
+    introduces: list[str]
+
+
+class Curve(TypedDict):
+    levels: list[CurveLevel]
+    rise: Correlation
+    falls: int
+
 
 class Summary(TypedDict):
     format: int
@@ -14,12 +32,14 @@ class Summary(TypedDict):
     techniques: dict[str, float]
     distributions: dict[str, dict[str, float | None]]
     between_measures: dict[str, dict[str, float | None]]
+    pairs: list[Pair]
     duplicate_rate: float | None
     repeated_solution_rate: float | None
     heat_maps: dict[str, list[list[float]]]
     against: NotRequired[str]
-    correlations: NotRequired[dict[str, dict[str, float | None]]]
+    correlations: NotRequired[dict[str, Correlation]]
     tier_medians: NotRequired[dict[str, float]]
+    curve: NotRequired[Curve]
     warnings: list[str]
 
 

@@ -13,19 +13,20 @@ import polars as pl
 
 from pawdoku import engine
 from pawdoku.analysis.boards import BoardCounts
-from pawdoku.analysis.records import Summary
+from pawdoku.analysis.curve import curve_of
+from pawdoku.analysis.records import Pair, Summary
 from pawdoku.errors import InputError
 from pawdoku.files.atomic import write_files
 from pawdoku.files.batches import LINE, own_columns
 from pawdoku.files.delimited import column_name
 from pawdoku.files.numbers import AmbiguousNumberError, numbers
-from pawdoku.files.reading import stored_rules
+from pawdoku.files.reading import is_pack, stored_rules
 from pawdoku.files.request import Reading
 from pawdoku.files.tables import Source, batches_of, label_of, path_of
 from pawdoku.records import TIERS
 from pawdoku.rules import pieces_of
 from pawdoku.support import extras
-from pawdoku.support.correlation import spearman, spearman_interval
+from pawdoku.support.correlation import spearman_by_formula, spearman_interval
 from pawdoku.support.decoding import PathLike, as_path, clean_text
 from pawdoku.support.options import log
 from pawdoku.support.progress import Bar
@@ -185,8 +186,11 @@ def _summarise(seen: _Pass, sample: pl.DataFrame, names: dict[str, str]) -> Summ
     is_technique = pl.col("name").str.starts_with("uses_")
     varying = totals.filter(pl.col("min") < pl.col("max"), ~is_technique)["name"].head(_IN_MATRIX)
     matrix: dict[str, dict[str, float | None]] = {name: {name: 1.0} for name in varying}
+    pairs: list[Pair] = []
     for a, b in combinations(varying, 2):
-        matrix[a][b] = matrix[b][a] = spearman(sample[a].to_numpy(), sample[b].to_numpy())
+        found = spearman_by_formula(sample[a].to_numpy(), sample[b].to_numpy())
+        matrix[a][b] = matrix[b][a] = found["spearman"]
+        pairs.append({"measures": [a, b], **found})
     summary: Summary = {
         "format": FORMAT,
         "rows": seen.rows,
@@ -199,6 +203,7 @@ def _summarise(seen: _Pass, sample: pl.DataFrame, names: dict[str, str]) -> Summ
         },
         "distributions": _distributions(totals.filter(~is_technique), sample),
         "between_measures": {a: {b: matrix[a][b] for b in varying} for a in varying},
+        "pairs": pairs,
         "duplicate_rate": seen.boards.puzzles.rate(),
         "repeated_solution_rate": seen.boards.solutions.rate(),
         "heat_maps": seen.boards.heat_maps(names),
@@ -236,6 +241,9 @@ def analyze(
     rules = stored_rules(path) if (path := path_of(table)) else None
     names = {symbol: name for name, symbol in pieces_of(rules).items()} if rules else {}
     summary = _summarise(seen, seen.sample, names)
+    is_whole_pack = path and is_pack(as_path(path)) and seen.rows <= SAMPLE_ROWS
+    if is_whole_pack and (curve := curve_of(seen.sample)):
+        summary["curve"] = curve
     summary["warnings"] += remarks
     for warning in summary["warnings"]:
         log.warning("warning: %s", warning)
@@ -243,6 +251,6 @@ def analyze(
         from pawdoku.analysis.report import report_html
 
         title = rules.title if rules else clean_text(Path(seen.label).name)
-        output = as_path(output)
-        write_files(output.parent, {output.name: report_html(title, summary, seen.sample)})
+        output, page = as_path(output), report_html(title, rules, summary, seen.sample)
+        write_files(output.parent, {output.name: page})
     return summary

@@ -29,8 +29,20 @@ def playtest(
     file: Annotated[Path, typer.Argument(help="A corpus, a pack or a file of puzzles.")],
     players: Annotated[int, typer.Option(help="How many pages to write.")],
     output: OutputFolder,
-    batch: Annotated[int, typer.Option(help="Puzzles for each player, after a warm-up.")] = 10,
+    batch: Annotated[
+        int | None,
+        typer.Option(
+            help="Puzzles for each player, after a warm-up.",
+            show_default="10, or enough for a fit",
+        ),
+    ] = None,
     plays: Annotated[int, typer.Option(help="Players for each puzzle.")] = 3,
+    assists: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="For every player: crosses, shading, or both with a comma."
+        ),
+    ] = None,
     exclude: Annotated[
         list[Path] | None,
         typer.Option(metavar="FILE", help="Puzzles already played, such as times.csv."),
@@ -47,6 +59,7 @@ def playtest(
         players=players,
         batch=batch,
         plays=plays,
+        assists=assists or (),
         exclude=exclude or (),
         column=column,
         messages=messages,

@@ -139,7 +139,9 @@ def explain(
 def edit(
     rules: RulesArgument,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="EDIT.html")],
-    puzzle: Annotated[str | None, typer.Argument(help="Puzzle text; a blank board if absent.")] = None,
+    puzzle: Annotated[
+        str | None, typer.Argument(help="Puzzle text; a blank board if absent.")
+    ] = None,
     messages: Messages = None,
 ) -> None:
     """Write a page on which to draw a puzzle, and see it graded as you go."""

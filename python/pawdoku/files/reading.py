@@ -49,12 +49,12 @@ def stored_rules(path: PathLike) -> Rules | None:
     path = as_path(path)
     if (path / MANIFEST).is_file():
         return Rules.from_dict(Manifest.read(path).rules, str(path / MANIFEST))
-    if _is_pack(path):
+    if is_pack(path):
         return Rules.from_dict(read_pack(path, check_levels=False)["rules"], str(path))
     return None
 
 
-def _is_pack(path: Path) -> bool:
+def is_pack(path: Path) -> bool:
     if path.is_dir():
         return (path / PACK).is_file() and not (path / MANIFEST).is_file()
     head = _json_head(path) if path.suffix.lower() == ".json" else ""
@@ -70,7 +70,7 @@ def _json_head(path: Path) -> str:
 
 def file_batches(path: Path, wanted: Collection[str], reading: Reading) -> Iterator[pl.DataFrame]:
     """At least one batch. Columns of text formats stay text; a header names a `wanted` column."""
-    if _is_pack(path):
+    if is_pack(path):
         rows = list(level_rows(read_pack(path))) or {"puzzle": pl.Series([], dtype=pl.String)}
         yield from frame_batches(pl.DataFrame(rows, infer_schema_length=None, strict=False))
     elif path.is_dir():

@@ -33,3 +33,6 @@ class Limits:
         if row["cases"] > self.max_cases:
             return f"it has a step of {row['cases']} cases (--max-cases is {self.max_cases})"
         return None
+
+
+NO_LIMITS = Limits(2**31, 2**31)

@@ -11,13 +11,15 @@ from pawdoku.packs.candidates import Candidate
 from pawdoku.records import TIERS, Level, Pack, Result
 from pawdoku.rendering.pages import render, rule_values
 from pawdoku.rendering.play import PageLevel, play_page
-from pawdoku.rendering.svg import board_svg
+from pawdoku.rendering.svg import board_svg, step_svg
 from pawdoku.rules import Rules, grader_of
+from pawdoku.steps import step_from
 from pawdoku.support import extras
 from pawdoku.support.decoding import PathLike, as_path
 from pawdoku.support.options import log
 
 _NOT_GRADE = {"id", "puzzle", "solution", "status", "error", "trial_depth"}
+_EXAMPLE_STEPS = 4
 
 
 def grade_of(result: Result) -> dict[str, object]:
@@ -57,7 +59,13 @@ def pack_document(rules: Rules, candidates: Sequence[Candidate], retired: Collec
     )
 
 
-def _booklet(rules: Rules, levels: Sequence[PageLevel]) -> str:
+def _worked_example(rules: Rules, level: Level) -> list[str]:
+    """Its first steps, short of the last one, which is the reader's."""
+    steps = [*map(step_from, level["steps"])][:-1][:_EXAMPLE_STEPS]
+    return [step_svg(rules, level["puzzle"], steps[: done + 1]) for done in range(len(steps))]
+
+
+def _booklet(rules: Rules, levels: Sequence[Level]) -> str:
     values = rule_values(rules)
     drawn = [
         {
@@ -69,7 +77,8 @@ def _booklet(rules: Rules, levels: Sequence[PageLevel]) -> str:
         for number, level in enumerate(levels, 1)
     ]
     tiers = [(tier, [level for level in drawn if level["tier"] == tier]) for tier in TIERS]
-    return render("booklet.html", levels=drawn, tiers=tiers, **values)
+    example = _worked_example(rules, levels[0]) if levels else []
+    return render("booklet.html", example=example, levels=drawn, tiers=tiers, **values)
 
 
 def _levels_text(rules: Rules, levels: Sequence[PageLevel]) -> str:
@@ -85,7 +94,9 @@ def _levels_text(rules: Rules, levels: Sequence[PageLevel]) -> str:
 
 
 def _page_level(level: Level) -> PageLevel:
-    shown = PageLevel(id=level["id"], tier=level["tier"], puzzle=level["puzzle"], solution=level["solution"])
+    shown = PageLevel(
+        id=level["id"], tier=level["tier"], puzzle=level["puzzle"], solution=level["solution"]
+    )
     if "teaches" in level:
         shown["teaches"] = level["teaches"]
     return shown
@@ -100,7 +111,7 @@ def write_pack(rules: Rules, document: Pack, folder: PathLike) -> None:
         log.warning("%s", message)
     else:
         pages = {
-            "booklet.html": _booklet(rules, levels),
+            "booklet.html": _booklet(rules, document["levels"]),
             "play.html": play_page(rules, levels, None),
         }
         write_files(folder, pages)

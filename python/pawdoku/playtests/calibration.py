@@ -97,7 +97,7 @@ def _fit(rules: Rules, found: Findings, warnings: list[str]) -> WeightFit:
         )
     elif not found.confounded:
         return fit_weights(rules, solved["puzzle"], solved["observed"].log().to_numpy())
-    return WeightFit(None, None, {}, None)
+    return WeightFit({}, {}, None)
 
 
 def _summary(found: Findings, fit: WeightFit, practice: bool, warnings: list[str]) -> Calibration:
@@ -108,7 +108,9 @@ def _summary(found: Findings, fit: WeightFit, practice: bool, warnings: list[str
         plays=found.plays.height,
         players=len(estimates.players),
         practice=learning if practice else None,
-        cross_validated={"before": fit.before, "after": fit.after},
+        cross_validated=dict.fromkeys(("before", "after"))
+        | {name: found["spearman"] for name, found in fit.correlations.items()},
+        correlations=fit.correlations,
         weights=fit.weights,
         scale=fit.scale,
         times=found.times().to_dicts(),

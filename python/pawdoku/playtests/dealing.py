@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -10,18 +11,19 @@ from typing import TypedDict
 
 import numpy as np
 
+from pawdoku import engine
 from pawdoku.errors import GenerationError, InputError
 from pawdoku.files.atomic import write_files
 from pawdoku.files.request import Reading
 from pawdoku.files.tables import Source, label_of, one_or_many
 from pawdoku.generation.run import generate
 from pawdoku.grading.batches import as_results
-from pawdoku.grading.limits import Limits
+from pawdoku.grading.limits import NO_LIMITS
 from pawdoku.packs.candidates import Pool
 from pawdoku.packs.inputs import read_excluded
 from pawdoku.playtests.summary import FEWEST_PUZZLES
 from pawdoku.records import TIERS, Result
-from pawdoku.rendering.play import PageLevel, play_page
+from pawdoku.rendering.play import ASSISTS, PageLevel, play_page
 from pawdoku.rules import Messages, Rules, RulesLike
 from pawdoku.support import extras
 from pawdoku.support.decoding import PathLike, as_path
@@ -33,7 +35,9 @@ MAX_PLAYERS = 500
 MAX_BATCH = 200
 _ORDERS_TRIED = 200
 _SAMPLE_PER_TIER = 500
-_NO_LIMITS = Limits(2**31, 2**31)
+_USUAL_BATCH = 10
+_ENOUGH_PUZZLES = FEWEST_PUZZLES + 4
+"""A few may go unsolved."""
 
 
 class Dealt(TypedDict):
@@ -49,6 +53,7 @@ class Deal(TypedDict):
     format: int
     rules: str
     seed: int
+    assists: list[str]
     players: dict[str, list[Dealt]]
 
 
@@ -115,8 +120,9 @@ def playtest(
     output: PathLike,
     *,
     players: int,
-    batch: int = 10,
+    batch: int | None = None,
     plays: int = 3,
+    assists: str | Iterable[str] = (),
     exclude: Source | Iterable[Source] = (),
     column: str | None = None,
     messages: Messages | None = None,
@@ -124,20 +130,25 @@ def playtest(
 ) -> Deal:
     """Write a page for each player, and `playtest.json` with the deal, which is also returned.
 
-    Each puzzle goes to `plays` players or a few more, if there are that many.
+    Each puzzle goes to `plays` players or a few more, if there are that many. The default
+    `batch` is ten, or as many more as `calibrate` needs for a fit. Everyone gets the same `assists`.
     """
     extras.require("pages", "A playtest")
     rules, players = Rules.load(rules, messages), whole_number("players", players, 1, MAX_PLAYERS)
-    batch, plays = whole_number("batch", batch, 2, MAX_BATCH), whole_number("plays", plays, 2)
-    seed, wanted = seed_or_drawn(seed), batch * max(players // plays, 1)
+    plays, assists = whole_number("plays", plays, 2), _assists(assists)
+    hands_apart = max(players // plays, 1)
+    least = _USUAL_BATCH if batch is None else whole_number("batch", batch, 2, MAX_BATCH)
+    batch = max(least, math.ceil(_ENOUGH_PUZZLES / hands_apart)) if batch is None else least
+    seed, wanted = seed_or_drawn(seed), batch * hands_apart
     rng, reading = np.random.default_rng(seed), Reading(rules, column)
     excluded = read_excluded(one_or_many(exclude), rules, reading)
-    rows = _draw(Pool(rules, puzzles, reading, _NO_LIMITS, seed, None), wanted, excluded)
-    if len(rows) < batch:
+    rows = _draw(Pool(rules, puzzles, reading, NO_LIMITS, seed, None), wanted, excluded)
+    if len(rows) < least:
         raise InputError(
             f"{label_of(puzzles)} has {counted(len(rows), 'fair puzzle')} to deal, "
-            f"but a batch needs {batch} (--batch)"
+            f"but a batch needs {least} (--batch)"
         )
+    batch = min(batch, len(rows))
     chosen = _choose(rules, rows, min(wanted, len(rows)), rng)
     dealt = {row["id"] for row in chosen}
     warm_up = _warm_up(rules, [row for row in rows if row["id"] not in dealt], dealt, seed)
@@ -146,7 +157,7 @@ def playtest(
         f"player-{number:02}": [*warm_up, *(chosen[index] for index in hand)]
         for number, hand in enumerate(hands, 1)
     }
-    deal = _write(rules, batches, dealt, seed, as_path(output))
+    deal = _write(rules, batches, dealt, seed, assists, as_path(output))
     log.info(
         "dealt %d puzzles to %s; send each their page from %s",
         len(chosen),
@@ -161,6 +172,15 @@ def playtest(
     return deal
 
 
+def _assists(asked: str | Iterable[str]) -> list[str]:
+    """Each may be several, separated by commas."""
+    texts = [asked] if isinstance(asked, str) else asked
+    names = {name.strip() for text in texts for name in str(text).split(",")} - {""}
+    for name in sorted(names - {*ASSISTS}):
+        raise InputError(f"there is no assist {name!r}; {engine.suggest(name, list(ASSISTS))}")
+    return sorted(names)
+
+
 def _draw(pool: Pool, wanted: int, excluded: set[str]) -> list[Result]:
     drawn = pool.draw(dict.fromkeys(TIERS, max(wanted, _SAMPLE_PER_TIER) + len(excluded)))
     return [
@@ -169,10 +189,15 @@ def _draw(pool: Pool, wanted: int, excluded: set[str]) -> list[Result]:
 
 
 def _write(
-    rules: Rules, batches: dict[str, list[Result]], timed: set[str], seed: int, output: Path
+    rules: Rules,
+    batches: dict[str, list[Result]],
+    timed: set[str],
+    seed: int,
+    assists: list[str],
+    output: Path,
 ) -> Deal:
     """A puzzle that is not `timed` is a warm-up. Pages get no grades, which would prejudice players."""
-    deal, pages = Deal(format=FORMAT, rules=rules.name, seed=seed, players={}), {}
+    deal, pages = Deal(format=FORMAT, rules=rules.name, seed=seed, assists=assists, players={}), {}
     for player, rows in batches.items():
         levels = []
         for row in rows:
@@ -190,7 +215,7 @@ def _write(
                     warm_up=warm_up,
                 )
             )
-        pages[f"{player}.html"] = play_page(rules, levels, player)
+        pages[f"{player}.html"] = play_page(rules, levels, player, assists)
     write_files(output, {"playtest.json": json.dumps(deal, indent=1)} | pages)
     if stale := sorted({path.name for path in output.glob("player-*[0-9].html")} - pages.keys()):
         log.warning("%s also holds pages of an earlier deal: %s", output, ", ".join(stale))

@@ -10,14 +10,12 @@ import numpy as np
 import polars as pl
 from scipy.sparse import coo_array, csgraph
 
-from pawdoku.errors import InputError, PuzzleError
+from pawdoku.errors import InputError
 from pawdoku.grading.batches import grade
 from pawdoku.playtests.model import USUAL_EXPONENT, Estimates, Observations, estimate
 from pawdoku.playtests.plays import Play
-from pawdoku.puzzle import Puzzle
 from pawdoku.rules import Rules
-from pawdoku.support.correlation import spearman
-from pawdoku.support.english import spoken
+from pawdoku.support.correlation import Correlation, spearman_by_formula, stated
 
 MAX_PLAYERS = 500
 _CONFOUNDED = 0.6
@@ -43,7 +41,7 @@ class Findings:
         return _rejects(self.puzzles)
 
 
-def _confounding(data: Observations) -> float:
+def _confounding(data: Observations) -> Correlation:
     """The strongest correlation of a grade with order, within players."""
     counts = np.bincount(data.player)
 
@@ -51,9 +49,8 @@ def _confounding(data: Observations) -> float:
         return values - (np.bincount(data.player, values) / counts)[data.player]
 
     order = centred(np.log(data.order))
-    return max(
-        (spearman(order, centred(grade[data.puzzle])) or 0 for grade in data.grades.T), key=abs
-    )
+    found = (spearman_by_formula(order, centred(grade[data.puzzle])) for grade in data.grades.T)
+    return max(found, key=lambda correlation: abs(correlation["spearman"] or 0))
 
 
 def _groups_of_players(data: Observations) -> int:
@@ -91,14 +88,16 @@ def find(rules: Rules, plays: Sequence[Play], practice: bool) -> Findings:
         np.log(np.maximum(grades, 0.01)),
     )
 
-    warnings, confounding = [], _confounding(data) if practice else 0
-    confounded = abs(confounding) > _CONFOUNDED
+    warnings, confounding = [], _confounding(data)
+    confounded = practice and abs(confounding["spearman"] or 0) > _CONFOUNDED
     if confounded:
         warnings.append(
-            "order is confounded with difficulty (correlation "
-            f"{confounding:.2f}), so practice cannot be told "
+            "order is confounded with difficulty "
+            f"({stated(confounding, 'play')}), so practice cannot be told "
             f"from it: the usual exponent {USUAL_EXPONENT} is assumed, and the default weights are kept"
         )
+    if len({play.assists for play in plays} - {None}) > 1:
+        warnings.append("the plays were made with different assists, which change solve times")
     if (groups := _groups_of_players(data)) > 1:
         warnings.append(
             f"the players form {groups} groups with no puzzle in common; only the grader links their times"
@@ -150,17 +149,3 @@ def _rejects(puzzles: pl.DataFrame) -> pl.DataFrame:
 
     reason = pl.Series(["; ".join(reasons(row)) for row in puzzles.iter_rows(named=True)])
     return puzzles.select("id", "puzzle", reason=reason).filter(pl.col("reason") != "")
-
-
-def what_was_needed(rules: Rules, puzzle: str, board: str) -> str:
-    """The hardest technique behind the easiest next move from a player's position."""
-    try:
-        hint = Puzzle(rules, puzzle).hint(board)
-    except PuzzleError:
-        return "(unreadable position)"
-    used = [name for name in rules.techniques if any(step.technique == name for step in hint.steps)]
-    return (
-        spoken(used[-1])
-        if used
-        else {"mistake": "undoing a mistake", "stuck": "trial and error"}.get(hint.kind, "nothing")
-    )

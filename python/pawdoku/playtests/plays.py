@@ -34,6 +34,8 @@ class Play:
     """For a row that is a mean: over how many."""
     felt: str | None = None
     stalls: list[Stall] = field(default_factory=list)
+    assists: frozenset[str] | None = None
+    """None where a table does not say."""
 
 
 def check_seconds(seconds: object) -> float:

@@ -2,30 +2,37 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from pawdoku.playtests.findings import Findings, what_was_needed
+from pawdoku.analysis.rule_check.trials import Bench
+from pawdoku.grading.limits import NO_LIMITS
+from pawdoku.playtests.findings import Findings
 from pawdoku.playtests.model import REFERENCE_ORDER
 from pawdoku.playtests.plays import FEELINGS, Play
+from pawdoku.playtests.stalls import replay
 from pawdoku.playtests.summary import Calibration, calibration_lines
 from pawdoku.playtests.weights import present_weights
 from pawdoku.records import TIERS
 from pawdoku.rendering import plots
 from pawdoku.rendering.svg import board_svg
+from pawdoku.rendering.terms import definitions
 from pawdoku.rules import Rules
-from pawdoku.support.correlation import spearman
+from pawdoku.support.correlation import spearman_interval, stated
 from pawdoku.support.english import spoken
+from pawdoku.support.options import thread_count
 
 _CURVES = 24
-_STALLS_REPLAYED = 5000
-_STALLS_SHOWN = 24
+_REJECTS_DRAWN = 48
 _ROWS_SHOWN = 10
 _FEW_PUZZLES = 5
+_TERMS = (
+    *("corrected time", "tier", "clues", "givens", "rounds", "score", "effort", "weight"),
+    *("Spearman", "95% interval", "cross-validated", "stall", "reject"),
+)
 
 
 def _against_grades(puzzles: pl.DataFrame) -> list[plots.Plot]:
@@ -38,11 +45,14 @@ def _against_grades(puzzles: pl.DataFrame) -> list[plots.Plot]:
         "score": "score",
         "effort": "effort",
     }.items():
-        rho = spearman(shown[name].cast(pl.Float64).to_numpy(), shown["observed"].to_numpy())
-        if rho is not None:
+        rho = spearman_interval(
+            shown[name].cast(pl.Float64).to_numpy(), shown["observed"].to_numpy()
+        )
+        if rho["spearman"] is not None:
             drawn.append(
                 plots.scatter(
-                    f"{label}: Spearman {rho:.2f}",
+                    label,
+                    stated(rho, "puzzle"),
                     shown.select(*tier, x=name, y="observed"),
                     label,
                     "seconds",
@@ -70,33 +80,15 @@ def _learning_curves(found: Findings) -> list[plots.Plot]:
     return curves
 
 
-def _stalls(rules: Rules, plays: Sequence[Play]) -> tuple[Counter[str], list[dict[str, Any]]]:
-    stalls = sorted(
-        ((play, stall) for play in plays for stall in play.stalls),
-        key=lambda pair: (not pair[1].note, pair[1].kind != "stuck"),
-    )
-    needs: Counter[str] = Counter()
-    shown: list[dict[str, Any]] = []
-    for play, stall in stalls[:_STALLS_REPLAYED]:
-        needed = what_was_needed(rules, play.puzzle, stall.board) if stall.board else None
-        needs.update([needed] if needed else [])
-        if stall.note or (stall.kind == "stuck" and len(shown) < _STALLS_SHOWN):
-            board = stall.board if stall.board and not str(needed).startswith("(") else play.puzzle
-            svg = (
-                board_svg(rules, rules._game.identify(board)[0])
-                if len(shown) < _STALLS_SHOWN
-                else ""
-            )
-            shown.append(
-                {
-                    "player": play.player,
-                    "id": play.id,
-                    "needed": needed,
-                    "note": stall.note,
-                    "svg": svg,
-                }
-            )
-    return needs, shown
+def _in_use(rules: Rules, puzzles: pl.DataFrame) -> list[str]:
+    """The techniques that these puzzles use, or a sample of each tier does."""
+    bench = Bench(NO_LIMITS, thread_count(None))
+    trials = [bench.trial(rules, tier) for tier in TIERS]
+    return [
+        name
+        for name in rules.techniques
+        if puzzles[f"uses_{name}"].sum() or any(trial.uses(name) for trial in trials)
+    ]
 
 
 def _feelings(found: Findings) -> list[dict[str, Any]]:
@@ -117,7 +109,7 @@ def report_html(
     summary: Calibration,
 ) -> str:
     puzzles, present = found.puzzles, present_weights(rules)
-    needs, stuck = _stalls(rules, plays)
+    (needs, stuck), in_use = replay(rules, plays), _in_use(rules, puzzles)
     rejected = [row["id"] for row in summary["rejects"]]
     least_known = (
         puzzles.filter(~pl.col("id").is_in(rejected))
@@ -128,6 +120,7 @@ def report_html(
         "calibration.html",
         title=f"{rules.title}: calibration",
         headlines=list(calibration_lines(summary)),
+        terms=definitions([*_TERMS, *in_use], rules),
         warnings=summary["warnings"],
         grades=_against_grades(puzzles),
         curves=_learning_curves(found) if summary["practice"] else [],
@@ -145,13 +138,14 @@ def report_html(
         else [],
         stuck=stuck,
         feelings=_feelings(found),
-        rejects=[{"id": row["id"], "reason": row["reason"]} for row in summary["rejects"]],
+        rejects=[
+            row | {"svg": board_svg(rules, row["puzzle"]) if number < _REJECTS_DRAWN else ""}
+            for number, row in enumerate(summary["rejects"])
+        ],
         least_known=least_known.select(
             "id", "tier", "plays", pl.col("seconds", "low", "high").round().cast(pl.Int64)
         ).to_dicts(),
         untested=[
-            spoken(name)
-            for name in rules.techniques
-            if (puzzles[f"uses_{name}"] > 0).sum() < _FEW_PUZZLES
+            spoken(name) for name in in_use if (puzzles[f"uses_{name}"] > 0).sum() < _FEW_PUZZLES
         ],
     )

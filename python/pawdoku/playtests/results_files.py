@@ -95,4 +95,5 @@ def read_play(export: Export, data: dict[str, Any], place: str, rules: Rules) ->
         felt=data["felt"] if data["felt"] in FEELINGS else None,
         stalls=said
         + [stall for stall in stalls.values() if all(stall.board != other.board for other in said)],
+        assists=frozenset(map(str, data.get("assists", ()))),
     )

@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, TypedDict
 
+from pawdoku.support.correlation import Correlation, direction, stated
+from pawdoku.support.english import counted
+
 FORMAT = 1
 FEWEST_PUZZLES = 20
 """Weights and the scale are fitted only with at least this many solved puzzles."""
@@ -21,6 +24,8 @@ class Calibration(TypedDict):
     players: int
     practice: Practice | None
     cross_validated: dict[str, float | None]
+    correlations: dict[str, Correlation]
+    """The same, with their intervals; empty without a fit."""
     weights: dict[str, float]
     scale: dict[str, float] | None
     times: list[dict[str, Any]]
@@ -34,25 +39,32 @@ def calibration_lines(summary: Calibration) -> Iterator[str]:
         f"Plays: {summary['plays']}. Puzzles: {len(summary['times'])}. Players: "
         f"{summary['players']}. Rejects: {len(summary['rejects'])}."
     )
+    yield from _fit_lines(summary)
+    if rejects := summary["rejects"]:
+        yield f"Leave {counted(len(rejects), 'puzzle')} out of the pack: rejects.csv says why."
     if practice := summary["practice"]:
         low, high = practice["interval"]
         certainty = "assumed" if low == high else f"95% interval {low:.2f} to {high:.2f}"
+        change = 2 ** practice["exponent"] - 1
         yield (
             "Practice: time goes with the number of puzzles played to the "
-            f"power {practice['exponent']:.2f} ({certainty})."
+            f"power {practice['exponent']:.2f} ({certainty}), so twice the practice makes "
+            f"a player's times {abs(change):.0%} {'longer' if change > 0 else 'shorter'}."
         )
-    before, after = summary["cross_validated"].values()
-    if before is not None and after is not None:
-        verdict = (
-            "The fitted weights are in rules.toml."
-            if summary["weights"]
-            else "That is no improvement, so the weights are kept."
-        )
-        yield (
-            f"Cross-validated Spearman correlation of effort with time: {before:.3f} "
-            f"before, {after:.3f} with fitted weights. {verdict}"
-        )
+
+
+def _fit_lines(summary: Calibration) -> Iterator[str]:
+    if not summary["correlations"]:
+        yield "No weights were fitted, so the grades stay as they are."
+        return
+    before, after = (summary["correlations"][name] for name in ("before", "after"))
+    verdict = "predicts" if direction(before) > 0 else "does not clearly predict"
+    yield f"As it stands, effort {verdict} these times (cross-validated {stated(before, 'puzzle')})."
+    if summary["weights"]:
+        yield f"Fitted weights do better ({stated(after, 'puzzle')}), and are in rules.toml."
+    else:
+        yield f"Fitted weights are no improvement ({stated(after, 'puzzle')}), so the weights are kept."
     if scale := summary["scale"]:
         yield f"Scale: seconds = {scale['seconds']:g} × effort ^ {scale['exponent']:g}."
-    elif before is not None:
+    else:
         yield "Effort predicts these times no better than chance, so no scale is written."

@@ -18,7 +18,7 @@ from pawdoku.engine import GRADER_VERSION
 from pawdoku.grading.batches import grade
 from pawdoku.records import TIERS
 from pawdoku.rules import Rules
-from pawdoku.support.correlation import Floats, spearman
+from pawdoku.support.correlation import Correlation, Floats, spearman_interval
 from pawdoku.support.options import log
 
 EMPTY_MARK = "empty_mark"
@@ -37,9 +37,8 @@ _Key = tuple[str, ...]
 
 @dataclass(frozen=True)
 class WeightFit:
-    before: float | None
-    after: float | None
-    """Cross-validated Spearman correlations with the present weights, and with fitted ones."""
+    correlations: dict[str, Correlation]
+    """Cross-validated: `before` with the present weights, and `after` with fitted ones."""
     weights: dict[str, float]
     """Empty unless they cross-validate better."""
     scale: dict[str, float] | None
@@ -186,7 +185,11 @@ def fit_weights(rules: Rules, puzzles: pl.Series, log_seconds: Floats) -> Weight
         ):
             intercept, slope = _line(effort[used], log_seconds[used])
             held_out[row, ~used] = intercept + max(slope, _LEAST_EXPONENT) * effort[~used]
-    before, after = (spearman(predicted, log_seconds) for predicted in held_out)
+    correlations = {
+        name: spearman_interval(predicted, log_seconds)
+        for name, predicted in zip(("before", "after"), held_out, strict=True)
+    }
+    before, after = (found["spearman"] for found in correlations.values())
     # Weights that predict nothing are no improvement, even on worse ones.
     chance = 2 / np.sqrt(len(puzzles))
     weights = fitter.fit(log_seconds, folds >= 0) if (after or 0) > max(before or 0, chance) else {}
@@ -195,4 +198,4 @@ def fit_weights(rules: Rules, puzzles: pl.Series, log_seconds: Floats) -> Weight
     scale = (
         {"seconds": _rounded(np.exp(intercept)), "exponent": _rounded(slope)} if predicts else None
     )
-    return WeightFit(before, after, weights, scale)
+    return WeightFit(correlations, weights, scale)

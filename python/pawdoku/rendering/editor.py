@@ -25,7 +25,11 @@ def _blank(rules: Rules) -> str:
 
 
 def write_editor(
-    rules: RulesLike, output: PathLike, puzzle: str | None = None, *, messages: Messages | None = None
+    rules: RulesLike,
+    output: PathLike,
+    puzzle: str | None = None,
+    *,
+    messages: Messages | None = None,
 ) -> None:
     """Write one offline page that edits `puzzle`, or a blank board; see `docs/editor.md`."""
     rules, output = Rules.load(rules, messages), as_path(output)

@@ -25,7 +25,9 @@ class PageLevel(TypedDict):
     warm_up: NotRequired[bool]
 
 
-def play_page(rules: Rules, levels: Sequence[PageLevel], player: str | None, assists: Sequence[str] = ()) -> str:
+def play_page(
+    rules: Rules, levels: Sequence[PageLevel], player: str | None, assists: Sequence[str] = ()
+) -> str:
     """A `player` gets a batch to play in order, with `assists`; otherwise both can be picked."""
     fingerprint = rules._game.about["fingerprint"]
     # Names the batch in results and in the browser's storage. A pack keeps it through updates.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -27,9 +28,13 @@ class Plot:
     title: str
     width: int = 225
     height: int = 170
+    subtitle: str = ""
 
     def specification(self) -> Any:
-        title = alt.Title(self.title, anchor="start", fontSize=13)
+        lines = textwrap.wrap(self.subtitle, self.width // 5)
+        title = alt.Title(
+            self.title, subtitle=lines, anchor="start", fontSize=13, subtitleFontSize=11
+        )
         chart = self.chart.properties(title=title, width=self.width, height=self.height)
         chart = chart.configure_view(stroke=None)
         chart = chart.configure_axis(gridColor="#eee", titleFontWeight="normal")
@@ -133,7 +138,9 @@ def histogram(name: str, frame: pl.DataFrame) -> Plot:
     )
 
 
-def scatter(title: str, frame: pl.DataFrame, x_name: str, y_name: str, log_y: bool = False) -> Plot:
+def scatter(
+    title: str, subtitle: str, frame: pl.DataFrame, x_name: str, y_name: str, log_y: bool = False
+) -> Plot:
     """`frame` has `x` and `y`, and may have `tier`."""
     frame = frame.drop_nulls(["x", "y"])
     frame = frame.sample(min(frame.height, _POINTS), seed=0)
@@ -143,26 +150,70 @@ def scatter(title: str, frame: pl.DataFrame, x_name: str, y_name: str, log_y: bo
     scale = alt.Scale(type="log", nice=False, padding=8) if log_y else alt.Scale(zero=False)
     y = alt.Y("y:Q", title=y_name, scale=scale, axis=alt.Axis(tickCount=5))
     points = _chart(frame).mark_point(filled=True, size=26, opacity=0.65, color=_BLUE)
-    return Plot(points.encode(x, y, *_tiers(frame, alt.Color, alt.Shape)), title, height=200)
-
-
-def correlation_grid(matrix: Mapping[str, Mapping[str, float | None]]) -> Plot:
-    frame = pl.DataFrame(
-        [{"a": a, "b": b, "r": r} for a, row in matrix.items() for b, r in row.items()]
+    return Plot(
+        points.encode(x, y, *_tiers(frame, alt.Color, alt.Shape)),
+        title,
+        height=200,
+        subtitle=subtitle,
     )
-    base = _chart(frame).encode(
-        alt.X("a:N", sort=None, title=None, axis=alt.Axis(labelAngle=-40)),
-        alt.Y("b:N", sort=None, title=None),
+
+
+def correlation_grid(pairs: Sequence[Mapping[str, Any]]) -> Plot:
+    """Each pair is a correlation, with the measures `a` and `b`."""
+    cells = [
+        {"a": pair["a"], "b": pair["b"], "r": pair["spearman"]}
+        | {"small": [f"{pair['low']:.2f} to {pair['high']:.2f}", f"n = {pair['n']:,}"]}
+        for pair in pairs
+        if pair["spearman"] is not None
+    ]
+    across, down = (list(dict.fromkeys(pair[key] for pair in pairs)) for key in "ab")
+    base = alt.Chart({"values": cells}).encode(
+        alt.X("a:N", scale=alt.Scale(domain=across), title=None, axis=alt.Axis(labelAngle=-40)),
+        alt.Y("b:N", scale=alt.Scale(domain=down), title=None),
     )
     colour = alt.Color(
         "r:Q",
         legend=None,
-        scale=alt.Scale(domain=[-1, 0, 1], range=["#e8a15c", "#fff", "#6f9fdc"], interpolate="rgb"),
+        scale=alt.Scale(domain=[-1, 0, 1], range=["#e8a15c", "#fff", "#8fb5e6"], interpolate="rgb"),
     )
-    layers = base.mark_rect().encode(colour) + base.mark_text(fontSize=11).encode(
+    value = base.mark_text(fontSize=12, fontWeight="bold", dy=-12).encode(
         alt.Text("r:Q", format=".2f")
     )
-    return Plot(layers, "Spearman correlation", 48 * len(matrix), 30 * len(matrix))
+    small = base.mark_text(fontSize=10, dy=2).encode(alt.Text("small:N"))
+    layers = base.mark_rect(stroke="#fff").encode(colour) + value + small
+    return Plot(
+        layers, "Spearman correlation, 95% interval and count", 78 * len(across), 46 * len(down)
+    )
+
+
+def effort_by_level(frame: pl.DataFrame, subtitle: str) -> Plot:
+    """`frame` has `level`, `effort`, `tier`, and in `introduces` a label or nothing."""
+    x = alt.X(
+        "level:Q",
+        scale=alt.Scale(nice=False, padding=12, zero=False),
+        axis=alt.Axis(tickMinStep=1, format="d"),
+    )
+    y = alt.Y(
+        "effort:Q", scale=alt.Scale(type="log", nice=False, padding=12), axis=alt.Axis(tickCount=6)
+    )
+    levels, lessons = (
+        _chart(frame).encode(x, y),
+        _chart(frame.filter(pl.col("introduces") != "")).encode(x),
+    )
+    label = lessons.mark_text(
+        angle=270, align="right", baseline="bottom", dy=-2, fontSize=11, limit=200
+    )
+    layers = (
+        lessons.mark_rule(color="#999", strokeDash=[3, 3])
+        + levels.mark_line(color="#bbb", strokeWidth=1)
+        + levels.mark_point(filled=True, size=34, opacity=1).encode(
+            *_tiers(frame, alt.Color, alt.Shape)
+        )
+        + label.encode(alt.Text("introduces:N"), y=alt.value(2))
+    )
+    return Plot(
+        layers, "Effort by level, and where each technique is first needed", 860, 300, subtitle
+    )
 
 
 def heat_map(name: str, rows: Sequence[Sequence[float]]) -> Plot:

@@ -14,6 +14,13 @@ from pawdoku.steps import Step
 _CELL = 100
 _PIXELS_PER_CELL = 44
 _CAPTION_LINE = 42
+_PLACE = 'stroke="#1b7f3b" stroke-width="10"'
+_RULE_OUT = 'stroke="#7a3fb0" stroke-width="8" stroke-dasharray="16 10"'
+_MISTAKE = (
+    '<rect x="6" y="6" width="88" height="88" rx="8" fill="none" stroke="#b3261e" stroke-width="10"/>'
+    '<path d="M74 2l26 44H48z" fill="#b3261e" stroke="#fff" stroke-width="3"/>'
+    '<path d="M74 17v14m0 7v1" stroke="#fff" stroke-width="6" stroke-linecap="round"/>'
+)
 
 
 def _corner(cell: int, side: int) -> tuple[int, int]:
@@ -129,10 +136,16 @@ def _document(body: str, label: str, width: int, height: int, margin: int) -> st
     )
 
 
-def board_svg(rules: Rules, board: str, shared: Sprites | None = None) -> str:
-    """With `shared`, the page must hold its definitions."""
+def board_svg(
+    rules: Rules, board: str, shared: Sprites | None = None, wrong: int | None = None
+) -> str:
+    """With `shared`, the page must hold its definitions. The `wrong` cell is marked as a mistake."""
     sprites, areas = shared or Sprites(rules), Areas.of(rules, board)
     body = _ground(areas) + _cells(rules, areas, board, sprites) + _lines(rules, areas)
+    if wrong is not None:
+        body += '<g transform="translate({} {})">{}</g>'.format(
+            *_corner(wrong, areas.side), _MISTAKE
+        )
     size, definitions = areas.side * _CELL, "" if shared else sprites.definitions
     return _document(definitions + body, f"{rules.title}: {board}", size, size, 6)
 
@@ -167,9 +180,8 @@ def step_svg(rules: Rules, puzzle: str, steps: Sequence[Step]) -> str:
         if len(gone) == 1 and cell not in step.empty:
             parts.append(f'<g opacity=".35">{sprites.use(gone[0], x, y)}</g>')
         if gone and cell not in step.empty:
-            parts.append(f'<path d="M{x + 14} {y + 86}l72-72" stroke="#c62828" stroke-width="8"/>')
-        colour = "#1b7f3b" if step.placements else "#c62828"
-        parts.append(_shade(cell, side, "none", f' stroke="{colour}" stroke-width="8"'))
+            parts.append(f'<path d="M{x + 14} {y + 86}l72-72" stroke="#7a3fb0" stroke-width="8"/>')
+        parts.append(_shade(cell, side, "none", f" {_PLACE if step.placements else _RULE_OUT}"))
     parts.append('<g font-family="sans-serif" font-size="30" fill="#444">')
     for line in range(side):
         middle = line * _CELL + _CELL // 2

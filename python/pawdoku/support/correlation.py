@@ -1,16 +1,38 @@
-"""Spearman correlations with bootstrap intervals."""
+"""Spearman correlations, each with its count and its 95% interval."""
 
 from __future__ import annotations
 
-from typing import TypeAlias
+from typing import TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
+
+from pawdoku.support.english import counted
 
 Floats: TypeAlias = NDArray[np.float64]
 
 RESAMPLES = 1000
 _LARGEST_RESAMPLE = 2000
+
+
+class Correlation(TypedDict):
+    spearman: float | None
+    low: float | None
+    high: float | None
+    n: int
+
+
+def stated(correlation: Correlation, noun: str) -> str:
+    value, low, high = correlation["spearman"], correlation["low"], correlation["high"]
+    count = counted(correlation["n"], noun)
+    if value is None or low is None or high is None:
+        return f"too little variety in {count}"
+    return f"Spearman {value:.2f}, 95% interval {low:.2f} to {high:.2f}, {count}"
+
+
+def direction(correlation: Correlation) -> int:
+    """1 or -1 if the whole interval lies on that side of zero, else 0."""
+    return int((correlation["low"] or 0) > 0) - int((correlation["high"] or 0) < 0)
 
 
 def _ranks(values: Floats) -> Floats:
@@ -40,8 +62,25 @@ def spearman(x: Floats, y: Floats) -> float | None:
     return float(value) if np.isfinite(value) else None
 
 
-def spearman_interval(x: Floats, y: Floats) -> dict[str, float | int | None]:
-    """`spearman`, its 95% percentile interval `low` and `high`, and the pairs `n`."""
+def spearman_by_formula(x: Floats, y: Floats) -> Correlation:
+    """With Bonett and Wright's interval, for where there are too many pairs to resample."""
+    value, n = spearman(x, y), int((np.isfinite(x) & np.isfinite(y)).sum())
+    if value is None:
+        return {"spearman": None, "low": None, "high": None, "n": n}
+    if n == 3:
+        return {"spearman": value, "low": -1.0, "high": 1.0, "n": n}
+    centre = np.arctanh(np.clip(value, -1 + 1e-12, 1 - 1e-12))
+    low, high = np.tanh(centre + np.array([-1.96, 1.96]) * np.sqrt((1 + value**2 / 2) / (n - 3)))
+    return {
+        "spearman": value,
+        "low": min(float(low), value),
+        "high": max(float(high), value),
+        "n": n,
+    }
+
+
+def spearman_interval(x: Floats, y: Floats) -> Correlation:
+    """With a percentile interval from resamples."""
     both = np.isfinite(x) & np.isfinite(y)
     x, y, n = x[both], y[both], int(both.sum())
     value = spearman(x, y)

@@ -238,7 +238,7 @@ macro_rules! sized {
                 const $n: usize = 1;
                 $body
             }
-            #[cfg(feature = "plain")]
+            #[cfg(all(feature = "plain", not(target_family = "wasm")))]
             2 => {
                 const $n: usize = 2;
                 $body
