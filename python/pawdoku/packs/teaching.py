@@ -258,7 +258,8 @@ def with_lessons(rules: Rules, levels: Sequence[Candidate]) -> list[Candidate]:
         if len(new) > 1:
             names = listing([spoken(name) for name in new])
             log.warning(
-                "level %d brings several new techniques at once (%s): the pack has no room or no puzzle to teach them before it",
+                "level %d brings several new techniques at once (%s): "
+                "the pack has no room or no puzzle to teach them before it",
                 number,
                 names,
             )

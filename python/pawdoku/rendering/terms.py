@@ -14,7 +14,7 @@ _TERMS = {
     "unsolvable": "Has no solution.",
     "invalid": "Could not be read as a puzzle.",
     "undecided": "The search reached its limit.",
-    "tier": "Easy, medium or hard: that of the hardest technique needed, unless a pack placed the level by its time.",
+    "tier": "Easy, medium or hard: by the hardest technique needed, or in a pack by time or choice.",
     "clues": "The pieces that a player never places, such as cats.",
     "givens": "The pieces to be placed that are on the board from the start.",
     "rounds": "How many times the solver applies a technique, wherever it fits, always the easiest.",
@@ -36,7 +36,7 @@ _TERMS = {
     "cross-validated": "Measured on puzzles that the fit did not see.",
     "weight": "How costly a technique is taken to be.",
     "stall": "A position where a player said that they were stuck, took a hint, or paused for long.",
-    "reject": "A puzzle that felt like guessing, defeated everyone, or took far longer than its grade predicts.",
+    "reject": "A puzzle that felt like guessing, beat everyone, or took far longer than predicted.",
 }
 
 

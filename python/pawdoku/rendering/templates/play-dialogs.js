@@ -34,6 +34,8 @@ function endWelcome() {
   session.start();
   hint.open();
   hint.screens[0].text += " Press Next to go on.";
+  const withDots = hint.screens.find((screen) => screen.marks.closed?.length);
+  if (withDots) withDots.text += " Dots mark closed cells, and rings the pieces that close them.";
   hint.screens.at(-1).text += " Tap the framed cell to write it.";
   view.nextRemark = "That's it! Find the rest in the same way: choose a piece under the board, then tap its cell. Hint is always there.";
 }

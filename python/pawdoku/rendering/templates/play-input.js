@@ -77,7 +77,7 @@ function makeTools() {
     const button = add(byId("tools"), "button", { className: "tool", innerHTML: picture(symbol) });
     button.dataset.symbol = symbol;
     button.setAttribute("aria-label", label);
-    if (entitySymbols.length <= 2 && label !== symbol) button.append(label);
+    if (entitySymbols.length <= 2 && label !== symbol) add(button, "span", { textContent: label });
     button.onclick = action(() => Object.assign(view, { tool: symbol, isNoting: view.isNoting && symbol !== "x" }));
   }
   if (entitySymbols.length > 1) add(byId("tools"), "button", { id: "not", className: "tool", textContent: "not …", title: "Not this one", onclick: action(toggleNoting) });

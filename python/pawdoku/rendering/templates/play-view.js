@@ -41,7 +41,8 @@ function drawHeader() {
   const count = `Puzzle ${state.current + 1 - warmUps} of ${page.levels.length - warmUps}`;
   byId("progress").textContent = isPack ? "" : level.warm_up ? "Warm-up" : count;
   byId("levels").hidden = !isPack;
-  byId("levels").textContent = `Level ${state.current + 1} · ${level.tier} ▾`;
+  byId("level-number").textContent = `Level ${state.current + 1}`;
+  byId("level-tier").textContent = ` · ${level.tier}`;
   byId("clock").textContent = clockText(session.tick());
 }
 
