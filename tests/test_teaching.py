@@ -7,11 +7,11 @@ import pawdoku
 import pytest
 from helpers import TIERS, shown_cells, with_cell
 from pawdoku import Puzzle, Rules
-from random_rules import random_rule_file
+from random_rules import BOARD_SEEDS, SCENE_SEEDS, random_rule_file
 from scipy.stats import spearmanr
 
 SINGLES = {"box_single", "line_single", "naked_single"}
-UNSEEN_SEEDS = []
+UNSEEN_SEEDS = [9, 40, 44, 45, 46, 63, BOARD_SEEDS + 2, BOARD_SEEDS + 9, SCENE_SEEDS + 8]
 
 
 def used(level):
@@ -58,8 +58,7 @@ def check_teaching(rules, levels):
 @pytest.mark.parametrize("name", Rules.built_in())
 def test_every_built_in_game_teaches(name, tmp_path):
     rules = Rules.load(name)
-    reached = pawdoku.generate(rules, 1, seed=1).height and TIERS
-    levels = pawdoku.pack(rules, tmp_path, **dict.fromkeys(reached, 10), curve="teach", seed=1)[
+    levels = pawdoku.pack(rules, tmp_path, **dict.fromkeys(TIERS, 10), curve="teach", seed=1)[
         "levels"
     ]
     check_teaching(rules, levels)
@@ -70,6 +69,14 @@ def test_an_unseen_game_teaches(seed):
     rules = Rules(random_rule_file(seed))
     levels = pawdoku.pack(rules, easy=14, medium=10, hard=0, curve="teach", seed=1)["levels"]
     check_teaching(rules, levels)
+
+
+def test_a_game_whose_efforts_cannot_rise_says_so(caplog):
+    # Its short levels take more effort than any whole easy puzzle.
+    rules = Rules(random_rule_file(SCENE_SEEDS + 4))
+    levels = pawdoku.pack(rules, easy=14, medium=10, hard=0, curve="teach", seed=1)["levels"]
+    check_one_lesson_at_a_time(levels)
+    assert "effort rises little" in caplog.text
 
 
 @pytest.fixture(scope="module")

@@ -13,9 +13,9 @@ from pawdoku.packs.openings import placements
 from pawdoku.records import Result
 
 # Quantiles of a tier's efforts: where the pack starts and ends, and where tiers hand over.
-_START, _END = 0.1, 0.95
+_START, _HIGHEST_START, _END = 0.1, 0.6, 0.95
 _LEAVING, _ENTERING = 0.7, 0.2
-_LEAST_RISE = 1.15
+_LEAST_RISE, _OPENING_RISE = 1.15, 1.05
 _LONGEST_OPENING = 10
 
 
@@ -46,6 +46,9 @@ def ramp(
     tiers, aims = list(rows), dict[str, list[Aim]]()
     handovers = [math.sqrt(at(a, _LEAVING) * at(b, _ENTERING)) for a, b in pairwise(tiers)]
     low = at(tiers[0], _START)
+    if short:
+        # The gentlest technique need not give the least effort, and the rest must lie above it.
+        low = min(max(low, _first_effort(short) * _OPENING_RISE), at(tiers[0], _HIGHEST_START))
     for tier, high in zip(tiers, [*handovers, at(tiers[-1], _END)], strict=True):
         own, high = efforts[tier], max(high, low * _LEAST_RISE)
         aims[tier] = (
@@ -59,12 +62,19 @@ def ramp(
     return aims
 
 
+def _first_effort(short: Sequence[Result]) -> float:
+    """The least that the first level can have. `short` starts with rows of the first technique."""
+    own = [row for row in short if row["hardest"] == short[0]["hardest"]]
+    fewest = min(map(placements, own))
+    return min(row["effort"] for row in own if placements(row) <= fewest + 1)
+
+
 def _opening(
     short: Sequence[Result], whole: Sequence[Result], effort: float, quota: int
 ) -> list[Aim]:
     count = min(math.ceil(quota / 2), _LONGEST_OPENING)
     ends = [
-        (min(effort, *(row["effort"] for row in short)), effort),
+        (min(effort, _first_effort(short)), effort),
         (min(map(placements, short)), min(map(placements, whole))),
     ]
     return [*map(Aim, *(np.geomspace(*pair, count, endpoint=False) for pair in ends))]

@@ -8,6 +8,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from pawdoku.packs import policy
 from pawdoku.packs.candidates import Candidate, Pool
 from pawdoku.packs.openings import openings
@@ -15,6 +17,7 @@ from pawdoku.packs.ramp import Aim, ramp
 from pawdoku.packs.selection import Selection
 from pawdoku.records import TIERS, Result, StoredStep, techniques_used
 from pawdoku.rules import Rules
+from pawdoku.support.correlation import spearman_by_formula, stated
 from pawdoku.support.english import listing, spoken
 from pawdoku.support.options import log
 
@@ -23,8 +26,12 @@ _PRACTICE = 2
 _WIDEST_LESSON_GAP = 6
 _LESSONS_COMPARED = 120
 _BREATHER_EVERY = 7
+_LEAST_RISE, _FEWEST_FOR_A_TREND = 0.8, 10
 _EASIER = 0.8
 """The share of the aim that a lesson or a breather has."""
+_BARELY_EASIER = 0.97
+_FARTHEST_BACK = 1 / 6
+"""Nor does it aim below the levels that lie this share of the pack behind it."""
 
 # What a flaw costs, in logarithms of effort away from the aim.
 _FALL, _SAME_HARDEST, _LATE, _WIDE = 3.0, 0.45, 3.0, 0.25
@@ -51,7 +58,7 @@ class Course:
     latest: str | None = None
     since_lesson: int = _WIDEST_LESSON_GAP
     since_easier: int = 0
-    last_effort: float = 0.0
+    efforts: list[float] = field(default_factory=lambda: [0.0])
     hardest: Counter[str | None] = field(default_factory=Counter)
     """In the present tier."""
 
@@ -61,9 +68,18 @@ class Course:
         self.latest, self.since_lesson = (
             (new[-1], 0) if new else (self.latest, self.since_lesson + 1)
         )
-        self.since_easier = 0 if row["effort"] < self.last_effort else self.since_easier + 1
-        self.last_effort = row["effort"]
+        self.since_easier = 0 if row["effort"] < self.efforts[-1] else self.since_easier + 1
+        self.efforts.append(row["effort"])
         self.hardest[row["hardest"]] += 1
+
+    def kept_up(self, aim: Aim) -> Aim:
+        """No lower than the pack has already climbed."""
+        return replace(aim, effort=max(aim.effort, statistics.median_low(self.efforts[-3:])))
+
+    def eased(self, effort: float) -> Aim:
+        back = math.ceil(sum(self.selection.quotas.values()) * _FARTHEST_BACK)
+        earlier = statistics.median(self.efforts[-back - 2 :][:3])
+        return Aim(max(effort * _EASIER, min(earlier, effort * _BARELY_EASIER)))
 
     def _steps(self, offer: Offer) -> list[StoredStep]:
         return self.rules._game.steps(offer.row["puzzle"], only_needed=True)
@@ -91,9 +107,9 @@ class Course:
         known = [one for one in offers if one.used <= self.known]
         is_practice = self.since_lesson < _PRACTICE
         is_breather = self.since_easier + 1 >= _BREATHER_EVERY and not is_practice
-        floor = min(aim.effort, self.last_effort)
+        floor = min(aim.effort, self.efforts[-1])
         aim, floor = (
-            (Aim(floor * _EASIER), 0.0) if is_breather and not aim.placements else (aim, floor)
+            (self.eased(floor), 0.0) if is_breather and not aim.placements else (aim, floor)
         )
 
         def cost(offer: Offer) -> float:
@@ -203,7 +219,7 @@ def _fill_tier(course: Course, tier: str, offers: list[Offer], aims: Sequence[Ai
     for position, aim in enumerate(aims, 1):
         if position not in fixed:
             is_opening = bool(aim.placements)
-            aim = aim if is_opening else _aim_among_shipped(fixed, position) or aim
+            aim = (not is_opening and _aim_among_shipped(fixed, position)) or course.kept_up(aim)
             own = [
                 one
                 for one in offers
@@ -220,7 +236,7 @@ def _fill_tier(course: Course, tier: str, offers: list[Offer], aims: Sequence[Ai
                 is_time = position == 1 or (course.since_lesson + 1 >= gap and position < len(aims))
                 due = [name for name in syllabus if is_time and name not in course.known]
             lessons = (
-                course.lesson(name, own, aim if is_opening else Aim(aim.effort * _EASIER))
+                course.lesson(name, own, aim if is_opening else course.eased(aim.effort))
                 for name in due
             )
             offer = (
@@ -244,7 +260,9 @@ def fill(rules: Rules, selection: Selection, pool: Pool, barred: Set[str]) -> No
         for tier in TIERS
     }
     if rows := {tier: own for tier, own in rows.items() if own}:
+        order = [None, *rules._game.about["techniques"]]
         short = [one.row for one in offers if one.is_opening]
+        short.sort(key=lambda row: order.index(row["hardest"]))
         for tier, aims in ramp(rows, short, selection.quotas).items():
             _fill_tier(course, tier, offers, aims)
 
@@ -265,4 +283,15 @@ def with_lessons(rules: Rules, levels: Sequence[Candidate]) -> list[Candidate]:
             )
         known.update(new)
         taught.append(replace(level, teaches=new[-1] if new else None))
+    _warn_if_flat([level.result["effort"] for level in levels])
     return taught
+
+
+def _warn_if_flat(efforts: Sequence[float]) -> None:
+    rise = spearman_by_formula(np.arange(len(efforts), dtype=np.float64), np.array(efforts))
+    if len(efforts) >= _FEWEST_FOR_A_TREND and (rise["spearman"] or 0) < _LEAST_RISE:
+        log.warning(
+            "effort rises little through this pack (%s): its puzzles differ too little, "
+            "or its picks, times or shipped levels stand in another order",
+            stated(rise, "level"),
+        )

@@ -8,7 +8,7 @@ const MARKS = {
   closed: '<circle cx="50" cy="50" r="8" fill="#2b5fa8"/>',
   cause: '<circle cx="50" cy="50" r="46" fill="none" stroke="#2b5fa8" stroke-width="7"/>',
   differs: '<path d="M50 16l34 34l-34 34l-34-34z" fill="#ffd166" stroke="#222" stroke-width="4"/><text x="50" y="65" font-size="42" font-weight="700" text-anchor="middle" fill="#222">?</text>',
-  place: frame('stroke="#1b7f3b" stroke-width="10"'),
+  place: frame('stroke="#fff" stroke-width="17"') + frame('stroke="#1b7f3b" stroke-width="10"'),
   empty: `${DASHED}<g opacity=".6">${CROSS}</g>`,
   out: DASHED,
   wrong: `${frame('stroke="#b3261e" stroke-width="10"')}<path d="M74 2l26 44H48z" fill="#b3261e" stroke="#fff" stroke-width="3"/><path d="M74 17v14m0 7v1" stroke="#fff" stroke-width="6" stroke-linecap="round"/>`,

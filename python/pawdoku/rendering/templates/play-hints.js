@@ -1,6 +1,6 @@
 // A hint as screens: where to look, then why, then the move.
 const [LOOK, WHY, MOVE] = ["Where to look", "Why", "The move"];
-const NOT_A_CROSS = "Another piece may still go there, so use “not”, and no cross.";
+const NOT_A_CROSS = "That rules out this piece alone: mark it with “not”, and not with a cross.";
 
 const hint = {
   screens: [],
@@ -88,12 +88,13 @@ function stepScreens(look, steps) {
     const before = { source, ruledOut: [...held], empty: [...crossed] };
     const causes = { ...before, cause: own.cause, closed: closedFor(step, candidates) };
     if (!screens.length) screens.push({ stage: LOOK, text: step === steps[0] ? look : "Look at the cells that stand out.", marks: { source } });
-    if (isLast) screens.push({ stage: WHY, text: game.lessons[step.technique].text, marks: causes });
+    const idea = [step.rule && game.sentences[step.rule], game.lessons[step.technique].text].filter(Boolean).join(" ");
+    if (isLast) screens.push({ stage: WHY, text: idea, marks: causes });
     held.push(...own.ruledOut);
     crossed.push(...own.empty);
     screens.push({
       stage: isLast ? MOVE : WHY,
-      text: own.out.length && !isLast && held.length === own.out.length ? `${step.text} ${NOT_A_CROSS}` : step.text,
+      text: own.out.length && held.length === own.out.length && !own.out.every((cell) => steps.at(-1).empty.includes(cell)) ? `${step.text} ${NOT_A_CROSS}` : step.text,
       marks: { ...causes, ...own, source, ruledOut: [...held], empty: [...crossed] },
       writes: isLast ? (own.ghosts.length ? own.ghosts : own.empty.map((cell) => [cell, "x"])) : null,
     });

@@ -135,9 +135,8 @@ impl<'a> Wording<'a> {
         let args = &step.reason.args;
         let has = |names: &[&str]| names.iter().all(|name| args.iter().any(|(own, _)| own == name));
         let key = match () {
-            _ if has(&["piece", "cell"]) && step.technique != Some(Technique::NoPartner) => {
-                "look.piece"
-            }
+            _ if step.technique == Some(Technique::NoPartner) => "look.targets",
+            _ if has(&["piece", "cell"]) => "look.piece",
             _ if has(&["units", "entity"]) => "look.units",
             _ if has(&["unit", "entity"]) && step.technique != Some(Technique::NakedSingle) => {
                 "look.entity"
@@ -145,7 +144,8 @@ impl<'a> Wording<'a> {
             _ if has(&["unit"]) => "look.unit",
             _ => "look.cells",
         };
-        let cells = if step.reason.sources.any() { step.reason.sources } else { step.targets() };
+        let is_at_sources = step.reason.sources.any() && key != "look.targets";
+        let cells = if is_at_sources { step.reason.sources } else { step.targets() };
         let slots = args.iter().map(|(name, arg)| (*name, self.arg(arg)));
         self.say(key, slots.chain([("sources", self.arg(&Arg::Cells(cells))), self.quota()]))
     }
