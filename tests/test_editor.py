@@ -45,7 +45,7 @@ def test_a_designer_spoils_repairs_and_ships_a_puzzle(cli, tmp_path, open_page, 
     assert [one.get_attribute("data-cell") for one in page.locator(".differs").all()] == differing
     repairs = Puzzle("pets", LOOSE).repairs()
     expect(page.locator("#repairs button")).to_have_count(len(repairs))
-    repair = next(one for one in repairs if one.puzzle != PETS)
+    repair = repairs[-1]
     page.locator("#repairs button", has_text=repair.text).click()
     assert settled(page) == "Fair."
 

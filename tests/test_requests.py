@@ -47,7 +47,12 @@ def test_the_borders_of_regions_are_symmetric(symmetry):
 
 @pytest.mark.parametrize(
     ("game", "name"),
-    [("pets", "box_single"), ("pets", "pair"), ("pets", "fish"), ("queens", "subset")],
+    [
+        ("pets", "box_single"),
+        ("pets", "taken_count"),
+        ("pets", "fish"),
+        ("queens", "shared_threat"),
+    ],
 )
 def test_a_hardest_technique_is_steered_to(game, name):
     puzzles = pawdoku.generate(game, 5, hardest=name, seed=1)["puzzle"]
@@ -84,6 +89,7 @@ def test_requests_combine_and_do_not_depend_on_threads():
     ("game", "asked", "reason"),
     [
         ("pets", {"hardest": "box_single", "tier": "hard"}, "box_single is easy"),
+        ("pets", {"hardest": "squeeze"}, "never use squeeze"),
         ("pets", {"hardest": "fsh"}, "fish"),
         ("pets", {"symmetry": "halfturn"}, "half-turn"),
         ("pets", {"sketch": board(C="r1c1", H="r1c2")}, "the sketch has no solution"),
@@ -104,7 +110,12 @@ def test_solutions_are_distinct_whole_and_as_many_as_asked():
     assert Puzzle("pets", board(C="r1c1", H="r1c2")).solutions() == []
     loose = Puzzle("pets", PETS.replace("H", "."))
     every = loose.solutions(100_000)
-    assert len(set(every)) == len(every) == loose.count_solutions(100_000) > 2
+    assert (
+        len(set(every))
+        == len(every)
+        == pawdoku.count_solutions("pets", [loose.text], limit=100_000)[0]
+        > 2
+    )
     assert statuses("pets", every[:50]) == {"fair"}
     assert loose.solutions() == every[:2]
 

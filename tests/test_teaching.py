@@ -89,7 +89,7 @@ def demo(tmp_path_factory):
 def test_the_demo_teaches_practises_and_mixes(demo):
     folder, levels = demo
     check_teaching(Rules.load("pets"), levels)
-    assert pawdoku.verify(folder / "pack.json") == []
+    assert pawdoku.verify(folder / "pack.json").faults == []
     for place, level in enumerate(levels):
         if name := level.get("teaches"):
             steps = [step["technique"] for step in level["steps"]]
@@ -122,7 +122,7 @@ def test_a_report_shows_the_curve(demo, tmp_path, open_page):
     assert "No later level brings more than one new technique" in page.inner_text(".found")
     plot = page.locator(".plots svg").first.text_content()
     assert all(level["teaches"].replace("_", " ") in plot for level in levels if "teaches" in level)
-    assert {"effort", "Spearman", "shared threat"} <= {*page.locator("dt").all_inner_texts()}
+    assert {"effort", "Spearman", "partner line"} <= {*page.locator("dt").all_inner_texts()}
 
 
 def test_the_booklet_works_an_example_without_giving_the_puzzle_away(demo, open_page):

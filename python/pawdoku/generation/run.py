@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
 from dataclasses import asdict, dataclass
 from typing import TypedDict, Unpack
@@ -147,6 +147,11 @@ def generate(rules: RulesLike, n: int, **options: Unpack[GenerateOptions]) -> pl
         error.found = stacked(found) if found else error.found
         raise
     return stacked(found)
+
+
+def work_of(counters: Mapping[str, int]) -> int:
+    """A measure of time that repeats."""
+    return counters["nodes"] + counters["passes"]
 
 
 def stacked(batches: list[pl.DataFrame]) -> pl.DataFrame:

@@ -19,7 +19,7 @@ from pawdoku.files.frames import is_frame, polars_frame
 from pawdoku.files.reading import stored_rules
 from pawdoku.files.request import Reading
 from pawdoku.files.tables import Source, batches_of, label_of, path_of
-from pawdoku.generation.run import GenerateOptions, Run, stacked
+from pawdoku.generation.run import GenerateOptions, Run, stacked, work_of
 from pawdoku.grading.batches import as_results, grade, results_of
 from pawdoku.grading.from_files import refuse_if_unreadable
 from pawdoku.grading.limits import Limits
@@ -28,7 +28,8 @@ from pawdoku.rules import Rules, pieces_of
 from pawdoku.support.progress import Bar
 
 # In attempts, not seconds, so that a seed repeats its pack.
-_SHORT_PATIENCE, _SHORT_ATTEMPTS, _SHORT_BATCH = 1000, 5000, 32
+_SHORT_PATIENCE, _SHORT_WORK, _SHORT_BATCH = 1000, 5_000_000, 16
+_PATIENCE_WITH_THE_RARE = 5000
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,9 @@ class Pool:
         """Up to `counts` usable rows for each hardest technique; fewer of those that are rare."""
         if self._corpus is None:
             return [
-                row for name, n in counts.items() for row in self.seek(self._rules, n, hardest=name)
+                row
+                for name, n in counts.items()
+                for row in self.seek(self._rules, n, hardest=name, patience=_PATIENCE_WITH_THE_RARE)
             ]
         return self.usable(self._sample(self._corpus, "hardest", counts)["puzzle"].to_list())
 
@@ -139,9 +142,9 @@ class Pool:
         found: list[Result] = []
         with suppress(GenerationError):
             run = Run(
-                rules, self._options() | wishes | {"patience": _SHORT_PATIENCE, "progress": False}
+                rules, self._options() | {"patience": _SHORT_PATIENCE, "progress": False} | wishes
             )
-            while len(found) < count and run.engine.counters()["attempts"] < _SHORT_ATTEMPTS:
+            while len(found) < count and work_of(run.engine.counters()) < _SHORT_WORK:
                 for batch in run.batches(min(_SHORT_BATCH, count - len(found))):
                     found += as_results(batch)
         return found

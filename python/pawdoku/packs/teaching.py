@@ -34,7 +34,7 @@ _FARTHEST_BACK = 1 / 6
 """Nor does it aim below the levels that lie this share of the pack behind it."""
 
 # What a flaw costs, in logarithms of effort away from the aim.
-_FALL, _SAME_HARDEST, _LATE, _WIDE = 3.0, 0.45, 3.0, 0.25
+_FALL, _SAME_HARDEST, _LATE, _WIDE = 3.0, 0.9, 3.0, 0.25
 
 
 @dataclass(frozen=True, eq=False)

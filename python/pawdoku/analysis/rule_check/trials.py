@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from pawdoku.errors import GenerationError
-from pawdoku.generation.run import stacked
+from pawdoku.generation.run import stacked, work_of
 from pawdoku.grading.batches import as_results
 from pawdoku.grading.limits import Limits
 from pawdoku.records import Result
@@ -84,7 +84,7 @@ class Bench:
             made = generator.attempts(start, start + _BLOCK, self.threads)
             batches.append(pl.DataFrame(generator.admit(made, _BLOCK)))
             counters = Counter(generator.counters())
-            is_spent = counters["nodes"] + counters["passes"] > attempts * _WORK_PER_ATTEMPT
+            is_spent = work_of(counters) > attempts * _WORK_PER_ATTEMPT
             if is_spent or generator.gave_up():
                 break
         return Trial(self.limits, as_results(stacked(batches)), counters)

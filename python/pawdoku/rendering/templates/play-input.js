@@ -109,7 +109,7 @@ function listenToButtons() {
     download,
     dark: () => (session.state.isDark = byId("dark").checked),
   };
-  for (const [id, change] of Object.entries(clicks)) byId(id).onclick = action(change);
+  for (const [id, change] of Object.entries(clicks)) byId(id).addEventListener("click", action(change));
   for (const name of ["shading", "crosses"]) byId(name).onclick = action(() => {
     session.state.assists = ["crosses", "shading"].filter((assist) => byId(assist).checked);
     if (session.isRunning) session.noteAssists();
