@@ -13,7 +13,7 @@ import pytest
 import scipy.stats
 from helpers import PETS
 from pawdoku import Puzzle, Rules, analyze
-from pawdoku.support.correlation import spearman_interval
+from pawdoku.support.correlation import spearman_by_formula, spearman_interval
 
 MARKUP = '</svg></script><img src=x onerror="alert(1)">'
 
@@ -99,3 +99,10 @@ def test_the_tutorial_runs(cli, tmp_path):
     for command in re.findall(r"^pawdoku (.*)", page, re.M):
         cli(*shlex.split(command))
     assert pawdoku.verify(tmp_path / "garden-pack").levels == 35
+
+
+def test_the_intervals_of_pairs_cover_the_truth():
+    rng, truth = np.random.default_rng(0), 6 / np.pi * np.arcsin(0.3)
+    draws = rng.multivariate_normal([0, 0], [[1, 0.6], [0.6, 1]], (1000, 30))
+    found = [spearman_by_formula(*draw.T) for draw in draws]
+    assert 930 <= sum(one["low"] <= truth <= one["high"] for one in found) <= 975

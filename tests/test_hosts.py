@@ -57,6 +57,7 @@ def calls_and_answers(rules, seed):
         weakened = re.sub(r"^(\.*)[^.:]", r"\1.", puzzle.text)
         yield ["grade", weakened, {"effort": True}], Puzzle(rules, weakened).grade(effort=True)
         yield ["steps", puzzle.text], puzzle.steps()
+        yield ["solutions", weakened, 3], Puzzle(rules, weakened).solutions(3)
         for board in (half_played(puzzle, rng) for _ in range(5)):
             yield ["hint", puzzle.text, board], puzzle.hint(board)
             yield ["check", puzzle.text, list(board)], puzzle.check(board)
@@ -80,12 +81,26 @@ def sample():
 def raw_requests():
     """One of each public call of the JSON interface, also those that JavaScript has no method for."""
     on_puzzle = {"rules": "pets", "puzzle": PETS}
+    loose = on_puzzle | {"puzzle": PETS.replace("H", ".")}
     return [
         {"call": "about"},
         *({"call": "describe", "rules": name} for name in Rules.built_in()),
         {"call": "messages", "rules": "pets"},
         {"call": "generate", "rules": "pets", "seed": 1, "clues": [None, 6], "effort": True},
         *({"call": name, **on_puzzle} for name in ("grade", "identify", "steps", "hint", "check")),
+        *(
+            {"call": name, **loose}
+            for name in ("candidates", "solutions", "differences", "repairs")
+        ),
+        {
+            "call": "generate",
+            "rules": "pets",
+            "seed": 1,
+            "hardest": "intersection",
+            "symmetry": "mirror",
+        },
+        {"call": "generate", "rules": "queens", "seed": 1, "symmetry": "half-turn"},
+        {"call": "generate", "rules": "pets", "seed": 1, "sketch": "Cx".ljust(81, ".")},
         {"call": "generate", "rules": "queens", "seed": 1, "side": [None, 16], "n": 13},
         {"call": "puzzlink", "rules": "queens", "puzzle": "AABBACBBCCDBCDDD"},
         {"call": "identify", "rules": "queens", "puzzle": "A title\nAABB\nACBB\nCCDB\nCDDD"},

@@ -1,14 +1,16 @@
 import json
+import re
 from collections import Counter
 
 import numpy as np
 import pawdoku
 import polars as pl
 import pytest
-from helpers import PETS, SAMPLES, TIERS
+from helpers import PETS, SAMPLES, TIERS, with_cell
 from pawdoku import InputError, Rules, calibrate
 from pawdoku.playtests.weights import rule_file_with
 from pawdoku.support.correlation import spearman
+from playwright.sync_api import expect
 from simulate_playtests import DESIGNS, simulate, trial
 
 RESULTS = SAMPLES / "results-1.json"
@@ -25,7 +27,9 @@ def test_a_deal_is_spread_linked_and_balanced(tmp_path, players):
     )
     batches = list(deal["players"].values())
     assert len(list(tmp_path.glob("*.html"))) == len(batches) == players
-    assert all([row["warm_up"] for row in batch] == [True] + [False] * 10 for batch in batches)
+    size = {1: 24, 2: 24, 6: 12}.get(players, 10)
+    assert all([row["warm_up"] for row in batch] == [True] + [False] * size for batch in batches)
+    assert len({row["id"] for batch in batches for row in batch[1:]}) >= 24
     hands = [batch[1:] for batch in batches]
     assert min(Counter(row["id"] for hand in hands for row in hand).values()) >= min(players, 3)
     linked = {row["id"] for row in hands[0]}
@@ -33,7 +37,7 @@ def test_a_deal_is_spread_linked_and_balanced(tmp_path, players):
         ids = {row["id"] for row in hand}
         linked |= ids if ids & linked else set()
     for hand in hands:
-        assert len({row["id"] for row in hand} & linked) == 10
+        assert len({row["id"] for row in hand} & linked) == size
         assert len({row["hardest"] for row in hand}) >= 3
         assert abs(spearman(np.arange(10.0), np.array([row["effort"] for row in hand]))) < 0.45
     assert '"tier"' not in (tmp_path / "player-01.html").read_text()
@@ -48,13 +52,52 @@ def test_another_round_has_other_puzzles(tmp_path, caplog):
 
     first = dealt(players=6, seed=1)
     assert len(first & dealt(players=6, seed=2)) < 12
-    assert not first & dealt(players=5, seed=1, exclude=pl.DataFrame({"id": list(first)}))
+    assert not first & dealt(players=5, batch=10, seed=1, exclude=pl.DataFrame({"id": list(first)}))
     assert "earlier deal: player-06.html" in caplog.text and "only from 20 puzzles" in caplog.text
 
 
 def test_a_report_when_every_puzzle_is_rejected(tmp_path):
     calibrate("pets", pl.DataFrame({"puzzle": [PETS], "seconds": 90, "felt": "guess"}), tmp_path)
     assert "all of these were rejected" in (tmp_path / "report.html").read_text()
+
+
+def test_a_report_concludes_and_shows_boards(tmp_path, open_page):
+    results = json.loads(RESULTS.read_text())
+    play = results["plays"][1]
+    puzzle = pawdoku.Puzzle("pets", play["puzzle"])
+    slip = with_cell(puzzle.text, puzzle.solve().index("H"), "x")
+    stuck = [{"seconds": 1, "type": "stuck", "board": board} for board in (puzzle.text, slip)]
+    play |= {"events": stuck, "felt": "guess", "assists": ["crosses"]}
+    (tmp_path / "results.json").write_text(json.dumps(results))
+    summary = calibrate("pets", tmp_path / "results.json", tmp_path / "fit")
+    assert any("different assists" in warning for warning in summary["warnings"])
+
+    page = open_page(tmp_path / "fit" / "report.html")
+    assert "No weights were fitted" in page.inner_text(".found")
+    expect(page.get_by_role("img", name=puzzle.hint().steps[-1].text)).to_be_visible()
+    mistake = page.locator("figure", has_text="undoing a mistake")
+    expect(mistake.locator("g[transform] rect")).to_have_count(1)
+    reject = page.locator("figure", has_text="felt like guessing")
+    expect(reject.get_by_role("img", name=puzzle.text)).to_be_visible()
+    # Pets allows `last_partner`, but a single always gets there first.
+    untested = page.get_by_text("Few of the puzzles").inner_text()
+    assert "unit partner" in untested and "last partner" not in untested
+    assert {"stall", "reject", "effort"} <= {*page.locator("dt").all_inner_texts()}
+
+
+def test_no_correlation_stands_without_its_count_and_interval(tmp_path, cli):
+    rows = pawdoku.generate("pets", 40, seed=1, effort=True)
+    noise = np.random.default_rng(0).lognormal(0, 0.2, 40)
+    rows.with_columns(seconds=pl.col("effort") * 20 * noise).write_csv(tmp_path / "times.csv")
+    printed = cli("calibrate", "pets", "times.csv", "--no-practice", "-o", "fit").stdout
+    cli("analyze", "times.csv", "--against", "seconds", "-o", "report.html")
+    for text in (
+        printed,
+        *((tmp_path / name).read_text() for name in ("fit/report.html", "report.html")),
+    ):
+        text = " ".join(re.sub("<[^>]*>", " ", text).split())
+        figures = re.findall(r"Spearman -?\d\.\d\d(, 95% interval \S+ to \S+, 40 \w+)?", text)
+        assert figures and all(figures)
 
 
 def test_a_blank_beside_ticks_is_not_taken_for_a_solve():

@@ -1,0 +1,63 @@
+"""Takes the docs' screenshots, after `make demo`: python docs/images/pages.py."""
+
+import base64
+import json
+import shutil
+from pathlib import Path
+
+import pawdoku
+from playwright.sync_api import Browser, Page, sync_playwright
+
+here = Path(__file__).resolve().parent
+demo = here.parents[1] / "demo"
+levels = json.loads((demo / "levels.json").read_text(encoding="utf-8"))["levels"]
+
+
+def opened(browser: Browser, name: str, width: int, height: int) -> Page:
+    page = browser.new_page(viewport={"width": width, "height": height}, reduced_motion="reduce")
+    page.goto((demo / name).as_uri())
+    return page
+
+
+def play_screens(page: Page) -> list[bytes]:
+    page.click("#start")
+    page.get_by_role("button", name="I know how").click()
+    for level in levels[:6]:
+        if page.is_visible("#card"):
+            page.click("#card-close")
+        for cell, symbol in enumerate(level["solution"]):
+            if symbol != level["puzzle"][cell]:
+                page.locator(f'#board [data-cell="{cell}"]').press(symbol, delay=1500)
+        page.click("#next")
+    card = page.screenshot()
+    page.click("#card-close")
+    for button in (
+        "#hint",
+        "#hint-next",
+        "#hint-next",
+        "#hint-next",
+        "#hint",
+        "#hint-next",
+        "#hint-next",
+    ):
+        page.click(button)
+    hint = page.screenshot()
+    page.check("#dark")
+    page.click("#levels")
+    return [hint, card, page.screenshot()]
+
+
+with sync_playwright() as playwright:
+    browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    shots = play_screens(opened(browser, "play.html", 360, 660))
+    sheet = browser.new_page(viewport={"width": 1104, "height": 660})
+    pictures = (
+        f'<img src="data:image/png;base64,{base64.b64encode(one).decode()}">' for one in shots
+    )
+    sheet.set_content(f'<body style="margin:0;display:flex;gap:12px">{"".join(pictures)}')
+    sheet.screenshot(path=here / "play.png")
+
+    pawdoku.write_editor("pets", demo / "edit.html", levels[40]["puzzle"].replace("C", ".", 1))
+    editor = opened(browser, "edit.html", 820, 660)
+    editor.wait_for_selector('#verdict[aria-busy="false"]')
+    editor.screenshot(path=here / "editor.png")
