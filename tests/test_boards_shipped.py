@@ -63,7 +63,7 @@ def test_a_corpus_keeps_its_sides(tmp_path):
 
 
 def test_the_terminal_draws_walls_and_names_regions(cli):
-    shown = cli("explain", "queens", "AABBACBBCCDBCDDD").stdout.splitlines()[:6]
+    shown = cli("explain", "queens", "AABBACBBCCDBCDDD").stdout.split("\n\n")[1].splitlines()[:6]
     assert [line[:19] for line in shown] == [
         "    1   2   3   4  ",
         "  +-A-----+-B-----+",

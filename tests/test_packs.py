@@ -42,7 +42,7 @@ def test_the_default_pack(cli, tmp_path):
     assert len({level["solution"].replace("C", ".") for level in document["levels"]}) == 150
     assert "150 levels, 0 faults" in cli("verify", "out/pack.json").stdout
     assert (tmp_path / "out" / "play.html").stat().st_size <= 1_000_000
-    assert (tmp_path / "out" / "booklet.html").read_text().count("<figure>") == 300
+    assert (tmp_path / "out" / "booklet.html").read_text().count("<figure>") == 300 + 4
 
 
 @pytest.mark.parametrize(

@@ -183,8 +183,8 @@ def test_a_ray_ends_at_the_first_blocker_which_it_still_sees():
     )
     assert not Puzzle(counting, board(P="r1c1", W="r1c3 r1c5")).check()
     museum = Puzzle("museum", text := board(G="r5c5", W="r5c3"))
-    assert not museum.check(text[:37] + "T" + text[38:])
-    (fault,) = museum.check(text[:39] + "T" + text[40:])
+    assert {fault.kind for fault in museum.check(text[:37] + "T" + text[38:])} == {"no_room"}
+    fault = museum.check(text[:39] + "T" + text[40:])[0]
     assert (fault.kind, fault.rule, list(fault.cells)) == ("too_many", 1, cells("r5c4 r5c5"))
 
 

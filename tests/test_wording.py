@@ -152,3 +152,10 @@ def test_the_stored_sample_opens_whole():
     stored = json.loads((SAMPLES / "messages-1.json").read_bytes())
     assert stored["messages"].items() <= rules.messages["messages"].items()
     assert "Katze" in rules.sentences[1]
+
+
+@pytest.mark.parametrize(
+    ("game", "words"), [("pets", "columns or boxes"), ("queens", "columns or regions")]
+)
+def test_a_lesson_names_the_games_own_units(game, words):
+    assert words in pawdoku.Rules.load(game)._game.about["lessons"]["fish"]["text"]

@@ -57,7 +57,9 @@ with sync_playwright() as playwright:
     sheet.set_content(f'<body style="margin:0;display:flex;gap:12px">{"".join(pictures)}')
     sheet.screenshot(path=here / "play.png")
 
-    pawdoku.write_editor("pets", demo / "edit.html", levels[40]["puzzle"].replace("C", ".", 1))
+    thinned = pawdoku.grade("pets", [level["puzzle"].replace("C", ".", 1) for level in levels[20:]])
+    ambiguous = thinned.filter(status="ambiguous")["puzzle"]
+    pawdoku.write_editor("pets", demo / "edit.html", ambiguous[0])
     editor = opened(browser, "edit.html", 820, 660)
     editor.wait_for_selector('#verdict[aria-busy="false"]')
     editor.screenshot(path=here / "editor.png")

@@ -73,5 +73,3 @@ def _mix(summary: Summary) -> Iterator[str]:
     if tiers:
         shares = [f"{share:.1%} {tier}" for tier, share in tiers.items()]
         yield f"By tier they are {listing(shares)}."
-    if unused := [spoken(name) for name, share in summary["techniques"].items() if not share]:
-        yield f"None uses {listing(unused, 'or')}."

@@ -34,7 +34,7 @@ _FARTHEST_BACK = 1 / 6
 """Nor does it aim below the levels that lie this share of the pack behind it."""
 
 # What a flaw costs, in logarithms of effort away from the aim.
-_FALL, _SAME_HARDEST, _LATE, _WIDE = 3.0, 0.9, 3.0, 0.25
+_FALL, _SAME_HARDEST, _LATE, _WIDE = 3.0, 0.6, 3.0, 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +73,8 @@ class Course:
         self.hardest[row["hardest"]] += 1
 
     def kept_up(self, aim: Aim) -> Aim:
-        """No lower than the pack has already climbed."""
-        return replace(aim, effort=max(aim.effort, statistics.median_low(self.efforts[-3:])))
+        """No lower than the first levels, which are short but may take much effort."""
+        return replace(aim, effort=max(aim.effort, statistics.median_low(self.efforts[:4])))
 
     def eased(self, effort: float) -> Aim:
         back = math.ceil(sum(self.selection.quotas.values()) * _FARTHEST_BACK)

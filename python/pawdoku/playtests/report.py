@@ -15,7 +15,7 @@ from pawdoku.playtests.model import REFERENCE_ORDER
 from pawdoku.playtests.plays import FEELINGS, Play
 from pawdoku.playtests.stalls import replay
 from pawdoku.playtests.summary import Calibration, calibration_lines
-from pawdoku.playtests.weights import present_weights
+from pawdoku.playtests.weights import EMPTY_MARK, present_weights
 from pawdoku.records import TIERS
 from pawdoku.rendering import plots
 from pawdoku.rendering.svg import board_svg
@@ -127,6 +127,7 @@ def report_html(
         weights=[
             {"weight of": spoken(name), "before": present[name], "fitted": value}
             for name, value in summary["weights"].items()
+            if name in (*in_use, EMPTY_MARK)
         ],
         needs=[
             plots.shares(
