@@ -47,6 +47,7 @@ test-lowest: $(VENV)/.engine $(VENV)/.tests
 
 lint: $(VENV)/.engine $(VENV)/.checks
 	cargo fmt --all --check
+	cargo fmt --check --manifest-path benches/crates/Cargo.toml
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	$(BIN)/ruff format --check .
 	$(BIN)/ruff check .
@@ -81,7 +82,8 @@ release: $(VENV)/.engine
 
 bench: release $(VENV)/.checks
 	cargo build --quiet --release --locked -p pawdoku-api --example batch
-	$(BIN)/pytest benches -q --benchmark-quiet $(if $(DATA),--data $(DATA))
+	cargo build --quiet --release --locked --manifest-path benches/crates/Cargo.toml --target-dir target/peers
+	$(BIN)/pytest benches -q --benchmark-quiet $(if $(DATA),--data $(DATA)) $(if $(ONLY),-k "$(ONLY)")
 
 bench-rust:
 	cargo bench --locked -p pawdoku-benches

@@ -29,38 +29,33 @@ def seconds_per_puzzle(work):
 def race(benchmark):
     """`peer` is None when it is not installed, and `ours` when its data is absent."""
 
-    def run(work, ours, peer_name, peer, target):
+    def run(work, ours, peer_name, peer, target, as_cost=False, rounds=ROUNDS):
+        """The figure is our speed against the peer's, or `as_cost` our time against its time."""
+        unit = "× its time" if as_cost else "×"
+        aim = "" if target is None else f"{'at most ' * as_cost}{target:g}×"
         if not (ours and peer):
             missing = "its data is absent" if peer else f"{peer_name} is not installed"
-            ROWS.append([work, "", peer_name, "", "", f"{target:g}×", f"skipped: {missing}"])
+            ROWS.append([work, "", peer_name, "", "", aim, f"skipped: {missing}"])
             pytest.skip(missing)
         mine, theirs = [], []
         benchmark.pedantic(
             lambda: mine.append(seconds_per_puzzle(ours)),
             setup=lambda: theirs.append(seconds_per_puzzle(peer)),
-            rounds=ROUNDS,
+            rounds=rounds,
         )
-        ratio = statistics.median(b / a for a, b in zip(mine, theirs, strict=True))
-        benchmark.extra_info["ratio"] = ratio
-        mine, theirs = (f"{statistics.median(times) * 1e6:,.2f}" for times in (mine, theirs))
-        verdict = "met" if ratio >= target else "MISSED"
+        speed = statistics.median(b / a for a, b in zip(mine, theirs, strict=True))
+        benchmark.extra_info["ratio"] = ratio = 1 / speed if as_cost else speed
+        mine, theirs = (f"{statistics.median(times) * 1e6:,.1f}" for times in (mine, theirs))
+        is_missed = target is not None and (ratio > target if as_cost else ratio < target)
         ROWS.append(
-            [
-                work,
-                mine,
-                peer_name,
-                theirs,
-                f"{ratio:.{2 if ratio > 0.5 else 3}f}×",
-                f"{target:g}×",
-                verdict,
-            ]
+            [work, mine, peer_name, theirs, f"{ratio:.3g}{unit}", aim, "MISSED" * is_missed]
         )
 
     return run
 
 
 def pytest_terminal_summary(terminalreporter):
-    table = [["work", "µs a puzzle", "beside", "µs a puzzle", "ratio", "target", ""], *ROWS]
+    table = [["work", "µs each", "beside", "µs each", "ratio", "target", ""], *ROWS]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     terminalreporter.section("ratios within this run")
     for row in table:

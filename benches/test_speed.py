@@ -1,10 +1,12 @@
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pawdoku
 import peers
 import polars as pl
 import pytest
-from helpers import CASES, TIERS
+from helpers import CASES, PETS, TIERS
+from simulate_playtests import simulate
 
 SPARSE = ["pets", "wolf-goat-cabbage"]
 
@@ -26,7 +28,7 @@ def test_generate(race, name, tier):
         ours,
         "SAT baseline",
         peers.sat_generation(name),
-        10 if tier else 50,
+        10 if tier else 100,
     )
 
 
@@ -38,34 +40,99 @@ def test_count_cases(race, name):
     race(f"count {name} cases", counting(name, puzzles), "CaDiCaL", peer, 30)
 
 
-def test_count_classic(race, pytestconfig):
-    path = pytestconfig.getoption("data") / "sudoku-exchange" / "rated.csv"
-    puzzles = pl.read_csv(path, infer_schema=False)["puzzle"].to_list() if path.exists() else []
-    peer = peers.qqwing(["--solve", "--count-solutions"], len(puzzles), "\n".join(puzzles))
-    race("count rated classic", puzzles and counting("classic", puzzles), "qqwing", peer, 20)
+@pytest.fixture
+def public(pytestconfig):
+    """A public data set, or no rows if it is absent."""
+
+    def read(name):
+        path = pytestconfig.getoption("data") / name
+        columns = dict.fromkeys(["puzzle", "rating", "solutions"], pl.String)
+        return (
+            pl.read_csv(path, infer_schema=False) if path.exists() else pl.DataFrame(schema=columns)
+        )
+
+    return read
 
 
-@pytest.mark.parametrize(
-    ("name", "n", "times_pets"), [("queens", 600, 10), ("star-battle", 40, 500)]
-)
-def test_generate_regions(race, name, n, times_pets):
+@pytest.mark.parametrize("lowest", [0, 8.3])
+def test_count_classic(race, public, lowest):
+    rows = public("sudoku-exchange/rated.csv").filter(pl.col("rating").cast(float) >= lowest)
+    puzzles = rows["puzzle"].to_list() * (20 if lowest else 4)
+    work = f"count rated classic{f' from {lowest}' * bool(lowest)}"
     race(
-        f"generate {name}",
-        generating(name, n),
-        "our Pets",
-        generating("pets", 5000),
-        1 / times_pets,
+        work,
+        puzzles and counting("classic", puzzles),
+        "sudoku crate",
+        peers.crate("count", puzzles),
+        1.1,
     )
 
 
 def test_generate_classic(race):
+    peer = peers.crate("generate", [""] * 3000)
+    race("generate classic", generating("classic", 3000), "sudoku crate", peer, 1)
+
+
+@pytest.mark.parametrize(("effort", "target"), [(False, 30), (True, 3)])
+def test_grade_queens(race, public, effort, target):
+    puzzles = public("queens/daily.csv")["puzzle"].to_list()
+
+    def ours():
+        return pawdoku.grade("queens", puzzles, effort=effort, threads=1).height
+
+    peer = peers.crate("queens", map(peers.in_qsolves_colours, puzzles))
+    race(f"grade daily queens{' with effort' * effort}", puzzles and ours, "qsolve", peer, target)
+
+
+def test_count_star_battles(race, public):
+    rows = public("star-battle/two-stars.csv")
+    puzzles, counts = rows["puzzle"].to_list(), rows["solutions"].cast(int).clip(0, 2).to_list()
+    peer = peers.sat_star_battles(pawdoku.Rules.load("star-battle"), puzzles, counts)
     race(
-        "generate classic",
-        generating("classic", 3000),
-        "qqwing",
-        peers.qqwing(["--generate", "100"], 100),
-        20,
+        "count two-star battles", puzzles and counting("star-battle", puzzles), "CaDiCaL", peer, 30
     )
+
+
+def test_generate_jigsaw(race):
+    ours = generating("jigsaw", 100, tier="medium")
+    race("generate jigsaw medium", ours, "sgt-solo", peers.solo(10), 30)
+
+
+@pytest.mark.parametrize(
+    ("name", "tier", "n", "times_pets"),
+    [
+        ("classic", "hard", 200, 30),
+        ("monsters", "hard", 1000, 5),
+        ("queens", None, 600, 10),
+        ("star-battle", None, 40, 500),
+    ],
+)
+def test_generate_the_rare(race, name, tier, n, times_pets):
+    ours, pets = generating(name, n, tier=tier), generating("pets", 5000)
+    race(f"generate {name} {tier or ''}", ours, "our Pets", pets, times_pets, as_cost=True)
+
+
+def test_first_hint(race):
+    ours = peers.command(
+        sys.executable, "-c", f"import pawdoku; pawdoku.Puzzle('pets', '{PETS}').hint()"
+    )
+    peer = peers.command(sys.executable, "-c", "import polars")
+    race("start Python and get a hint", ours, "import polars", peer, 0.5, as_cost=True)
+
+
+def test_calibrate_ten_times_the_plays(race, tmp_path):
+    def calibrating(players, puzzles):
+        table = simulate(players, puzzles, 4, seed=1)[0]
+        return lambda: bool(pawdoku.calibrate("pets", table, tmp_path))
+
+    many, few = calibrating(500, 5000), calibrating(50, 500)
+    race("calibrate 20,000 plays", many, "2,000 plays", few, 12, as_cost=True, rounds=3)
+
+
+@pytest.mark.parametrize("name", ["pets", "classic"])
+def test_webassembly(race, name):
+    ours, native = peers.webassembly(name, 1000), generating(name, 5000)
+    race(f"generate {name} in WebAssembly", ours, "native", native, None, as_cost=True)
 
 
 @pytest.mark.parametrize("name", SPARSE)
@@ -104,20 +171,4 @@ def test_through_python(race, name):
         "Rust alone",
         peers.rust_alone(name, 20_000),
         round(1 / 1.1, 3),
-    )
-
-
-@pytest.mark.parametrize("name", ["classic", "pets"])
-def test_effort(race, name):
-    puzzles = pawdoku.generate(name, 1000, seed=1)["puzzle"]
-
-    def ours():
-        return pawdoku.grade(name, puzzles, effort=True, threads=1).height
-
-    race(
-        f"grade {name} with effort",
-        ours,
-        "qqwing --generate",
-        peers.qqwing(["--generate", "100"], 100),
-        10,
     )

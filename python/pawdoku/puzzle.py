@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import math
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any
 
 from pawdoku.errors import PuzzleError
-from pawdoku.grading.batches import results_of
-from pawdoku.grading.boards import MARKED, board_text, symbols_by_code
 from pawdoku.records import Result
-from pawdoku.rendering.svg import board_svg, step_svg
 from pawdoku.rules import Messages, Rules, RulesLike
 from pawdoku.steps import BrokenRule, Hint, Repair, Step, step_from
+from pawdoku.support.decoding import clean_text
 from pawdoku.support.options import whole_number
+
+# A game that wants one hint should not wait for numpy and polars, so methods import what they need.
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 class Puzzle:
@@ -25,7 +25,7 @@ class Puzzle:
         self, rules: RulesLike, text: str | NDArray[Any], *, messages: Messages | None = None
     ) -> None:
         self._rules = Rules.load(rules, messages)
-        self._text, self._id = self._rules._game.identify(board_text(self._rules, text))
+        self._text, self._id = self._rules._game.identify(self._position(text) or "")
 
     @property
     def rules(self) -> Rules:
@@ -46,7 +46,8 @@ class Puzzle:
 
     def grade(self, *, effort: bool = False) -> Result:
         """The puzzle's row of results."""
-        return results_of(self.rules, [self.text], 1, effort=effort)[0]
+        row: Result = self.rules._game.call("grade", puzzle=self.text, effort=bool(effort))
+        return row
 
     def solve(self) -> str | None:
         """The solution, or None unless there is exactly one."""
@@ -80,10 +81,16 @@ class Puzzle:
         return [BrokenRule(f["kind"], f["rule"], tuple(f["cells"]), f["text"]) for f in faults]
 
     def _position(self, board: str | NDArray[Any] | None) -> str | None:
-        return None if board is None else board_text(self.rules, board)
+        if board is None or isinstance(board, str):
+            return board and clean_text(board)
+        from pawdoku.grading.boards import board_text
+
+        return board_text(self.rules, board)
 
     def to_svg(self, step: int | None = None, *, solved: bool = False) -> str:
         """The board, its solution, or the step at an index of `steps(only_needed=True)`."""
+        from pawdoku.rendering.svg import board_svg, step_svg
+
         if step is not None:
             steps = self.steps(only_needed=True)
             return step_svg(
@@ -105,6 +112,10 @@ class Puzzle:
 
     def to_numpy(self) -> NDArray[np.int8]:
         """The cells: 0 open, -1 marked empty, then 1, 2, ... for entities, then clues."""
+        import numpy as np
+
+        from pawdoku.grading.boards import MARKED, symbols_by_code
+
         symbols = symbols_by_code(self.rules)
         codes = [symbols.index(symbol) + MARKED for symbol in self.text[: self.side**2]]
         return np.array(codes, np.int8).reshape(self.side, -1)

@@ -55,6 +55,7 @@ def calibrate(
     skip_bad: bool = False,
     column: str | None = None,
     clock: str | None = None,
+    progress: bool | None = None,
 ) -> Calibration:
     """Correct solve times for player and practice, and fit the grader to them; see `docs/playtests.md`."""
     extras.require("calibrate", "Calibration")
@@ -64,9 +65,9 @@ def calibrate(
     rules, output = Rules.load(rules), None if output is None else as_path(output)
     read = Log(rules, list(_sources(logs, output)), column, clock)
     _refuse_faults(read, skip_bad)
-    found = find(rules, read.plays, practice)
+    found = find(rules, read.plays, practice, progress)
     warnings = [*(f"{fault}; left out" for fault in read.faults), *read.remarks, *found.warnings]
-    fit = _fit(rules, found, warnings)
+    fit = _fit(rules, found, warnings, progress)
     summary = _summary(found, fit, practice, warnings)
     for warning in warnings:
         log.warning("warning: %s", warning)
@@ -86,7 +87,7 @@ def _refuse_faults(read: Log, skip_bad: bool) -> None:
         raise InputError("\n".join([*shown, "the logs hold no plays beyond warm-ups"]))
 
 
-def _fit(rules: Rules, found: Findings, warnings: list[str]) -> WeightFit:
+def _fit(rules: Rules, found: Findings, warnings: list[str], progress: bool | None) -> WeightFit:
     from pawdoku.playtests.weights import WeightFit, fit_weights
 
     solved = found.puzzles.drop_nulls("observed")
@@ -96,7 +97,7 @@ def _fit(rules: Rules, found: Findings, warnings: list[str]) -> WeightFit:
             f"fit needs {FEWEST_PUZZLES}; the defaults are kept"
         )
     elif not found.confounded:
-        return fit_weights(rules, solved["puzzle"], solved["observed"].log().to_numpy())
+        return fit_weights(rules, solved["puzzle"], solved["observed"].log().to_numpy(), progress)
     return WeightFit({}, {}, None)
 
 

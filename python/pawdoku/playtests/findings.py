@@ -12,10 +12,11 @@ from scipy.sparse import coo_array, csgraph
 
 from pawdoku.errors import InputError
 from pawdoku.grading.batches import grade
-from pawdoku.playtests.model import USUAL_EXPONENT, Estimates, Observations, estimate
+from pawdoku.playtests.model import STEPS, USUAL_EXPONENT, Estimates, Observations, estimate
 from pawdoku.playtests.plays import Play
 from pawdoku.rules import Rules
 from pawdoku.support.correlation import Correlation, spearman_by_formula, stated
+from pawdoku.support.progress import Bar
 
 MAX_PLAYERS = 500
 _CONFOUNDED = 0.6
@@ -61,14 +62,18 @@ def _groups_of_players(data: Observations) -> int:
     return int(csgraph.connected_components(links, directed=False)[0])
 
 
-def find(rules: Rules, plays: Sequence[Play], practice: bool) -> Findings:
+def find(
+    rules: Rules, plays: Sequence[Play], practice: bool, progress: bool | None = None
+) -> Findings:
     columns = ("place", "player", "id", "puzzle", "seconds", "solved", "order", "players", "felt")
     table = pl.DataFrame(
         {name: [getattr(play, name) for play in plays] for name in columns}, strict=False
     )
     if table["player"].n_unique() > MAX_PLAYERS:
         raise InputError(f"there are more than {MAX_PLAYERS} players; pass a table of mean times")
-    puzzles = grade(rules, table.unique("id", keep="first").sort("id")["puzzle"], effort=True)
+    puzzles = grade(
+        rules, table.unique("id", keep="first").sort("id")["puzzle"], effort=True, progress=progress
+    )
     grades = puzzles.select(
         "effort", pl.col("score").fill_null(strategy="max").fill_null(1)
     ).to_numpy()
@@ -102,7 +107,9 @@ def find(rules: Rules, plays: Sequence[Play], practice: bool) -> Findings:
         warnings.append(
             f"the players form {groups} groups with no puzzle in common; only the grader links their times"
         )
-    found = estimate(data, 0.0 if not practice else USUAL_EXPONENT if confounded else None)
+    with Bar("correcting times", STEPS, progress) as bar:
+        exponent = 0.0 if not practice else USUAL_EXPONENT if confounded else None
+        found = estimate(data, exponent, bar.advance)
     table = table.with_columns(
         adjusted=np.exp(found.adjusted),
         stray=found.stray > 0.5,

@@ -6,11 +6,12 @@ or a stray, such as a timer left running. An unsolved play's true time lies abov
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import linalg, special
+from scipy import special
 
 from pawdoku.support.correlation import Floats
 
@@ -18,6 +19,7 @@ USUAL_EXPONENT = -0.3
 REFERENCE_ORDER = 10
 _BURN_IN = 300
 _DRAWS = 1500
+STEPS = _BURN_IN + _DRAWS
 # Priors: (mean, deviation) of each slope; (scale, weight in observations) of each spread.
 _EFFORT_SLOPE = (0.7, 0.5)
 _SCORE_SLOPE = (0.0, 0.3)
@@ -68,30 +70,21 @@ class _Sampler:
             [np.ones(self.puzzle_count), data.grades - data.grades.mean(axis=0)]
         )
         self.practice = np.log(data.order / REFERENCE_ORDER)
-        # The shared effects: level, two slopes, the exponent, then the players.
-        self.design = np.column_stack(
-            [self.grades[data.puzzle], self.practice, np.eye(player_count)[data.player]]
-        )
+        # The shared effects, one to a row: the level, two slopes and the exponent.
+        self.design = np.vstack([self.grades[data.puzzle].T, self.practice])
         practice_prior = (
             (USUAL_EXPONENT, _EXPONENT_DEVIATION) if exponent is None else (exponent, 1e-6)
         )
         level_prior = (float(np.median(data.log_seconds)), 10.0)
-        priors = np.array(
-            [
-                level_prior,
-                _EFFORT_SLOPE,
-                _SCORE_SLOPE,
-                practice_prior,
-                *[(0, _PLAYER_SPREAD[0])] * player_count,
-            ]
-        )
+        priors = np.array([level_prior, _EFFORT_SLOPE, _SCORE_SLOPE, practice_prior])
         self.prior_means, self.prior_precisions = priors[:, 0], priors[:, 1] ** -2
         self.noise, self.puzzle_spread = _NOISE[0] ** 2, _PUZZLE_SPREAD[0] ** 2
+        self.players, self.player_spread = np.zeros(player_count), _PLAYER_SPREAD[0] ** 2
         self.tails, self.times = np.ones(self.puzzle_count), data.log_seconds.copy()
         self.shared, self.own = self.prior_means, np.zeros(self.puzzle_count)
         # Start from each puzzle's fastest play, so that one slow play is a stray but several are not.
         residuals, fastest = (
-            self.times - self.design @ self.shared,
+            self.times - self.shared @ self.design,
             np.full(self.puzzle_count, np.inf),
         )
         np.minimum.at(fastest, data.puzzle, residuals)
@@ -109,32 +102,43 @@ class _Sampler:
         )
         return deviations
 
+    def _draw_with_shared(
+        self, group: NDArray[np.int64], prior: Floats | float, targets: Floats, weights: Floats
+    ) -> Floats:
+        """The puzzles' effects or the players', and the shared ones with them.
+
+        A play has one of each group, so their block is diagonal and is integrated out first. The
+        work is then linear in the plays.
+        """
+        weighted = self.design * weights
+        own_precision = np.bincount(group, weights) + prior
+        own_target = np.bincount(group, weights * targets)
+        coupling = np.array([np.bincount(group, row) for row in weighted])
+        scaled = coupling / own_precision
+        precision = weighted @ self.design.T + np.diag(self.prior_precisions) - scaled @ coupling.T
+        target = weighted @ targets + self.prior_precisions * self.prior_means - scaled @ own_target
+        jitter = np.linalg.cholesky(precision) @ self.rng.standard_normal(len(target))
+        self.shared = np.linalg.solve(precision, target + jitter)
+        own: Floats = (own_target - self.shared @ coupling) / own_precision
+        return own + self.rng.standard_normal(len(own)) / np.sqrt(own_precision)
+
     def _draw_effects(self) -> None:
-        """All effects at once; the puzzles' block is diagonal, so it is integrated out first."""
-        puzzle, weights = self.data.puzzle, self._deviations() ** -2
-        targets, weighted = self.times - _STRAY_SHIFT * self.stray, self.design * weights[:, None]
-        own_precision = np.bincount(puzzle, weights) + self.tails / self.puzzle_spread
-        own_target = np.bincount(puzzle, weights * targets)
-        coupling = np.column_stack([np.bincount(puzzle, column) for column in weighted.T])
-        scaled = coupling / own_precision[:, None]
-        precision = weighted.T @ self.design + np.diag(self.prior_precisions) - scaled.T @ coupling
-        target = (
-            weighted.T @ targets + self.prior_precisions * self.prior_means - scaled.T @ own_target
+        puzzle, player, weights = self.data.puzzle, self.data.player, self._deviations() ** -2
+        targets = self.times - _STRAY_SHIFT * self.stray
+        self.players = self._draw_with_shared(
+            player, 1 / self.player_spread, targets - self.own[puzzle], weights
         )
-        root = linalg.cholesky(precision, check_finite=False)
-        jitter = linalg.solve_triangular(
-            root, self.rng.standard_normal(len(target)), check_finite=False
+        self.own = self._draw_with_shared(
+            puzzle, self.tails / self.puzzle_spread, targets - self.players[player], weights
         )
-        self.shared = linalg.cho_solve((root, False), target, check_finite=False) + jitter
-        self.own = (own_target - coupling @ self.shared) / own_precision
-        self.own += self.rng.standard_normal(self.puzzle_count) / np.sqrt(own_precision)
 
     def _draw_strays_and_unsolved(self, expected: Floats) -> None:
+        unsolved = np.flatnonzero(~self.data.solved)
+
         def log_likelihood(shift: float, deviation: Floats | float) -> Floats:
             z = (self.data.log_seconds - expected - shift) / deviation
-            values: Floats = np.where(
-                self.data.solved, -z * z / 2 - np.log(deviation), special.log_ndtr(-z)
-            )
+            values: Floats = -z * z / 2 - np.log(deviation)
+            values[unsolved] = special.log_ndtr(-z[unsolved])
             return values
 
         odds = log_likelihood(_STRAY_SHIFT, _STRAY_DEVIATION) - log_likelihood(
@@ -143,17 +147,17 @@ class _Sampler:
         self.stray = self.rng.random(len(odds)) < special.expit(
             odds + special.logit(_STRAY_SHARE / self.data.means_of)
         )
-        centre, deviation = expected + _STRAY_SHIFT * self.stray, self._deviations()
-        beyond = special.log_ndtr(
-            (centre - self.data.log_seconds) / deviation
-        ) - self.rng.exponential(size=len(odds))
-        self.times = np.where(
-            self.data.solved, self.times, centre - deviation * special.ndtri_exp(beyond)
-        )
+        centre = (expected + _STRAY_SHIFT * self.stray)[unsolved]
+        deviation = self._deviations()[unsolved]
+        beyond = special.log_ndtr((centre - self.data.log_seconds[unsolved]) / deviation)
+        beyond -= self.rng.exponential(size=len(unsolved))
+        self.times[unsolved] = centre - deviation * special.ndtri_exp(beyond)
 
     def step(self) -> None:
         self._draw_effects()
-        expected = self.design @ self.shared + self.own[self.data.puzzle]
+        expected = (
+            self.shared @ self.design + self.own[self.data.puzzle] + self.players[self.data.player]
+        )
         self._draw_strays_and_unsolved(expected)
         self.noise = self._variance(
             _NOISE, ((self.times - expected) ** 2 * self.data.means_of)[~self.stray]
@@ -162,23 +166,26 @@ class _Sampler:
             _TAIL_DEGREES + self.own**2 / self.puzzle_spread
         )
         self.puzzle_spread = self._variance(_PUZZLE_SPREAD, self.tails * self.own**2)
-        self.prior_precisions[4:] = 1 / self._variance(_PLAYER_SPREAD, self.shared[4:] ** 2)
+        self.player_spread = self._variance(_PLAYER_SPREAD, self.players**2)
 
 
-def estimate(data: Observations, exponent: float | None) -> Estimates:
-    """`exponent` fixes the practice exponent; None fits it."""
+def estimate(
+    data: Observations, exponent: float | None, advance: Callable[[int], None]
+) -> Estimates:
+    """`exponent` fixes the practice exponent; None fits it. `advance` hears of each of the `STEPS`."""
     sampler = _Sampler(data, exponent)
-    shared = np.empty((_DRAWS, sampler.design.shape[1]))
+    shared, speeds = (np.empty((_DRAWS, len(one))) for one in (sampler.shared, sampler.players))
     own, stray = np.empty((_DRAWS, sampler.puzzle_count), np.float32), np.zeros(len(data.puzzle))
     for draw in range(-_BURN_IN, _DRAWS):
         sampler.step()
+        advance(1)
         if draw >= 0:
-            shared[draw], own[draw] = sampler.shared, sampler.own
+            shared[draw], speeds[draw], own[draw] = sampler.shared, sampler.players, sampler.own
             stray += sampler.stray / _DRAWS
-    median_player = np.median(shared[:, 4:], axis=1, keepdims=True)
+    median_player = np.median(speeds, axis=1, keepdims=True)
     predicted = shared[:, :3] @ sampler.grades.T + median_player
     low, middle, high = np.quantile(predicted + own, [0.025, 0.5, 0.975], axis=0)
-    players = (shared[:, 4:] - median_player).mean(axis=0)
+    players = (speeds - median_player).mean(axis=0)
     slowest, usual, fastest = map(
         float,
         np.quantile(shared[:, 3], [0.025, 0.5, 0.975]) if exponent is None else [exponent] * 3,

@@ -20,6 +20,7 @@ from pawdoku.records import TIERS
 from pawdoku.rules import Rules
 from pawdoku.support.correlation import Correlation, Floats, spearman_interval
 from pawdoku.support.options import log
+from pawdoku.support.progress import Bar
 
 EMPTY_MARK = "empty_mark"
 FOLDS = 5
@@ -114,8 +115,8 @@ def _line(log_effort: Floats, log_seconds: Floats) -> Floats:
 
 
 class _Fitter:
-    def __init__(self, rules: Rules, puzzles: pl.Series) -> None:
-        self._rules, self._puzzles = rules, puzzles
+    def __init__(self, rules: Rules, puzzles: pl.Series, bar: Bar) -> None:
+        self._rules, self._puzzles, self._bar = rules, puzzles, bar
         present = present_weights(rules)
         self._names, self._start = list(present), np.log(np.maximum([*present.values()], _LEAST))
         self.present = self.log_effort({})
@@ -138,7 +139,8 @@ class _Fitter:
 
     def log_effort(self, weights: dict[str, float]) -> Floats:
         rules = rules_with(self._rules, weights, {"seconds": 1.0})  # Any scale but a stale one.
-        efforts = grade(rules, self._puzzles, effort=True)["effort"]
+        efforts = grade(rules, self._puzzles, effort=True, progress=False)["effort"]
+        self._bar.advance(len(efforts))
         return efforts.clip(lower_bound=_LEAST).log().to_numpy()
 
     def _slope(self, index: int) -> Floats:
@@ -173,11 +175,17 @@ class _Fitter:
         )
 
 
-def fit_weights(rules: Rules, puzzles: pl.Series, log_seconds: Floats) -> WeightFit:
+def fit_weights(
+    rules: Rules, puzzles: pl.Series, log_seconds: Floats, progress: bool | None
+) -> WeightFit:
     """`log_seconds` must not be shrunk towards the grader, or the fit would confirm itself."""
-    fitter = _Fitter(rules, puzzles)
-    folds = np.random.default_rng(0).permutation(len(puzzles)) % FOLDS
-    held_out = np.zeros((2, len(puzzles)))
+    with Bar("fitting weights", None, progress) as bar:
+        return _cross_validated(_Fitter(rules, puzzles, bar), log_seconds)
+
+
+def _cross_validated(fitter: _Fitter, log_seconds: Floats) -> WeightFit:
+    count = len(log_seconds)
+    folds, held_out = np.random.default_rng(0).permutation(count) % FOLDS, np.zeros((2, count))
     for fold in range(FOLDS):
         used = folds != fold
         for row, effort in enumerate(
@@ -191,7 +199,7 @@ def fit_weights(rules: Rules, puzzles: pl.Series, log_seconds: Floats) -> Weight
     }
     before, after = (found["spearman"] for found in correlations.values())
     # Weights that predict nothing are no improvement, even on worse ones.
-    chance = 2 / np.sqrt(len(puzzles))
+    chance = 2 / np.sqrt(count)
     weights = fitter.fit(log_seconds, folds >= 0) if (after or 0) > max(before or 0, chance) else {}
     intercept, slope = _line(fitter.log_effort(weights), log_seconds)
     predicts = _LEAST_EXPONENT <= slope <= 10 and ((after if weights else before) or 0) > chance

@@ -6,7 +6,6 @@ import logging
 import operator
 import os
 import re
-import secrets
 from typing import Any, TypeAlias
 
 from pawdoku import engine
@@ -46,7 +45,7 @@ def thread_count(threads: int | None) -> int:
 def seed_or_drawn(seed: int | None) -> int:
     if seed is not None:
         return whole_number("seed", seed, 0, 2**64 - 1)
-    drawn = secrets.randbits(48)
+    drawn = int.from_bytes(os.urandom(6))
     # A warning, because Python shows those without any logging set-up.
     log.warning("seed %d (drawn at random; pass it to repeat this run)", drawn)
     return drawn
