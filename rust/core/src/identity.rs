@@ -3,9 +3,12 @@
 use pawdoku_base::results::PuzzleId;
 use pawdoku_base::roles::{Roles, Turn};
 
+use pawdoku_base::rule_file::Cast;
+
 use crate::board::{
     Board, Cell, Cells, Grid, IndexSet, MAX_CELLS, MAX_PIECES, MAX_SIDE, Offset, PLAIN, Piece,
 };
+use crate::random::Random;
 
 /// In a form, a cell is 0 when open, 1 when marked empty, and otherwise this plus its piece's label.
 const FIRST_PIECE: u8 = 2;
@@ -129,6 +132,35 @@ pub(crate) fn images(
 ) -> Vec<Vec<u8>> {
     let contents = &contents(roles, grid, board);
     symmetries.iter().map(|symmetry| symmetry.image(grid, contents).collect()).collect()
+}
+
+/// There and back by two of the `symmetries`, which leaves the rules as they are.
+pub(crate) fn random_image(
+    symmetries: &[Symmetry],
+    grid: &Grid,
+    cast: Cast,
+    board: &Board,
+    random: &mut Random,
+) -> (Board, Vec<Cells>) {
+    let (there, back) = (&symmetries[random.below(symmetries.len())], &symmetries[0]);
+    let mut targets = [0; MAX_CELLS];
+    for (&from, &to) in there.sources.iter().zip(&back.sources).take(grid.cells.len()) {
+        targets[usize::from(from)] = usize::from(to);
+    }
+    let moved = |cells: Cells| -> Cells {
+        cells.into_iter().map(|cell| grid.cells[targets[usize::from(grid.number[cell])]]).collect()
+    };
+    let (mut image, mut free) = (Board::BLANK, Vec::from_iter(0..there.labels.len()));
+    for (piece, labels) in there.labels.iter().enumerate() {
+        let twins = || (0..free.len()).filter(|&place| back.labels[free[place]] == *labels);
+        let place = twins().nth(random.below(twins().count()));
+        let twin = free.swap_remove(place.expect("both symmetries hand out the same labels"));
+        match cast.terrain().contains(&piece) {
+            true => image.lay(twin, moved(board.cells_of(piece))),
+            false => image.put(twin, moved(board.cells_of(piece))),
+        }
+    }
+    (image, grid.regions().iter().copied().map(moved).collect())
 }
 
 impl<'a> Canonical<'a> {

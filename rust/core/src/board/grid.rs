@@ -161,7 +161,12 @@ impl Grid {
         #[cfg(feature = "plain")]
         return self.peers[cell];
         #[cfg(not(feature = "plain"))]
-        self.around(cell, |_| self.quota == 1)
+        if self.quota == 1 && self.unit_count[cell] == 3 {
+            let [area, row, column] = self.main_units(cell).map(|unit| self.cells_of(unit));
+            (area | row | column) - Cells::of(cell)
+        } else {
+            self.around(cell, |_| self.quota == 1)
+        }
     }
 
     /// The places of `cells` in puzzle text.
@@ -199,6 +204,26 @@ impl Grid {
             return cells | cells.into_iter().map(|cell| self.around(cell, |_| true)).collect();
         }
         cells.whole_rows() | cells.whole_columns() | self.whole_areas(cells)
+    }
+
+    /// Visits each unit that holds one of `cells`; the rows and columns only `with_lines`.
+    #[cfg(not(feature = "plain"))]
+    #[inline]
+    pub(crate) fn for_each_unit_of(
+        &self,
+        cells: Cells,
+        with_lines: bool,
+        mut visit: impl FnMut(Unit),
+    ) {
+        for kind in usize::from(self.area_kind.is_none())..if with_lines { 3 } else { 1 } {
+            let mut rest = cells;
+            while let Some(unit) = rest.first().map(|cell| self.units_of[cell][kind]) {
+                rest -= self.cells_of(unit);
+                visit(unit);
+            }
+        }
+        let extras = self.extra_units().iter().copied();
+        extras.filter(|&unit| (self.cells_of(unit) & cells).any()).for_each(visit);
     }
 
     /// How many more of an entity `unit` needs, beside those `placed`.

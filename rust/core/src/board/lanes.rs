@@ -67,6 +67,11 @@ impl Cells {
         (bits == 0).then_some(count)
     }
 
+    #[inline(always)]
+    pub fn last(self) -> Option<Cell> {
+        self.bits().checked_ilog2().map(|bit| Cell(bit as u8))
+    }
+
     /// The columns that the set holds in `row`, as bits.
     #[inline(always)]
     pub fn row_bits(self, row: usize) -> u16 {
@@ -248,6 +253,27 @@ impl Cells {
         let crowded =
             once_twice(once, once >> 1u32, once >> 2u32).1 | twice | twice >> 1u32 | twice >> 2u32;
         self - Self(down_the_lane(across_the_box(crowded & first_rows(BOX_STARTS))))
+    }
+
+    /// The cells whose row, column or 3×3 box holds exactly two of the set.
+    #[inline(always)]
+    pub(crate) fn in_units_of_two(self) -> Self {
+        // Adds three counts, each as its bits for one or more, two or more, and three or more.
+        let has_two = |counts: [[u32x4; 3]; 3]| {
+            let add = |[a1, a2, a3]: [u32x4; 3], [b1, b2, b3]: [u32x4; 3]| {
+                [a1 | b1, a2 | b2 | a1 & b1, a3 | b3 | a2 & b1 | a1 & b2]
+            };
+            let [_, two, three] = add(add(counts[0], counts[1]), counts[2]);
+            two & !three
+        };
+        let (x, rest) = (self.0, self.without_row_firsts());
+        let (once, twice) = once_twice(x, x >> 10u32, x >> 20u32);
+        let in_lane = [once, twice, x & x >> 10u32 & x >> 20u32];
+        let others = in_lane.map(other_lanes);
+        let columns = has_two([in_lane, others.map(|pair| pair.0), others.map(|pair| pair.1)]);
+        let boxes = has_two([0, 1, 2u32].map(|shift| in_lane.map(|bits| bits >> shift)));
+        let lanes = columns & ONE_ROW | across_the_box(boxes & first_rows(BOX_STARTS));
+        self & (Self(down_the_lane(lanes)) | rest.alone_in_a_row().whole_rows())
     }
 
     /// The set moved by one column, each way.

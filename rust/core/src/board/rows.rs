@@ -62,7 +62,21 @@ impl Cells {
     /// How many cells the set has, if it is `most` or fewer.
     #[inline(always)]
     pub fn len_up_to(self, most: u32) -> Option<u32> {
-        Some(self.len()).filter(|&count| count <= most)
+        let few = if self.is_single() {
+            1
+        } else if self.is_empty() {
+            0
+        } else {
+            self.len()
+        };
+        Some(few).filter(|&count| count <= most)
+    }
+
+    #[inline(always)]
+    pub fn last(self) -> Option<Cell> {
+        let [a, b, c, d] = self.words().map(u128::from);
+        let high = (d << 64 | c).checked_ilog2().map(|bit| bit + 128);
+        high.or((b << 64 | a).checked_ilog2()).map(|bit| Cell(bit as u8))
     }
 
     /// The columns that the set holds in `row`, as bits.

@@ -4,6 +4,7 @@ mod moves;
 mod refutations;
 mod run;
 mod singles;
+mod spotter;
 
 use pawdoku_base::results::Effort;
 

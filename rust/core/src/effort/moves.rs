@@ -1,13 +1,15 @@
 //! The moves on offer in a position, each with its rate of being spotted.
 
 use super::singles::Singles;
+use super::spotter::{Spotted, Spotter};
 use crate::board::{Cell, Cells, IndexSet, MAX_CELLS, Piece, Unit};
 use crate::random::Random;
 use crate::rules::{Rules, Technique, Tier};
-use crate::solver::{Position, Reason, Sink, techniques};
+use crate::solver::{Knowledge, Position};
 
 /// Keeps a technique of weight 0 from an endless rate.
 const LEAST_WEIGHT: f64 = 0.01;
+const STALLS_KEPT: usize = 16;
 
 #[derive(Clone, Copy)]
 pub(super) struct Move {
@@ -41,6 +43,10 @@ pub(super) struct Moves<'a, const N: usize> {
     pub attention: Attention,
     pub total_rate: f64,
     list: Vec<Move>,
+    spotted: Vec<Spotted>,
+    /// Runs stall in the same positions again and again. For each count of open cells: some of
+    /// those, and what the harder techniques find there.
+    stalls: Vec<Vec<(Knowledge<N>, Vec<Spotted>)>>,
     singles: [Singles; N],
     /// The rates of the six kinds of [`Singles`].
     single_rates: [f64; 6],
@@ -81,6 +87,8 @@ impl<'a, const N: usize> Moves<'a, N> {
             attention: Attention::default(),
             total_rate: 0.0,
             list: Vec::with_capacity(MAX_CELLS),
+            spotted: Vec::new(),
+            stalls: vec![Vec::new(); rules.grid.cells.len() + 1],
             singles: [Singles::default(); N],
             single_rates: std::array::from_fn(|kind| [plain, implied][kind / 3][kind % 3]),
             easy,
@@ -93,17 +101,31 @@ impl<'a, const N: usize> Moves<'a, N> {
     pub fn list(&mut self, position: &Position<N>) {
         self.list.clear();
         self.total_rate = 0.0;
+        let shelf = position.open().len() as usize;
+        let is_here = |(known, _): &(Knowledge<N>, _)| {
+            known.candidates == position.candidates && known.placed == position.placed
+        };
+        if let Some(place) = self.stalls[shelf].iter().position(is_here) {
+            for index in 0..self.stalls[shelf][place].1.len() {
+                self.weigh(self.stalls[shelf][place].1[index]);
+            }
+            return;
+        }
         for entity in position.entities() {
             self.add_singles(entity, position);
         }
         for index in 0..self.easy.len() {
             self.add(self.easy[index], position);
         }
-        for index in 0..self.harder.len() {
-            if !self.list.is_empty() {
-                break;
+        if self.list.is_empty() {
+            self.spotted.clear();
+            for index in 0..self.harder.len() {
+                if self.list.is_empty() {
+                    self.add(self.harder[index], position);
+                }
             }
-            self.add(self.harder[index], position);
+            self.stalls[shelf].truncate(STALLS_KEPT - 1);
+            self.stalls[shelf].push((position.knowledge(), self.spotted.clone()));
         }
     }
 
@@ -140,9 +162,18 @@ impl<'a, const N: usize> Moves<'a, N> {
     }
 
     #[inline(never)]
-    fn add(&mut self, (technique, rate): (Technique, f64), position: &Position<N>) {
-        let is_naked = technique == Technique::NakedSingle;
-        techniques::find(technique, position, &mut Spotter { moves: self, rate, is_naked });
+    fn add(&mut self, rated: (Technique, f64), position: &Position<N>) {
+        self.spotted.clear();
+        Spotter::find(rated, position, &mut self.spotted);
+        for index in 0..self.spotted.len() {
+            self.weigh(self.spotted[index]);
+        }
+    }
+
+    #[inline]
+    fn weigh(&mut self, Spotted { places, entities, cells, rate, naked_in }: Spotted) {
+        let ease = |cell| self.by_fill(cell).iter().map(|ease| ease * ease).sum::<f64>();
+        self.offer(places, entities, cells, rate * naked_in.map_or(1.0, ease));
     }
 
     #[inline]
@@ -152,50 +183,5 @@ impl<'a, const N: usize> Moves<'a, N> {
         let is_near = usize::from((cells & self.attention.last_units).any());
         self.total_rate += rate * [1.0, player.same_entity][stays] * [1.0, player.near][is_near];
         self.list.push(Move { places, entities, cells, rates_so_far: self.total_rate });
-    }
-}
-
-/// Turns one technique's instances into moves. A wide one is harder to see.
-struct Spotter<'a, 'b, const N: usize> {
-    moves: &'a mut Moves<'b, N>,
-    rate: f64,
-    is_naked: bool,
-}
-
-impl<const N: usize> Sink for Spotter<'_, '_, N> {
-    const WANTS_INSTANCES: bool = true;
-
-    #[inline]
-    fn place(&mut self, entity: Piece, cells: Cells, cases: u32, _: impl Fn(Cell) -> Reason) {
-        for cell in cells {
-            let by_fill = self.moves.by_fill(cell);
-            let ease = if self.is_naked {
-                by_fill.iter().map(|ease| ease * ease).sum()
-            } else {
-                1.0 / f64::from(cases)
-            };
-            self.moves.offer(true, IndexSet::of(entity), Cells::of(cell), self.rate * ease);
-        }
-    }
-
-    #[inline]
-    fn eliminate(&mut self, entity: Piece, cells: Cells, cases: u32, _: impl FnOnce() -> Reason) {
-        if cells.any() {
-            self.moves.offer(false, IndexSet::of(entity), cells, self.rate / f64::from(cases));
-        }
-    }
-
-    fn eliminate_several(
-        &mut self,
-        entities: IndexSet,
-        region: Cells,
-        candidates: &[Cells],
-        cases: u32,
-        _: impl Fn() -> Reason,
-    ) {
-        let cells = region & entities.iter().map(|entity| candidates[entity]).collect();
-        if cells.any() {
-            self.moves.offer(false, entities, cells, self.rate / f64::from(cases));
-        }
     }
 }

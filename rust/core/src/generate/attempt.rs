@@ -1,5 +1,7 @@
 //! One attempt: draw any regions and terrain, plant a solution, build a puzzle on it, and repair a near miss.
 
+use std::borrow::Cow;
+
 use pawdoku_base::results::Graded;
 
 use super::draft::Draft;
@@ -8,14 +10,14 @@ use super::regions::{MAPS, Shapes};
 use super::reshape::{Scenery, reshape};
 use super::terrain::Patches;
 use super::{Rejection, Work};
-use crate::board::{Cells, PLAIN};
+use crate::board::{Board, Cells, PLAIN};
 use crate::effort;
 use crate::grade::{fair_row, play_rounds};
 use crate::parallel::Watch;
 use crate::random::Random;
 use crate::rules::Rules;
 use crate::search::{NotPlanted, plant};
-use crate::solver::{Knowledge, memory};
+use crate::solver::{Knowledge, Position, memory};
 
 const PLANT_NODES: u64 = 500;
 /// Every so often an attempt searches for long enough to prove that the rules are impossible, or
@@ -43,6 +45,13 @@ pub(super) fn is_difficult<const N: usize>(plan: &Plan) -> bool {
     };
     (*plan.clues.end() > 0 || !plan.rules.terrain().is_empty())
         && (plan.asked.symmetry.is_some() || (0..PROBES).all(stalls))
+}
+
+/// Whether nearly all of a few plain attempts fall below the asked tier.
+pub(super) fn tier_is_rare<const N: usize>(plan: &Plan) -> bool {
+    let outcomes = (0..PROBES).map(|index| attempt::<N>(plan, 0, index, &mut Work::default()));
+    let mut others = outcomes.filter(|outcome| !matches!(outcome, Err(Rejection::TooEasy)));
+    plan.easier_gate.is_some() && others.nth(1).is_none()
 }
 
 pub(super) fn attempt<const N: usize>(
@@ -75,7 +84,7 @@ pub(super) fn attempt<const N: usize>(
     };
     draft.takes_trouble = takes_trouble;
     build(rules, plan, &mut draft, random, work)?;
-    judge(rules, plan, &draft, work)
+    judge(rules, plan, &draft, random, work)
 }
 
 /// Regions and terrain come before the solution, so that their shapes do not point to it. Their
@@ -104,7 +113,10 @@ fn with_scenery<const N: usize>(
             Some(patches) => patches.start(&rules, kept, tried, random),
             None => (kept, leeway.pieces),
         };
-        plant::<N>(&rules, &start, &leeway, random, plant_nodes(&rules), &mut work.nodes).ok()
+        // On a dense board a long search rarely ends well, and another map costs less.
+        let share = if rules.is_dense() { (tried + 4).min(MAPS) } else { MAPS };
+        let nodes = plant_nodes(&rules) * u64::from(share) / u64::from(MAPS);
+        plant::<N>(&rules, &start, &leeway, random, nodes, &mut work.nodes).ok()
     });
     let mut full = planted.ok_or(Rejection::NothingPlanted)?;
     scenery.shapes().inspect(|shapes| shapes.stir(&mut rules, &full, random));
@@ -116,7 +128,7 @@ fn with_scenery<const N: usize>(
         let built = build(&rules, plan, &mut draft, random, work);
         let is_short = matches!(built, Err(Rejection::Stalled)) || draft.excess() > 0;
         if !is_short || (rules.is_dense() && scenery.patches.is_none()) {
-            return built.and_then(|()| judge(&rules, plan, &draft, work));
+            return built.and_then(|()| judge(&rules, plan, &draft, random, work));
         }
         draft.trim();
         (board, full) = (draft.board, draft.full);
@@ -130,7 +142,7 @@ fn with_scenery<const N: usize>(
     if draft.clues < *plan.clues.start() {
         return Err(Rejection::TooFewClues);
     }
-    judge(&rules, plan, &draft, work)
+    judge(&rules, plan, &draft, random, work)
 }
 
 #[inline]
@@ -159,7 +171,7 @@ fn build<const N: usize>(
             }
         }
     }
-    if let Some(easier) = plan.easier_gate.as_ref().filter(|_| plan.asked.hardest.is_some()) {
+    if let Some(easier) = plan.easier_gate.as_ref().filter(|_| plan.steers) {
         draft.steer(easier, random, work);
     }
     Ok(())
@@ -169,6 +181,7 @@ fn judge<const N: usize>(
     rules: &Rules,
     plan: &Plan,
     draft: &Draft<N>,
+    random: &mut Random,
     work: &mut Work,
 ) -> Result<Graded, Rejection> {
     if draft.clues > *plan.clues.end() {
@@ -177,7 +190,36 @@ fn judge<const N: usize>(
     if draft.givens > *plan.givens.end() {
         return Err(Rejection::TooManyGivens);
     }
-    let (grade, position) = play_rounds::<N>(rules, &draft.board, &mut work.passes);
+    if let Some(easier) = &plan.easier_gate
+        && easier.is_monotone
+        && easier.solve(&mut Position::<N>::new(rules, &draft.board), &mut work.passes)
+    {
+        return Err(if plan.asked.hardest.is_some() {
+            Rejection::OtherHardest
+        } else {
+            Rejection::TooEasy
+        });
+    }
+    // The search places entities in order and branches on early cells, so some boards come more
+    // readily than their images. A design has fixed its own way up.
+    let (board, regions) = match plan.design.asks_nothing() && !plan.design.keeps_layers {
+        true => rules.random_image(&draft.board, random),
+        false => (draft.board.clone(), Vec::new()),
+    };
+    let mut rules = Cow::Borrowed(rules);
+    if !regions.is_empty() {
+        rules.to_mut().grid.lay(&regions);
+    }
+    grade_as_asked::<N>(&rules, plan, &board, work)
+}
+
+fn grade_as_asked<const N: usize>(
+    rules: &Rules,
+    plan: &Plan,
+    board: &Board,
+    work: &mut Work,
+) -> Result<Graded, Rejection> {
+    let (grade, position) = play_rounds::<N>(rules, board, &mut work.passes);
     if grade.hardest.is_none() || plan.asked.tier.is_some_and(|tier| grade.tier != tier) {
         return Err(Rejection::TooEasy);
     }
@@ -187,11 +229,7 @@ fn judge<const N: usize>(
     if plan.asked.max_cases.is_some_and(|most| grade.cases > most) {
         return Err(Rejection::TooManyCases);
     }
-    if plan
-        .asked
-        .max_notes
-        .is_some_and(|most| memory(rules, &rules.canonical(&draft.board)).0 > most)
-    {
+    if plan.asked.max_notes.is_some_and(|most| memory(rules, &rules.canonical(board)).0 > most) {
         return Err(Rejection::TooManyNotes);
     }
     // The gate took a short cut; the grade is only reported for what the rounds really solve.
@@ -201,7 +239,7 @@ fn judge<const N: usize>(
     }
     // A fair puzzle's runs take milliseconds at most, so nothing needs to stop them.
     let measure =
-        || effort::measure(rules, &rules.canonical(&draft.board), &solution, &Watch::none()).ok();
+        || effort::measure(rules, &rules.canonical(board), &solution, &Watch::none()).ok();
     let effort = plan.asked.effort.then(measure).flatten();
-    Ok(Graded { effort, ..fair_row(rules, &draft.board, &solution, grade) })
+    Ok(Graded { effort, ..fair_row(rules, board, &solution, grade) })
 }

@@ -3,13 +3,19 @@
 use crate::board::{Cells, Piece};
 use crate::solver::Position;
 
+/// The cells where `clue` would close a candidate directly.
+#[inline]
+pub(super) fn closing<const N: usize>(clue: Piece, position: &Position<N>) -> Cells {
+    let bans = position.rules.entity_bans[clue].iter();
+    bans.map(|ban| ban.reach.seeing(position.candidates[ban.piece], position.board))
+        .collect::<Cells>()
+        | position.open()
+}
+
 /// The cells where `clue` could tell the player something that `position` lacks.
 pub(super) fn informative<const N: usize>(clue: Piece, position: &Position<N>) -> Cells {
     let (rules, board) = (position.rules, position.board);
-    let mut cells = position.open();
-    for ban in &rules.entity_bans[clue] {
-        cells |= ban.reach.seeing(position.candidates[ban.piece], board);
-    }
+    let mut cells = closing(clue, position);
     for bound in rules.bounds().filter(|bound| bound.each == clue) {
         cells |= bound.reach.seeing(position.spots(bound), board);
     }

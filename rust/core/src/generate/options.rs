@@ -42,6 +42,8 @@ pub(super) struct Plan {
     pub counts_clues: bool,
     /// Whether plain attempts rarely end in a puzzle, so that every other one takes more trouble.
     pub is_difficult: bool,
+    /// Whether a draft that comes out too easy is reworked, which costs more than a few new ones.
+    pub steers: bool,
 }
 
 impl Plan {
@@ -203,6 +205,7 @@ impl Plan {
                 || !design.asks_nothing(),
             design,
             is_difficult: false,
+            steers: false,
             cheap_gate: gate.cheap_part(),
             search_is_cheaper: gate.is_monotone && gate.tries(Technique::Pair),
             gate,

@@ -56,3 +56,25 @@ impl Rivals {
             .fold(false, |any, &(entity, moved)| any | (moved - candidates[entity]).is_empty())
     }
 }
+
+/// Whether the entity of the solution in `cell` can trade places with another, all along a chain of
+/// units that `board` shows nothing of.
+#[inline]
+pub(super) fn can_trade_places<const N: usize>(
+    rules: &Rules,
+    solution: &[Cells; N],
+    board: &Board,
+    (entity, cell): (Piece, Cell),
+) -> bool {
+    let is_free = |other: Piece| {
+        let both = solution[entity] | solution[other];
+        let (mut chain, mut last) = (Cells::of(cell), rules.grid.peers(cell) & both);
+        while last.any() && (last & board.filled()).is_empty() {
+            chain |= last;
+            last = (rules.grid.whole_units(last) & both) - chain;
+        }
+        last.is_empty()
+    };
+    let mut others = entities_of::<N>(rules).filter(|&other| other != entity);
+    N > 2 && rules.has_only_units() && rules.grid.quota() == 1 && others.any(is_free)
+}

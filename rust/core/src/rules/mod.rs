@@ -19,6 +19,7 @@ pub(crate) use pawdoku_base::rule_file::{
 
 use crate::board::{Board, Cells, Grid, IndexSet, MAX_SIDE, PLAIN, Piece};
 use crate::identity::{self, Canonical, Symmetry};
+use crate::random::Random;
 use crate::sorting::sort_by_key;
 pub(crate) use bound::{Ban, Bound, Side};
 pub use faults::{Breach, Fault};
@@ -127,6 +128,17 @@ impl Rules {
         });
         rules.order = order;
         rules
+    }
+
+    /// Whether the rule file has no rule of its own, and no piece but entities.
+    #[inline]
+    pub(crate) fn has_only_units(&self) -> bool {
+        self.file.rules.is_empty() && self.cast.drawn().is_empty()
+    }
+
+    /// A board, and any regions, under one of the rules' symmetries at random.
+    pub(crate) fn random_image(&self, board: &Board, random: &mut Random) -> (Board, Vec<Cells>) {
+        identity::random_image(&self.symmetries, &self.grid, self.cast, board, random)
     }
 
     pub fn canonical(&self, board: &Board) -> Canonical<'_> {

@@ -16,16 +16,6 @@ fn in_rows_of_two(cells: Cells) -> Cells {
 pub(super) type Failures = [u32; Unit::SLOTS];
 
 impl<const N: usize> State<N> {
-    /// Counts the units that make this state a dead end.
-    pub(super) fn blame(&self, rules: &Rules, failures: &mut Failures) {
-        for entity in entities_of::<N>(rules) {
-            for &unit in &rules.grid.units {
-                let is_short = rules.grid.lacking(unit, self.possible[entity]) > 0;
-                failures[unit.slot()] = failures[unit.slot()].saturating_add(is_short.into());
-            }
-        }
-    }
-
     /// A placement in the unit with the fewest alternatives for its failures. On a large sparse board,
     /// the narrowest choices alone can lie far from the trouble.
     pub(super) fn weighted_choice(
@@ -37,9 +27,14 @@ impl<const N: usize> State<N> {
         for entity in entities_of::<N>(rules) {
             for &unit in &rules.grid.units {
                 let cells = self.undecided(entity) & rules.grid.cells_of(unit);
-                let (count, weight) =
-                    (u64::from(cells.len()), u64::from(failures[unit.slot()]) + 1);
-                if count > 0 && count * least.1 < least.0 * weight {
+                if cells.is_empty() {
+                    continue;
+                }
+                // One more than the cells that it can spare.
+                let count = u64::from(cells.len() + 1)
+                    .saturating_sub(rules.grid.lacking(unit, self.settled[entity]).into());
+                let weight = u64::from(failures[unit.slot()]) + 1;
+                if count * least.1 < least.0 * weight {
                     (least, chosen) = ((count, weight), Some((entity, cells)));
                 }
             }
@@ -95,12 +90,7 @@ impl<const N: usize> State<N> {
         rules: &Rules,
         mut pick: impl FnMut(usize) -> usize,
     ) -> Option<(Piece, Cell)> {
-        let [mut once, mut twice, mut thrice] = [Cells::NONE; 3];
-        for possible in self.possible {
-            thrice |= twice & possible;
-            twice |= once & possible;
-            once |= possible;
-        }
+        let [_, twice, thrice] = self.depths(entities_of::<N>(rules).end);
         let cell = (twice - thrice).first()?;
         let mut entities =
             entities_of::<N>(rules).filter(|&entity| self.possible[entity].contains(cell));

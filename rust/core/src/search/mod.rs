@@ -1,5 +1,7 @@
 //! Exact search: propagation and backtracking.
 
+#[cfg(feature = "plain")]
+mod bands;
 mod branch;
 mod plant;
 mod scan;
@@ -70,13 +72,12 @@ impl<'a, const N: usize> Search<'a, N> {
 
     /// Recurses once for each placement, so at most as deep as the board has cells.
     fn explore(&mut self, mut state: State<N>) -> ControlFlow<Halt> {
-        let rules = self.problem.rules;
         loop {
             self.visit()?;
             if state.propagate(self.problem).is_none() {
                 self.dead_ends += 1;
-                if self.learns() {
-                    state.blame(rules, &mut self.failures);
+                if let Some(unit) = state.culprit.filter(|_| self.learns()) {
+                    self.failures[unit.slot()] = self.failures[unit.slot()].saturating_add(1);
                 }
                 return ControlFlow::Continue(());
             }
@@ -104,6 +105,16 @@ impl<'a, const N: usize> Search<'a, N> {
             // A free choice rarely suits the small regions of other boards.
             Some(random) if !PLAIN => state.narrowest_choice(rules, |count| random.below(count)),
             Some(random) if self.dead_ends < FREE_DEAD_ENDS => state.random_choice(rules, random),
+            #[cfg(feature = "plain")]
+            None if self.wanted > 1 && State::<N>::goes_by_bands(rules) => {
+                let [_, twice, thrice] = state.depths(N);
+                match bands::best_linked(&rules.grid, twice - thrice) {
+                    Some(cell) => {
+                        Some((state.possible.iter().position(|cells| cells.contains(cell))?, cell))
+                    }
+                    None => state.narrowest_choice(rules, |_| 0),
+                }
+            }
             _ => state.narrowest_choice(rules, |_| 0),
         }
     }

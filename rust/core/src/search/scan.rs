@@ -1,16 +1,29 @@
 //! One look at an entity's `possible` cells in every unit. It gives the cells of the units that
 //! have none to spare, or `None` if one has too few.
 
+use super::state::{Problem, State};
+#[cfg(feature = "plain")]
+use crate::board::Grid;
+#[cfg(not(feature = "plain"))]
+use crate::board::Unit;
 #[cfg(feature = "plain")]
 use crate::board::vector::{
     BOX_STARTS, ONE_ROW, ROW_GUARDS, ROW_STARTS, across_the_box, down_the_lane, first_rows,
     once_twice, other_lanes,
 };
-use crate::board::{Cells, Grid};
+use crate::board::{Cells, Piece};
+
+#[cfg(feature = "plain")]
+impl<const N: usize> State<N> {
+    #[inline]
+    pub(super) fn scan(&self, problem: Problem, entity: Piece) -> Option<Cells> {
+        scan(&problem.rules.grid, self.possible[entity])
+    }
+}
 
 #[cfg(feature = "plain")]
 #[inline]
-pub(super) fn scan(grid: &Grid, cells: Cells) -> Option<Cells> {
+fn scan(grid: &Grid, cells: Cells) -> Option<Cells> {
     let x = cells.0;
     let borrowed = (x | ROW_GUARDS) - ROW_STARTS;
     let crowded_rows = Cells(x & borrowed).whole_rows();
@@ -34,23 +47,62 @@ pub(super) fn scan(grid: &Grid, cells: Cells) -> Option<Cells> {
     grid.meets_every_unit(cells).then_some(alone)
 }
 
+/// A unit with at most so many cells to spare is tried against the entity's bans on itself.
 #[cfg(not(feature = "plain"))]
-pub(super) fn scan(grid: &Grid, cells: Cells) -> Option<Cells> {
-    let (mut forced, mut units) = (Cells::NONE, &grid.units[..]);
-    if grid.quota() == 1 {
-        if (grid.all - (cells.whole_rows() & cells.whole_columns())).any() {
+const MOST_SPARE: usize = 3;
+
+#[cfg(not(feature = "plain"))]
+impl<const N: usize> State<N> {
+    /// Looks only at the units that have lost a cell since the last look.
+    pub(super) fn scan(&mut self, problem: Problem, entity: Piece) -> Option<Cells> {
+        let (grid, cells) = (&problem.rules.grid, self.possible[entity]);
+        let (lost, mut forced) = (self.scanned[entity] ^ cells, Cells::NONE);
+        if (self.settled[entity] - cells).any() {
             return None;
         }
-        (forced, units) = (cells.alone_in_a_row() | cells.alone_in_a_column(), grid.extra_units());
-        for held in grid.areas().iter().map(|&unit| unit & cells) {
-            forced |= if held.any().then_some(held)?.is_single() { held } else { Cells::NONE };
+        let mut is_sound = true;
+        if problem.rules.is_dense() && grid.quota() == 1 {
+            forced = cells.alone_in_a_row() | cells.alone_in_a_column();
+            is_sound = (grid.all - (cells.whole_rows() & cells.whole_columns())).is_empty();
+            grid.for_each_unit_of(lost, false, |unit| {
+                let held = grid.cells_of(unit) & cells;
+                is_sound &= held.any();
+                forced |= if held.is_single() { held } else { Cells::NONE };
+            });
+        } else {
+            grid.for_each_unit_of(lost, true, |unit| match self.scan_unit(problem, entity, unit) {
+                Some(cells) => forced |= cells,
+                None => (is_sound, self.culprit) = (false, self.culprit.or(Some(unit))),
+            });
         }
+        (is_sound && (forced - self.possible[entity]).is_empty()).then_some(forced)
     }
-    for &unit in units {
-        let held = grid.cells_of(unit) & cells;
-        if held.len().checked_sub(grid.quota())? == 0 {
-            forced |= held;
+
+    /// Also drops the cells from which the entity would ban more of the unit than it can spare.
+    #[inline]
+    fn scan_unit(&mut self, problem: Problem, entity: Piece, unit: Unit) -> Option<Cells> {
+        let grid = &problem.rules.grid;
+        let held = grid.cells_of(unit) & self.possible[entity];
+        if held.any() && (held - self.settled[entity]).is_empty() && grid.lacking(unit, held) == 0 {
+            return Some(Cells::NONE);
         }
+        let spare = held.len().checked_sub(grid.quota())? as usize;
+        if spare == 0 {
+            return Some(held);
+        }
+        let bans = &problem.rules.entity_bans[entity];
+        if let Some(ban) = bans.iter().find(|ban| ban.piece == entity && spare <= MOST_SPARE) {
+            // `banning[n]`: the cells that ban more than n of the unit's.
+            let mut banning = [Cells::NONE; 1 + MOST_SPARE];
+            for cell in held - self.settled[entity] {
+                let around = ban.reach.around(cell, problem.maybe);
+                for level in (1..=MOST_SPARE).rev() {
+                    banning[level] |= banning[level - 1] & around;
+                }
+                banning[0] |= around;
+            }
+            self.possible[entity] -= banning[spare];
+        }
+        Some(Cells::NONE)
     }
-    Some(forced)
 }

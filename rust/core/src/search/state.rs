@@ -1,10 +1,7 @@
 //! The exact search's own propagation. It shares no deduction with the techniques, so that each
 //! checks the other.
 
-use std::cmp::Ordering;
-
-use super::scan::scan;
-use crate::board::{Board, Cells, Piece, Unit};
+use crate::board::{Board, Cells, PLAIN, Piece, Unit};
 use crate::rules::{Bound, Rules, Side, entities_of};
 
 /// What stays the same throughout one search.
@@ -28,7 +25,9 @@ pub(super) struct State<const N: usize> {
     pub possible: [Cells; N],
     pub settled: [Cells; N],
     /// `possible` as it was when last scanned.
-    scanned: [Cells; N],
+    pub scanned: [Cells; N],
+    /// After a dead end, any unit that was left too few cells.
+    pub culprit: Option<Unit>,
 }
 
 impl<const N: usize> State<N> {
@@ -39,7 +38,13 @@ impl<const N: usize> State<N> {
             possible: [Cells::NONE; N],
             settled: [Cells::NONE; N],
             scanned: [rules.grid.all; N],
+            culprit: None,
         };
+        #[cfg(feature = "plain")]
+        if Self::goes_by_bands(rules) {
+            state.open_bands(&rules.grid, board);
+            return Some(state);
+        }
         let open = rules.grid.all - board.filled() - board.marked;
         for entity in entities_of::<N>(rules) {
             state.possible[entity] = open | board.cells_of(entity);
@@ -56,7 +61,25 @@ impl<const N: usize> State<N> {
         for entity in entities_of::<N>(rules) {
             state.settle(problem, entity, board.cells_of(entity));
         }
+        if !PLAIN {
+            // So that the first scan looks at every unit.
+            state.scanned = state.possible.map(|cells| rules.grid.all - cells);
+        }
         Some(state)
+    }
+
+    #[cfg(feature = "plain")]
+    #[inline]
+    pub fn goes_by_bands(rules: &Rules) -> bool {
+        N == 9 && rules.is_dense() && rules.grid.has_3x3_boxes() && rules.has_only_units()
+    }
+
+    /// The cells that at least one entity may take, at least two, and at least three.
+    #[inline(always)]
+    pub fn depths(&self, entities: usize) -> [Cells; 3] {
+        self.possible[..entities].iter().fold([Cells::NONE; 3], |[once, twice, thrice], &cells| {
+            [once | cells, twice | once & cells, thrice | twice & cells]
+        })
     }
 
     #[inline]
@@ -70,19 +93,22 @@ impl<const N: usize> State<N> {
     #[inline]
     pub fn settle(&mut self, problem: Problem, entity: Piece, cells: Cells) {
         let (grid, settled) = (&problem.rules.grid, self.settled[entity] | cells);
-        let closed_in =
-            |unit: &Unit| match (grid.cells_of(*unit) & settled).len().cmp(&grid.quota()) {
-                Ordering::Less => Cells::NONE,
-                Ordering::Equal => grid.cells_of(*unit) - settled,
-                Ordering::Greater => grid.cells_of(*unit),
-            };
+        let closed_in = |unit: &Unit| {
+            let held = grid.cells_of(*unit) & settled;
+            match held.len_up_to(grid.quota()) {
+                Some(count) if count < grid.quota() => Cells::NONE,
+                Some(_) => grid.cells_of(*unit) - held,
+                None => grid.cells_of(*unit),
+            }
+        };
         let peers = |cell| match grid.quota() {
             1 => grid.peers(cell),
             _ => grid.units_of(cell).iter().map(closed_in).collect(),
         };
         let peers: Cells = cells.into_iter().map(peers).collect();
         let own = self.possible[entity] - peers;
-        self.possible.iter_mut().for_each(|possible| *possible -= cells);
+        let entities = if PLAIN { 0..N } else { entities_of::<N>(problem.rules) };
+        self.possible[entities].iter_mut().for_each(|possible| *possible -= cells);
         self.possible[entity] = own;
         self.settled[entity] |= cells;
         self.apply_bans(problem, entity, cells);
@@ -92,6 +118,10 @@ impl<const N: usize> State<N> {
     #[inline]
     pub fn propagate(&mut self, problem: Problem) -> Option<()> {
         let rules = problem.rules;
+        #[cfg(feature = "plain")]
+        if Self::goes_by_bands(rules) {
+            return self.propagate_bands(rules.grid.all);
+        }
         loop {
             for need in rules.needs.iter() {
                 self.apply_need(problem, need)?;
@@ -106,12 +136,9 @@ impl<const N: usize> State<N> {
             for entity in entities_of::<N>(rules) {
                 let possible = self.possible[entity];
                 if possible != self.scanned[entity] {
-                    self.scanned[entity] = possible;
                     changed = true;
-                    if rules.grid.quota() > 1 && (self.settled[entity] - possible).any() {
-                        return None;
-                    }
-                    let forced = scan(&rules.grid, possible)? - self.settled[entity];
+                    let forced = self.scan(problem, entity)? - self.settled[entity];
+                    self.scanned[entity] = possible;
                     if forced.any() {
                         self.settle(problem, entity, forced);
                     }
@@ -127,13 +154,8 @@ impl<const N: usize> State<N> {
     #[inline]
     fn fill_cells(&mut self, problem: Problem) -> Option<()> {
         let rules = problem.rules;
-        let (mut once, mut twice, mut settled) = (Cells::NONE, Cells::NONE, Cells::NONE);
-        for entity in 0..N {
-            twice |= once & self.possible[entity];
-            once |= self.possible[entity];
-            settled |= self.settled[entity];
-        }
-        let forced = once - twice - settled;
+        let [once, twice, _] = self.depths(entities_of::<N>(rules).end);
+        let forced = once - twice - self.settled[entities_of::<N>(rules)].iter().copied().collect();
         if forced.any() {
             for entity in entities_of::<N>(rules) {
                 let cells = forced & self.possible[entity];

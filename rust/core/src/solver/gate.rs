@@ -50,18 +50,54 @@ impl Gate {
         self.solve_unless(position, passes, |_| false)
     }
 
+    /// One round from where the `easier` gate has stalled, without trying its techniques again.
+    pub fn step_past<const N: usize>(
+        &self,
+        easier: &Self,
+        position: &mut Position<N>,
+        passes: &mut u64,
+    ) -> bool {
+        let harder = self.rounds.strip_prefix(&easier.rounds[..]);
+        let before = position.candidates;
+        if self.sweeps_singles && !easier.sweeps_singles {
+            sweep_singles(position, position.grid().all, passes);
+        }
+        position.candidates != before
+            || round(position, harder.unwrap_or(&self.rounds), passes).is_some()
+    }
+
+    /// Deduces only until the cells of `goal` are decided.
+    pub fn decide<const N: usize>(
+        &self,
+        position: &mut Position<N>,
+        goal: Cells,
+        passes: &mut u64,
+    ) -> bool {
+        self.deduce(position, goal, passes, |_| false)
+    }
+
     /// The same, but gives up (false) when `abandon` says so before a round.
     pub fn solve_unless<const N: usize>(
         &self,
         position: &mut Position<N>,
         passes: &mut u64,
+        abandon: impl FnMut(&Position<N>) -> bool,
+    ) -> bool {
+        self.deduce(position, position.grid().all, passes, abandon)
+    }
+
+    fn deduce<const N: usize>(
+        &self,
+        position: &mut Position<N>,
+        goal: Cells,
+        passes: &mut u64,
         mut abandon: impl FnMut(&Position<N>) -> bool,
     ) -> bool {
         loop {
             if self.sweeps_singles {
-                sweep_singles(position, passes);
+                sweep_singles(position, goal, passes);
             }
-            if position.open().is_empty() {
+            if (position.open() & goal).is_empty() {
                 return true;
             }
             if self.rounds.is_empty()
@@ -75,8 +111,8 @@ impl Gate {
 }
 
 #[inline]
-fn sweep_singles<const N: usize>(position: &mut Position<N>, passes: &mut u64) {
-    loop {
+fn sweep_singles<const N: usize>(position: &mut Position<N>, goal: Cells, passes: &mut u64) {
+    while (position.open() & goal).any() {
         *passes += 1;
         // All are found before any is placed, so the processor can overlap the entities.
         let (mut singles, mut found) = ([Cells::NONE; N], Cells::NONE);

@@ -19,6 +19,10 @@ pub(super) fn cells<const N: usize>(position: &Position<N>) -> Cells {
         return open;
     }
     let usable = open | position.taken();
+    #[cfg(feature = "plain")]
+    if N == 2 && grid.has_3x3_boxes() {
+        return (usable.in_units_of_two() & open) | needed_by_a_piece(position);
+    }
     let full = grid.units.iter().filter(|&&unit| is_full(position, usable, unit));
     full.map(|&unit| grid.cells_of(unit) & open).collect::<Cells>() | needed_by_a_piece(position)
 }

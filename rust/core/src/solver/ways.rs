@@ -88,6 +88,9 @@ impl<const N: usize> Common<N> {
         cells: Cells,
         missing: u32,
     ) -> Option<Self> {
+        if missing == 1 {
+            return Self::of_one(position, entity, cells);
+        }
         let is_few = || {
             let (count, fewer) =
                 (u64::from(cells.len()), u64::from(missing.min(cells.len() - missing)));
@@ -98,6 +101,22 @@ impl<const N: usize> Common<N> {
                 .is_some()
         };
         Self::of(position, IndexSet::of(entity), cells, missing, is_few)
+    }
+
+    /// From the last cell and the first, which have least in common, so that the loop ends early.
+    #[inline]
+    fn of_one(position: &Position<N>, entity: Piece, cells: Cells) -> Option<Self> {
+        let mut closed = position.candidates;
+        closed[entity] -= cells;
+        let last = cells.last()?;
+        intersect(&mut closed, position.closed_by(entity, last));
+        for cell in cells - Cells::of(last) {
+            intersect(&mut closed, position.closed_by(entity, cell));
+            if is_nothing(&closed) {
+                break;
+            }
+        }
+        Some(Self::closing(closed))
     }
 
     /// Reports what follows from `missing` of `entity` among `cells`, a count that `why` proves. Its

@@ -168,6 +168,22 @@ impl RuleSet {
         Ok((rules, board))
     }
 
+    /// Cells and regions just as we write them, which spares looking for every other form.
+    pub(super) fn read_own_line(&self, text: &str) -> Option<(Laid<'_>, Board)> {
+        if !self.has_regions() || !self.file.cast.terrain().is_empty() {
+            return None;
+        }
+        let (cells, map) = text.split_once(':')?;
+        let side = map.len().isqrt();
+        let is_square = side * side == map.len() && (MIN_SIDE..=MAX_SIDE).contains(&side);
+        if !is_square || !map.bytes().all(|label| label.is_ascii_uppercase()) {
+            return None;
+        }
+        let rules = self.with_map(map.as_bytes()).ok()?;
+        let board = rules.read_plain(cells.as_bytes())?;
+        Some((rules, board))
+    }
+
     fn read_cells_and_map(&self, cells: &str, map: &str) -> Result<(Laid<'_>, Board)> {
         let (rules, board) =
             (self.with_map(&layer(map, "regions")?)?, self.read_cells_alone(cells)?);

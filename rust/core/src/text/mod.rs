@@ -10,7 +10,7 @@ mod terrain;
 
 use std::ops::Range;
 
-use pawdoku_base::rule_file::symbols::{MARKED, OPEN, UNKNOWN};
+use pawdoku_base::rule_file::symbols::{MARKED, UNKNOWN};
 
 use crate::board::{Board, Cell, Cells, MAX_SIDE, PLAIN, Piece};
 use crate::rules::{Laid, RuleSet, Rules};
@@ -51,6 +51,9 @@ impl RuleSet {
     /// the rules for its side and regions.
     #[inline]
     pub fn read(&self, text: &str) -> Result<(Laid<'_>, Board), TextError> {
+        if let Some(puzzle) = self.read_own_line(text) {
+            return Ok(puzzle);
+        }
         if self.is_layered() {
             return self.read_layered(text, None);
         }
@@ -142,15 +145,19 @@ impl Rules {
         if symbols.len() != self.grid.cells.len() {
             return None;
         }
-        let mut board = Board::BLANK;
+        // Sorted into a layer for each meaning, with no branch on what a cell holds.
+        let mut layers = [Cells::NONE; UNKNOWN as usize + 1];
         for (&symbol, &cell) in symbols.iter().zip(&self.grid.cells) {
-            match self.symbols.0[usize::from(symbol)] {
-                OPEN => {}
-                UNKNOWN => return None,
-                MARKED => board.marked |= Cells::of(cell),
-                piece => board.put(piece.into(), Cells::of(cell)),
-            }
+            layers[usize::from(self.symbols.0[usize::from(symbol)].min(UNKNOWN))] |=
+                Cells::of(cell);
         }
+        let layer = |meaning: u8| layers[usize::from(meaning)];
+        if layer(UNKNOWN).any() {
+            return None;
+        }
+        let mut board = Board::BLANK;
+        board.marked = layer(MARKED);
+        self.cast.standing().for_each(|piece| board.put(piece, layers[piece]));
         // Where no cell stays empty, a mark means nothing, and some tools write X for a blank.
         if self.is_dense() && board.filled() | board.marked == self.grid.all {
             board.marked = Cells::NONE;

@@ -20,6 +20,8 @@ struct Shown<const N: usize> {
     count: usize,
     /// Follows from the pieces shown before it, so the test of its removal can start here.
     known_before: Knowledge<N>,
+    /// Whether the puzzle was seen to keep one solution without them, beyond the techniques.
+    is_near_miss: bool,
 }
 
 impl<const N: usize> Shown<N> {
@@ -105,7 +107,12 @@ impl<'a, const N: usize> Draft<'a, N> {
     /// Shows a piece, and what the solution has in the rest of its orbit.
     fn show(&mut self, piece: Piece, cell: Cell, known_before: &Knowledge<N>) {
         let (design, cells) = (&self.plan.design, Cells::of(cell));
-        let mut shown = Shown { pieces: [(piece, cell); 4], count: 1, known_before: *known_before };
+        let mut shown = Shown {
+            pieces: [(piece, cell); 4],
+            count: 1,
+            known_before: *known_before,
+            is_near_miss: false,
+        };
         let orbit = design.orbits.through(cells);
         for image in orbit - cells {
             let piece =
@@ -125,7 +132,7 @@ impl<'a, const N: usize> Draft<'a, N> {
 
     /// What `test` says of the draft without one of its orbits.
     #[inline]
-    fn without(&mut self, index: usize, test: impl FnOnce(&Self) -> bool) -> bool {
+    fn without<T>(&mut self, index: usize, test: impl FnOnce(&Self) -> T) -> T {
         let Shown { pieces, count, .. } = self.shown[index];
         pieces[..count].iter().for_each(|&(piece, cell)| self.take(piece, cell));
         let answer = test(self);
@@ -153,6 +160,16 @@ impl<'a, const N: usize> Draft<'a, N> {
         for _ in 0..count.min(self.shown.len()) {
             self.forget(random.below(self.shown.len()));
         }
+        self.start_afresh();
+    }
+
+    fn give_up(&mut self, index: usize) {
+        self.forget(index);
+        self.start_afresh();
+    }
+
+    /// What was known may have rested on pieces that are gone.
+    fn start_afresh(&mut self) {
         let nothing = Knowledge::nothing(self.rules);
         self.shown.iter_mut().for_each(|shown| shown.known_before = nothing);
         self.refused = Board::BLANK;

@@ -3,8 +3,17 @@
 use super::{Draft, Shown};
 use crate::board::{Cells, IndexSet, Piece};
 use crate::generate::Work;
+use crate::generate::rivals::can_trade_places;
 use crate::search;
 use crate::solver::Position;
+
+/// What becomes of a puzzle without one of its orbits.
+enum Removal {
+    Solved,
+    /// The techniques stall, though no second solution was seen.
+    Stalled,
+    Refused,
+}
 
 impl<const N: usize> Draft<'_, N> {
     /// Removes pieces until none can go, or an asked minimum is reached.
@@ -12,8 +21,10 @@ impl<const N: usize> Draft<'_, N> {
         loop {
             let before = self.shown.len();
             for index in (0..before).rev() {
-                if self.is_spare(index, work) {
-                    self.forget(index);
+                match self.removal(index, work) {
+                    Removal::Solved => self.forget(index),
+                    Removal::Stalled => self.shown[index].is_near_miss = true,
+                    Removal::Refused => {}
                 }
             }
             // Otherwise a removal can free a piece that was needed before it.
@@ -62,42 +73,51 @@ impl<const N: usize> Draft<'_, N> {
         self.shown.len() < before
     }
 
-    fn is_spare(&mut self, index: usize, work: &mut Work) -> bool {
+    fn removal(&mut self, index: usize, work: &mut Work) -> Removal {
         self.without(index, |draft| {
             let removed = &draft.shown[index];
             let has_enough = |&(piece, _): &(Piece, _)| {
                 let (count, asked) = draft.tally(piece);
                 count >= *asked.start()
             };
-            removed.pieces().iter().all(has_enough)
-                && (!draft.plan.counts_clues || draft.rules.is_solution(&draft.full))
-                && draft.solves_without(removed, work)
+            let is_allowed = removed.pieces().iter().all(has_enough)
+                && (!draft.plan.counts_clues || draft.rules.is_solution(&draft.full));
+            if is_allowed { draft.solve_without(removed, work) } else { Removal::Refused }
         })
     }
 
-    /// Whether the techniques solve the board, from which `removed` has just been taken.
-    fn solves_without(&self, removed: &Shown<N>, work: &mut Work) -> bool {
+    /// `removed` has just been taken from the board.
+    fn solve_without(&self, removed: &Shown<N>, work: &mut Work) -> Removal {
         let (rules, plan) = (self.rules, self.plan);
+        let given = match removed.pieces() {
+            &[(piece, cell)] if rules.is_entity(piece) => Some((piece, cell)),
+            _ => None,
+        };
+        if given.is_some_and(|given| can_trade_places(rules, &self.solution, &self.board, given)) {
+            return Removal::Refused;
+        }
         let mut position = Position::resume(rules, &self.board, &removed.known_before);
         if self.rivals.any_within(&position.candidates) {
-            return false;
+            return Removal::Refused;
         }
-        if plan.search_is_cheaper && !plan.cheap_gate.solve(&mut position, &mut work.passes) {
+        // With the given the techniques solve it, so it is enough that they find the given.
+        let goal =
+            given.filter(|_| plan.is_monotone).map_or(rules.grid.all, |(_, cell)| Cells::of(cell));
+        if plan.search_is_cheaper && !plan.cheap_gate.decide(&mut position, goal, &mut work.passes)
+        {
             let mut possible: [Cells; N] =
                 std::array::from_fn(|entity| position.candidates[entity] | position.placed[entity]);
-            let mut wanted = 2;
-            if let &[(piece, cell)] = removed.pieces()
-                && rules.is_entity(piece)
-            {
-                // With the given the solution was unique, so any other one differs here.
-                possible[piece] -= Cells::of(cell);
-                wanted = 1;
-            }
+            // With the given the solution was unique, so any other one differs there.
+            given.inspect(|&(entity, cell)| possible[entity] -= Cells::of(cell));
+            let wanted = 2 - u64::from(given.is_some());
             if search::finds(rules, &self.board, possible, wanted, &mut work.nodes) {
-                return false;
+                return Removal::Refused;
             }
         }
-        plan.gate.solve(&mut position, &mut work.passes)
+        match plan.gate.decide(&mut position, goal, &mut work.passes) {
+            true => Removal::Solved,
+            false => Removal::Stalled,
+        }
     }
 
     /// Drops the latest givens and clues that are over the asked limits, where no rule needs them.

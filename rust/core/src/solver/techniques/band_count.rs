@@ -24,6 +24,7 @@ struct Band {
     lacking: u32,
 }
 
+#[inline(never)]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     let grid = position.grid();
     let Some(area) = grid.area_kind().filter(|_| !PLAIN) else { return };
@@ -41,19 +42,35 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
         }
         for kind in [UnitKind::Row, UnitKind::Column] {
             let lacks = |line: usize| position.lacking(Unit::new(kind, line), entity);
+            let mut spans = [0; MAX_SIDE];
+            for cell in position.candidates[entity] {
+                let [region, row, column] = grid.main_units(cell).map(Unit::index);
+                spans[region] |= 1 << if kind == UnitKind::Row { row } else { column };
+            }
             for first in (0..grid.side).filter(|&line| lacks(line) > 0) {
                 let mut band = Band { kind, lines: first..=first, cells: Cells::NONE, lacking: 0 };
                 for last in first..grid.side {
                     band.lines = first..=last;
                     band.cells |= grid.cells_of(Unit::new(kind, last));
                     band.lacking += lacks(last);
-                    if lacks(last) > 0 {
+                    if lacks(last) > 0 && (grid.quota() > 1 || is_tight(&spans, &band)) {
                         weigh(position, entity, &band, &closes, &mut regions[..grid.side], sink);
                     }
                 }
             }
         }
     }
+}
+
+/// With one to a region, something follows only if the regions that lie within the band, or those
+/// that touch it, are just as many as it lacks. `spans` has each region's lines.
+#[inline]
+fn is_tight(spans: &[u16; MAX_SIDE], band: &Band) -> bool {
+    let lines = ((2u32 << band.lines.end()) - (1 << band.lines.start())) as u16;
+    let touching: u16 = spans.iter().map(|span| u16::from(span & lines != 0)).sum();
+    let crossing: u16 =
+        spans.iter().map(|span| u16::from((span & lines != 0) & (span & !lines != 0))).sum();
+    crossing > 0 && [touching, touching - crossing].contains(&(band.lacking as u16))
 }
 
 /// Whether `count` of `cells` can be used together, given what each `closes`.

@@ -8,6 +8,7 @@ use crate::solver::{Arg, Position, Reason, Sink};
 /// On a plain board, five lines have four or fewer beside them that say the same.
 const MOST_UNITS: usize = if PLAIN { 4 } else { 5 };
 
+#[inline(never)]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     let grid = position.grid();
     for entity in position.entities().filter(|&entity| position.candidates[entity].any()) {

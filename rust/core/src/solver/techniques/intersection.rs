@@ -1,6 +1,6 @@
 //! One count lies inside another and fills it, so the rest of that holds none.
 
-use crate::board::{Cells, PLAIN, Piece, Unit};
+use crate::board::{Cells, Grid, PLAIN, Piece, Unit, UnitKind};
 use crate::solver::counts::{Demand, Limit, Origin};
 use crate::solver::{Arg, Position, Reason, Sink};
 
@@ -157,7 +157,42 @@ pub(crate) fn eliminations<const N: usize>(position: &Position<N>, entity: Piece
     if position.grid().has_3x3_boxes() {
         return crate::solver::segments::eliminations(position.candidates[entity]);
     }
+    let grid = position.grid();
+    if grid.quota() == 1 && grid.extra_units().is_empty() {
+        return area_by_area(grid, position.candidates[entity]);
+    }
     one_by_one(position, entity)
+}
+
+/// Each box or region against all of its rows at once, then its columns.
+fn area_by_area(grid: &Grid, candidates: Cells) -> Cells {
+    let (mut closed, first_column) = (Cells::NONE, grid.cells_of(Unit::new(UnitKind::Column, 0)));
+    for &area in grid.areas() {
+        let (inside, outside) = (candidates & area, candidates - area);
+        if inside.is_empty() {
+            continue;
+        }
+        // Where the area's cells lie in one line, they clear it; where a line's lie in the area,
+        // they clear that.
+        let (rows, columns) = (inside.whole_rows(), inside.whole_columns());
+        let only_if = |holds: bool, cells: Cells| if holds { cells } else { Cells::NONE };
+        closed |= only_if((rows & first_column).is_single(), outside & rows);
+        closed |= only_if(columns.row_bits(0).is_power_of_two(), outside & columns);
+        let (own_rows, own_columns) =
+            (rows - outside.whole_rows(), columns - outside.whole_columns());
+        if (own_rows | own_columns).any() {
+            // Two such lines rule each other out.
+            closed |= only_if(
+                own_rows.any(),
+                inside - only_if((own_rows & first_column).is_single(), own_rows),
+            );
+            closed |= only_if(
+                own_columns.any(),
+                inside - only_if(own_columns.row_bits(0).is_power_of_two(), own_columns),
+            );
+        }
+    }
+    closed
 }
 
 pub(crate) fn one_by_one<const N: usize>(position: &Position<N>, entity: Piece) -> Cells {
@@ -182,9 +217,10 @@ fn unit_by_unit<const N: usize>(
         let crosses = |other: Unit| !(unit.kind().is_line() && other.kind().is_line());
         for &other in grid.units_of(first) {
             if other != unit
-                && (cells - grid.cells_of(other)).is_empty()
                 && crosses(other)
-                && (PLAIN || position.lacking(unit, entity) >= position.lacking(other, entity))
+                && (cells - grid.cells_of(other)).is_empty()
+                && (grid.quota() == 1
+                    || position.lacking(unit, entity) >= position.lacking(other, entity))
             {
                 visit(unit, other);
             }

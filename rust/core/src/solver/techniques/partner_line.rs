@@ -30,9 +30,12 @@ pub(super) fn blockers<const N: usize>(
 ) -> Cells {
     let (grid, candidates) = (position.grid(), position.candidates[partner]);
     if missing == 1 && need.entities.only().is_some() {
-        return spots
+        // The two ends share least, and mostly nothing.
+        let narrow = |shared: Cells, spot| shared & position.peers(partner, spot);
+        let shared = [spots.first(), spots.last()]
             .into_iter()
-            .fold(candidates, |shared, spot| shared & position.peers(partner, spot));
+            .fold(candidates, |shared, end| end.map_or(shared, |spot| narrow(shared, spot)));
+        return if shared.any() { spots.into_iter().fold(shared, narrow) } else { shared };
     }
     let other_kinds = need.entities.iter().filter(|&other| other != partner);
     let safe = spots & other_kinds.map(|other| position.candidates[other]).collect();

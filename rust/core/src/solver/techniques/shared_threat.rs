@@ -8,6 +8,7 @@ use crate::solver::{Position, Reason, Sink, must_be_taken};
 /// The tables below pay only on plain boards, where they are small and few candidates are left.
 const UNIT_SLOTS: usize = if PLAIN { Unit::SLOTS } else { 0 };
 
+#[inline(never)]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     let (rules, grid, open) = (position.rules, position.grid(), position.open());
     position.for_each_lack(|lack| {

@@ -7,6 +7,7 @@ use crate::solver::{Arg, Position, Reason, Sink};
 
 const MOST_BLOCKS: u32 = 8;
 
+#[inline(never)]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     let grid = position.grid();
     for entity in position.entities().filter(|&entity| !PLAIN && position.rules.keeps_apart(entity))

@@ -11,6 +11,7 @@ use crate::solver::{Arg, Position, Reason, Sink};
 /// sets. Where cells stay empty there are fewer entities than bits, so this bit is free.
 const STAYS_EMPTY: usize = MAX_SIDE - 1;
 
+#[inline(never)]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     find_sized(
         position,

@@ -5,6 +5,7 @@ use crate::board::{Cells, Unit};
 use crate::rules::Bound;
 use crate::solver::{Arg, Position, Reason, Sink};
 
+#[inline(never)]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     let rules = position.rules;
     for need in

@@ -1,0 +1,77 @@
+//! Turns one technique's instances into moves. A wide one is harder to see.
+
+use crate::board::{Cell, Cells, IndexSet, Piece};
+use crate::rules::Technique;
+use crate::solver::{Position, Reason, Sink, techniques};
+
+/// A move, with its rate before the player's attention is weighed.
+#[derive(Clone, Copy)]
+pub(super) struct Spotted {
+    pub places: bool,
+    pub entities: IndexSet,
+    pub cells: Cells,
+    pub rate: f64,
+    /// The cell of a naked single, which stands out by how full its units are.
+    pub naked_in: Option<Cell>,
+}
+
+pub(super) struct Spotter<'a> {
+    found: &'a mut Vec<Spotted>,
+    rate: f64,
+    is_naked: bool,
+}
+
+impl<'a> Spotter<'a> {
+    pub fn find<const N: usize>(
+        (technique, rate): (Technique, f64),
+        position: &Position<N>,
+        found: &'a mut Vec<Spotted>,
+    ) {
+        let is_naked = technique == Technique::NakedSingle;
+        techniques::find(technique, position, &mut Self { found, rate, is_naked });
+    }
+
+    #[inline]
+    fn rule_out(&mut self, entities: IndexSet, cells: Cells, cases: u32) {
+        if cells.any() {
+            let rate = self.rate / f64::from(cases);
+            self.found.push(Spotted { places: false, entities, cells, rate, naked_in: None });
+        }
+    }
+}
+
+impl Sink for Spotter<'_> {
+    const WANTS_INSTANCES: bool = true;
+
+    #[inline]
+    fn place(&mut self, entity: Piece, cells: Cells, cases: u32, _: impl Fn(Cell) -> Reason) {
+        let rate = self.rate * if self.is_naked { 1.0 } else { 1.0 / f64::from(cases) };
+        for cell in cells {
+            let (entities, naked_in) = (IndexSet::of(entity), self.is_naked.then_some(cell));
+            self.found.push(Spotted {
+                places: true,
+                entities,
+                cells: Cells::of(cell),
+                rate,
+                naked_in,
+            });
+        }
+    }
+
+    #[inline]
+    fn eliminate(&mut self, entity: Piece, cells: Cells, cases: u32, _: impl FnOnce() -> Reason) {
+        self.rule_out(IndexSet::of(entity), cells, cases);
+    }
+
+    fn eliminate_several(
+        &mut self,
+        entities: IndexSet,
+        region: Cells,
+        candidates: &[Cells],
+        cases: u32,
+        _: impl Fn() -> Reason,
+    ) {
+        let open = entities.iter().map(|entity| candidates[entity]).collect();
+        self.rule_out(entities, region & open, cases);
+    }
+}

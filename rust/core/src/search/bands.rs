@@ -1,0 +1,90 @@
+//! Propagation for plain sudoku with 3×3 boxes, a whole digit at a time.
+//!
+//! In a band, a digit pairs the three rows with the three boxes, and in a stack the columns. Keeping
+//! only the cells of some such pairing places hidden singles, closes their units, and finds every
+//! intersection, with no loop over cells.
+
+use super::state::State;
+use crate::board::vector::{
+    BOX_STARTS, across_the_box, down_the_lane, every_row, first_rows, merge_rows, other_lanes,
+};
+use crate::board::{Board, Cell, Cells, Grid, IndexSet};
+
+/// The cells that keep a pairing possible. A band or a stack that has none is emptied.
+#[inline(always)]
+fn paired(cells: Cells) -> Cells {
+    // A place in a 3×3 table is in a pairing if either diagonal of the other four places is whole.
+    let next_column = |bits: wide::u32x4| {
+        (bits >> 1u32) & first_rows(BOX_STARTS * 0b011)
+            | (bits << 2u32) & first_rows(BOX_STARTS << 2)
+    };
+    let columns = merge_rows(cells.0);
+    let ((below, above), turned) = (other_lanes(columns), other_lanes(next_column(columns)));
+    let x = cells.0 & down_the_lane(next_column(below & turned.1 | above & turned.0));
+
+    // Bits that these rotations spill never land on the start of a box.
+    let next_box = |bits: wide::u32x4| bits >> 3u32 | bits << 6u32;
+    let held = (x | x >> 1u32 | x >> 2u32) & every_row(BOX_STARTS);
+    let (below, above) = (held >> 10u32 | held << 20u32, held >> 20u32 | held << 10u32);
+    Cells(x & across_the_box(next_box(below & next_box(above) | above & next_box(below)) & held))
+}
+
+impl<const N: usize> State<N> {
+    /// Givens are left for propagation to settle, which then sees any that clash.
+    #[inline]
+    pub(super) fn open_bands(&mut self, grid: &Grid, board: &Board) {
+        let open = grid.all - board.filled() - board.marked;
+        for (digit, possible) in self.possible.iter_mut().enumerate() {
+            let givens = board.cells_of(digit);
+            *possible = (open - grid.whole_units(givens)) | givens;
+        }
+    }
+
+    /// `None` at a dead end.
+    #[inline]
+    pub(super) fn propagate_bands(&mut self, all: Cells) -> Option<()> {
+        let mut taken: Cells = self.settled.into_iter().collect();
+        loop {
+            let [once, twice, _] = self.depths(N);
+            if once != all {
+                return None;
+            }
+            let naked = once - twice - taken;
+            if naked.any() {
+                for (possible, settled) in self.possible.iter_mut().zip(&mut self.settled) {
+                    // Of two in one row the second is dropped, which leaves its cell with nothing.
+                    let own = *possible & naked;
+                    *possible = (*possible - own.whole_rows()) | (own - own.without_row_firsts());
+                    *settled |= own;
+                }
+                taken |= naked;
+            }
+            // Listed first and without branches, which a processor would guess wrongly.
+            let mut changed = 0;
+            for digit in 0..N {
+                self.possible[digit] -= taken - self.settled[digit];
+                changed |= u64::from(self.possible[digit] != self.scanned[digit]) << digit;
+            }
+            if changed == 0 {
+                return Some(());
+            }
+            let mut rows = all;
+            for digit in IndexSet(changed).iter().map(|digit| digit.min(N - 1)) {
+                self.scanned[digit] = self.possible[digit] - (taken - self.settled[digit]);
+                self.possible[digit] = paired(self.scanned[digit]);
+                self.settled[digit] = self.possible[digit].alone_in_a_row();
+                taken |= self.settled[digit];
+                rows &= Cells(!self.possible[digit].0.simd_eq(wide::u32x4::splat(0)));
+            }
+            if rows != all {
+                return None;
+            }
+        }
+    }
+}
+
+/// Of the cells with two digits left, the one that shares a unit with most of the others.
+#[inline]
+pub(super) fn best_linked(grid: &Grid, with_two: Cells) -> Option<Cell> {
+    with_two.into_iter().max_by_key(|&cell| (grid.peers(cell) & with_two).len())
+}
