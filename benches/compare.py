@@ -1,5 +1,6 @@
 """Builds a commit and times it in turn with the working tree: compare.py COMMIT."""
 
+import compileall
 import json
 import os
 import shutil
@@ -75,6 +76,8 @@ def prepare(site: Path) -> Path:
     """Each side verifies a pack of its own making; both calibrate the same plays."""
     from simulate_playtests import simulate
 
+    # As an installer does.
+    compileall.compile_dir(site, quiet=1)
     scratch = Path(tempfile.mkdtemp(dir=ROOT / "target" / "compare"))
     pawdoku_in(site, "pack pets --seed 1 -o pack", scratch)
     simulate(50, 500, 4, seed=1)[0].write_csv(scratch / "plays.csv")

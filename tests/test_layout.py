@@ -1,9 +1,12 @@
 """Later parts of the package use only earlier ones."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pawdoku
+from helpers import PETS, SAMPLES
 
 ORDER = (
     "errors records engine support rules steps files grading generation embedding rendering "
@@ -24,3 +27,12 @@ def test_imports_point_one_way_and_one_module_touches_the_extension():
 
 def test_every_public_name_can_be_imported():
     assert all(getattr(pawdoku, name) for name in pawdoku.__all__)
+
+
+def test_a_hint_and_verify_load_no_frames():
+    script = f"""import sys, pawdoku, pawdoku.cli.running
+pawdoku.Puzzle("pets", "{PETS}").hint("{PETS}")
+assert pawdoku.verify(sys.argv[1]).levels
+print(*{{"numpy", "polars"}} & sys.modules.keys())"""
+    command = [sys.executable, "-c", script, SAMPLES / "pack-1.json"]
+    assert subprocess.check_output(command, text=True).strip() == ""

@@ -46,8 +46,9 @@ class Puzzle:
 
     def grade(self, *, effort: bool = False) -> Result:
         """The puzzle's row of results."""
-        row: Result = self.rules._game.call("grade", puzzle=self.text, effort=bool(effort))
-        return row
+        from pawdoku.grading.batches import results_of
+
+        return results_of(self.rules, [self.text], 1, effort=effort)[0]
 
     def solve(self) -> str | None:
         """The solution, or None unless there is exactly one."""

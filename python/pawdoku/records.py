@@ -71,6 +71,12 @@ class Result(TypedDict):
     notes: NotRequired[int]
 
 
+def grade_of(result: Result) -> dict[str, object]:
+    """The columns that a pack keeps as a level's grade."""
+    others = {"id", "puzzle", "solution", "status", "error", "trial_depth"}
+    return {name: value for name, value in result.items() if name not in others}
+
+
 def techniques_used(grade: Mapping[str, Any]) -> set[str]:
     """Those that a row of results, or a level's grade, counts a use of."""
     return {name[5:] for name, uses in grade.items() if name.startswith("uses_") and uses}

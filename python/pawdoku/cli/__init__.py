@@ -5,8 +5,11 @@ from __future__ import annotations
 import os
 import signal
 import sys
+from importlib import import_module
 
 _INTERRUPTED = 130
+# Commands import what they need, so that these start without the slowest libraries.
+_WITHOUT_FRAMES = {"verify", "engine", "--help", "--version"}
 
 
 def _leave_at_once(*_: object) -> None:
@@ -21,6 +24,10 @@ def main() -> None:
     if is_ours:
         signal.signal(signal.SIGINT, _leave_at_once)
     from pawdoku.cli.running import run
+
+    if _WITHOUT_FRAMES.isdisjoint(sys.argv[1:2]):
+        import_module("numpy")
+        import_module("polars")
 
     try:
         if is_ours:

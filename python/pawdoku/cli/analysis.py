@@ -9,7 +9,6 @@ from typing import Annotated
 import typer
 
 import pawdoku
-from pawdoku.analysis.lines import summary_lines
 from pawdoku.cli.common import AsJson, Clock, app, print_lines, tell
 
 
@@ -26,6 +25,8 @@ def analyze(
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="REPORT.html")] = None,
 ) -> None:
     """Show what a table of puzzles holds."""
+    from pawdoku.analysis.lines import summary_lines
+
     summary = pawdoku.analyze(table, against=against, output=output, clock=clock)
     if as_json:
         print(json.dumps(summary))

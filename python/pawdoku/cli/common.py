@@ -5,13 +5,15 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-import polars as pl
 import typer
 
 import pawdoku
-from pawdoku.rendering.terminal import printable, result_lines
+from pawdoku.support.decoding import printable
+
+if TYPE_CHECKING:
+    import polars as pl
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -69,6 +71,8 @@ def print_lines(lines: Iterable[str]) -> None:
 
 
 def deliver(batches: Iterable[pl.DataFrame], output: Path | None) -> None:
+    from pawdoku.rendering.terminal import result_lines
+
     if output:
         pawdoku.write_table(batches, output)
         tell(f"wrote {output}")

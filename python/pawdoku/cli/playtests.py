@@ -20,7 +20,6 @@ from pawdoku.cli.common import (
     app,
     print_lines,
 )
-from pawdoku.playtests.summary import calibration_lines
 
 
 @app.command()
@@ -84,6 +83,8 @@ def calibrate(
     as_json: AsJson = False,
 ) -> None:
     """Correct solve times for player and practice, and fit the grader to them."""
+    from pawdoku.playtests.summary import calibration_lines
+
     summary = pawdoku.calibrate(
         rules, logs, output, practice=practice, skip_bad=skip_bad, column=column, clock=clock
     )

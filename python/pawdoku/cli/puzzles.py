@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
 
 import pawdoku
 from pawdoku.cli.common import (
@@ -22,13 +21,6 @@ from pawdoku.cli.common import (
     print_lines,
 )
 from pawdoku.engine import PATIENCE
-from pawdoku.files.batches import LINE
-from pawdoku.files.request import Reading
-from pawdoku.files.tables import batches_of
-from pawdoku.files.writing import names_a_folder
-from pawdoku.generation.run import GenerateOptions
-from pawdoku.grading.from_files import naming_other_columns
-from pawdoku.rendering.terminal import explanation
 
 Effort = Annotated[bool, typer.Option("--effort", help="Add effort, notes and empty_marks.")]
 OutputFile = Annotated[
@@ -78,6 +70,9 @@ def generate(
     ] = None,
 ) -> None:
     """Generate distinct puzzles that are fair, irreducible and graded."""
+    from pawdoku.files.writing import names_a_folder
+    from pawdoku.generation.run import GenerateOptions
+
     options = GenerateOptions(
         tier=tier,
         side=side,
@@ -110,6 +105,8 @@ def grade(
     output: OutputFile = None,
 ) -> None:
     """Solve and grade the puzzles of a file."""
+    from pawdoku.grading.from_files import naming_other_columns
+
     batches = pawdoku.grade_file(rules, file, column=column, effort=effort, threads=threads)
     is_brief = output is None or output.suffix.lower() == ".txt"
     deliver(
@@ -126,6 +123,10 @@ def explain(
     messages: Messages = None,
 ) -> None:
     """Solve one puzzle step by step."""
+    from rich.console import Console
+
+    from pawdoku.rendering.terminal import explanation
+
     loaded, console = pawdoku.Puzzle(rules, puzzle, messages=messages), Console()
     row = loaded.grade()
     steps = (
@@ -155,6 +156,10 @@ def puzzlink(
     column: Column = None,
 ) -> None:
     """Print each puzzle of a file as a puzz.link address."""
+    from pawdoku.files.batches import LINE
+    from pawdoku.files.request import Reading
+    from pawdoku.files.tables import batches_of
+
     loaded = pawdoku.Rules.load(rules)
     for batch in batches_of(file, ["puzzle"], Reading(loaded, column)):
         for line, text in batch.select(LINE, "puzzle").rows():

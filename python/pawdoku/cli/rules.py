@@ -6,11 +6,9 @@ import json
 import sys
 from typing import Annotated
 
-import polars as pl
 import typer
 
 import pawdoku
-from pawdoku.analysis.rule_check import check_lines
 from pawdoku.cli.common import (
     AsJson,
     Messages,
@@ -21,7 +19,6 @@ from pawdoku.cli.common import (
     print_lines,
 )
 from pawdoku.records import MAX_CASES, MAX_NOTES
-from pawdoku.rendering.terminal import aligned
 
 rules_app = typer.Typer(no_args_is_help=True, help="Look at rule sets.")
 app.add_typer(rules_app, name="rules")
@@ -30,6 +27,10 @@ app.add_typer(rules_app, name="rules")
 @rules_app.command("list")
 def list_rules() -> None:
     """List the built-in rule sets."""
+    import polars as pl
+
+    from pawdoku.rendering.terminal import aligned
+
     rows = [
         {
             "name": rules.name,
@@ -46,6 +47,10 @@ def list_rules() -> None:
 @rules_app.command()
 def show(rules: RulesArgument, messages: Messages = None) -> None:
     """Print a rule file, to read or to start your own from, and what the engine makes of it."""
+    import polars as pl
+
+    from pawdoku.rendering.terminal import aligned
+
     loaded = pawdoku.Rules.load(rules, messages)
     techniques = pl.DataFrame(
         [{"technique": name, **row} for name, row in loaded.techniques.items()]
@@ -81,6 +86,8 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Try a rule idea: yield, tiers, clue counts, and changes that were seen to help."""
+    from pawdoku.analysis.rule_check import check_lines
+
     found = pawdoku.check_rules(rules, max_notes=max_notes, max_cases=max_cases, threads=threads)
     print_lines([json.dumps(found)] if as_json else check_lines(found))
     raise typer.Exit(0 if found["puzzles"] else 1)

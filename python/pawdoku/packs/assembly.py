@@ -10,7 +10,8 @@ from pawdoku.files.request import Reading
 from pawdoku.files.tables import Source, one_or_many
 from pawdoku.grading.limits import Limits
 from pawdoku.packs import teaching
-from pawdoku.packs.candidates import Candidate, Pool
+from pawdoku.packs.candidate import Candidate
+from pawdoku.packs.candidates import Pool
 from pawdoku.packs.exports import pack_document, write_pack
 from pawdoku.packs.inputs import read_excluded, read_picks, read_times
 from pawdoku.packs.planning import Inputs, Plan, grade_named, make_plan, minutes_of

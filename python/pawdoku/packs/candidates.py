@@ -6,7 +6,6 @@ import random
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import compress
 from typing import Unpack
 
@@ -23,31 +22,13 @@ from pawdoku.generation.run import GenerateOptions, Run, stacked, work_of
 from pawdoku.grading.batches import as_results, grade, results_of
 from pawdoku.grading.from_files import refuse_if_unreadable
 from pawdoku.grading.limits import Limits
-from pawdoku.records import Level, Result
+from pawdoku.records import Result
 from pawdoku.rules import Rules, pieces_of
 from pawdoku.support.progress import Bar
 
 # In attempts, not seconds, so that a seed repeats its pack.
 _SHORT_PATIENCE, _SHORT_WORK, _SHORT_BATCH = 1000, 5_000_000, 16
 _PATIENCE_WITH_THE_RARE = 5000
-
-
-@dataclass(frozen=True)
-class Candidate:
-    """A graded puzzle on its way to becoming a level; the policy gives it the tier that it ships in."""
-
-    result: Result
-    seconds: float | None = None
-    tier: str = ""
-    basis: str = ""
-    why: str = ""
-    position: int = 0
-    shipped: Level | None = None
-    teaches: str | None = None
-
-    @property
-    def id(self) -> str:
-        return self.result["id"]
 
 
 def check_same_game(rules: Rules, other: Rules | None, label: object) -> None:

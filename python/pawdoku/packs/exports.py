@@ -7,8 +7,8 @@ from collections.abc import Collection, Sequence
 
 from pawdoku.files.atomic import write_files
 from pawdoku.files.pack_file import LEVELS, LEVELS_KIND, PACK, pack_text
-from pawdoku.packs.candidates import Candidate
-from pawdoku.records import TIERS, Level, Pack, Result
+from pawdoku.packs.candidate import Candidate
+from pawdoku.records import TIERS, Level, Pack, grade_of
 from pawdoku.rendering.pages import render, rule_values
 from pawdoku.rendering.play import PageLevel, play_page
 from pawdoku.rendering.svg import board_svg, step_svg
@@ -18,12 +18,7 @@ from pawdoku.support import extras
 from pawdoku.support.decoding import PathLike, as_path
 from pawdoku.support.options import log
 
-_NOT_GRADE = {"id", "puzzle", "solution", "status", "error", "trial_depth"}
 _EXAMPLE_STEPS = 4
-
-
-def grade_of(result: Result) -> dict[str, object]:
-    return {name: value for name, value in result.items() if name not in _NOT_GRADE}
 
 
 def _level(rules: Rules, candidate: Candidate) -> Level:

@@ -11,7 +11,8 @@ from pawdoku.errors import InputError
 from pawdoku.grading.batches import results_of
 from pawdoku.grading.limits import Limits
 from pawdoku.packs import policy
-from pawdoku.packs.candidates import Candidate, Pool
+from pawdoku.packs.candidate import Candidate
+from pawdoku.packs.candidates import Pool
 from pawdoku.packs.inputs import Named
 from pawdoku.packs.selection import take_or_warn
 from pawdoku.packs.updates import Shipped

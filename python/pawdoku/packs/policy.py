@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from pawdoku.packs.candidates import Candidate
+from pawdoku.packs.candidate import Candidate
 from pawdoku.records import Level
 from pawdoku.rules import Rules
 from pawdoku.support.english import spoken

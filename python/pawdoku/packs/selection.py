@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from pawdoku.errors import InputError, PawdokuError
 from pawdoku.packs import policy
-from pawdoku.packs.candidates import Candidate, Pool
+from pawdoku.packs.candidate import Candidate
+from pawdoku.packs.candidates import Pool
 from pawdoku.packs.inputs import Named
 from pawdoku.packs.variety import Variety
 from pawdoku.records import TIERS

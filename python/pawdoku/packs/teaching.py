@@ -11,7 +11,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from pawdoku.packs import policy
-from pawdoku.packs.candidates import Candidate, Pool
+from pawdoku.packs.candidate import Candidate
+from pawdoku.packs.candidates import Pool
 from pawdoku.packs.openings import openings
 from pawdoku.packs.ramp import Aim, ramp
 from pawdoku.packs.selection import Selection

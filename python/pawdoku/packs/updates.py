@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence, Set
 from pawdoku.errors import InputError
 from pawdoku.files.pack_file import pack_path, read_pack
 from pawdoku.packs import policy
-from pawdoku.packs.candidates import Candidate, check_same_game
+from pawdoku.packs.candidate import Candidate
+from pawdoku.packs.candidates import check_same_game
 from pawdoku.packs.selection import Selection
 from pawdoku.records import TIERS, Level, Pack
 from pawdoku.rules import Rules

@@ -5,19 +5,17 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from pawdoku import engine
 from pawdoku.errors import InputError
 from pawdoku.files.pack_file import pack_path, read_pack, schema_fault
-from pawdoku.grading.batches import count_solutions, results_of
 from pawdoku.packs import policy
-from pawdoku.packs.exports import grade_of
-from pawdoku.records import TIERS, Level, Result, techniques_used
+from pawdoku.records import TIERS, Level, Result, grade_of, techniques_used
 from pawdoku.rules import Rules
-from pawdoku.support.decoding import PathLike
-
-_UNDECIDED = -2
+from pawdoku.support.decoding import PathLike, clean_text
+from pawdoku.support.options import thread_count
 
 
 @dataclass(frozen=True)
@@ -31,12 +29,19 @@ class Verification:
         return not self.faults
 
 
-def _prove(
-    rules: Rules, level: Level, row: Result, solutions: int, grader: int
-) -> tuple[list[str], list[str]]:
+def _is_unique(rules: Rules, row: Result) -> bool:
+    """By the exact search, which shares nothing with the techniques."""
+    try:
+        return len(rules._game.call("solutions", puzzle=row["puzzle"], limit=2)) == 1
+    except InputError:
+        # Fairness proves uniqueness too, where a large board is beyond the search.
+        return row["status"] == "fair"
+
+
+def _prove(rules: Rules, level: Level, grader: int) -> tuple[list[str], list[str]]:
     """What is wrong under any grader; and, for a sound level, where this grader disagrees."""
-    # Fairness proves uniqueness too, where a large board is beyond the search.
-    if solutions != 1 and (solutions, row["status"]) != (_UNDECIDED, "fair"):
+    row: Result = rules._game.call("grade", puzzle=clean_text(level["puzzle"]), effort=True)
+    if not _is_unique(rules, row):
         return [f"the puzzle is {row['status']}{': ' + row['error'] if row['error'] else ''}"], []
     try:
         unsound, underived = rules._game.replay(
@@ -101,10 +106,9 @@ def verify(path: PathLike) -> Verification:
         )
     if document["grader"]["techniques"] != document["rules"].get("techniques"):
         disagreements.append("the grader's technique table is not that of the rules")
-    puzzles = [level["puzzle"] for level in levels.values()]
-    rows, counts = results_of(rules, puzzles, None), count_solutions(rules, puzzles)
-    for (number, level), row, solutions in zip(levels.items(), rows, counts, strict=True):
-        faults, changes = _prove(rules, level, row, solutions, version)
+    with ThreadPoolExecutor(thread_count(None)) as pool:
+        proofs = list(pool.map(lambda level: _prove(rules, level, version), levels.values()))
+    for (number, level), (faults, changes) in zip(levels.items(), proofs, strict=True):
         disagreements += (f"level {number}: {text}" for text in changes)
         result.faults.extend(
             f"level {number}: {text}" for text in [*faults, _tier_fault(level)] if text

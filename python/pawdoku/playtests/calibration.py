@@ -59,22 +59,32 @@ def calibrate(
 ) -> Calibration:
     """Correct solve times for player and practice, and fit the grader to them; see `docs/playtests.md`."""
     extras.require("calibrate", "Calibration")
-    from pawdoku.playtests.findings import find
-    from pawdoku.playtests.report import report_html
+    from pawdoku.rendering.plots import Plotter
 
     rules, output = Rules.load(rules), None if output is None else as_path(output)
     read = Log(rules, list(_sources(logs, output)), column, clock)
     _refuse_faults(read, skip_bad)
-    found = find(rules, read.plays, practice, progress)
-    warnings = [*(f"{fault}; left out" for fault in read.faults), *read.remarks, *found.warnings]
-    fit = _fit(rules, found, warnings, progress)
-    summary = _summary(found, fit, practice, warnings)
-    for warning in warnings:
-        log.warning("warning: %s", warning)
-    if output is not None:
-        _write_results(rules, found, fit, output)
-        write_files(output, {"report.html": report_html(rules, found, read.plays, summary)})
-        log.info("wrote %s in %s", ", ".join(_OUTPUTS), output)
+    with Plotter() as plotter:
+        if output is not None:
+            plotter.warm_up()
+        from pawdoku.playtests.findings import find
+        from pawdoku.playtests.report import report_html
+
+        found = find(rules, read.plays, practice, progress)
+        warnings = [
+            *(f"{fault}; left out" for fault in read.faults),
+            *read.remarks,
+            *found.warnings,
+        ]
+        fit = _fit(rules, found, warnings, progress)
+        summary = _summary(found, fit, practice, warnings)
+        for warning in warnings:
+            log.warning("warning: %s", warning)
+        if output is not None:
+            _write_results(rules, found, fit, output)
+            report = report_html(rules, found, read.plays, summary, plotter)
+            write_files(output, {"report.html": report})
+            log.info("wrote %s in %s", ", ".join(_OUTPUTS), output)
     return summary
 
 

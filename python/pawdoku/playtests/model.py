@@ -119,8 +119,8 @@ class _Sampler:
         target = weighted @ targets + self.prior_precisions * self.prior_means - scaled @ own_target
         jitter = np.linalg.cholesky(precision) @ self.rng.standard_normal(len(target))
         self.shared = np.linalg.solve(precision, target + jitter)
-        own: Floats = (own_target - self.shared @ coupling) / own_precision
-        return own + self.rng.standard_normal(len(own)) / np.sqrt(own_precision)
+        own = (own_target - self.shared @ coupling) / own_precision
+        return np.asarray(own + self.rng.standard_normal(len(own)) / np.sqrt(own_precision))
 
     def _draw_effects(self) -> None:
         puzzle, player, weights = self.data.puzzle, self.data.player, self._deviations() ** -2

@@ -66,18 +66,13 @@ def _learning_curves(found: Findings) -> list[plots.Plot]:
     players = found.plays.sort("player").partition_by("player")[:_CURVES]
     curves = []
     for plays, effect in zip(players, found.estimates.players, strict=False):
-        if not plays["solved"].any():
-            continue
         fitted = np.exp(effect) * (pl.col("order") / REFERENCE_ORDER) ** found.estimates.exponent
         curves.append(
-            plots.curve(
-                plays["player"][0],
-                plays.filter("solved").select(x="order", y="against_puzzle", line=fitted),
-                "puzzles played",
-                "time ÷ puzzle's time",
-            )
+            plays.filter("solved").select(name="player", x="order", y="against_puzzle", line=fitted)
         )
-    return curves
+    if (points := pl.concat(curves)).is_empty():
+        return []
+    return [plots.curves("Each player's times", points, "puzzles played", "time ÷ puzzle's time")]
 
 
 def _in_use(rules: Rules, puzzles: pl.DataFrame) -> list[str]:
@@ -107,6 +102,7 @@ def report_html(
     found: Findings,
     plays: Sequence[Play],
     summary: Calibration,
+    plotter: plots.Plotter,
 ) -> str:
     puzzles, present = found.puzzles, present_weights(rules)
     (needs, stuck), in_use = replay(rules, plays), _in_use(rules, puzzles)
@@ -118,6 +114,7 @@ def report_html(
     )
     return plots.render_with_plots(
         "calibration.html",
+        plotter,
         title=f"{rules.title}: calibration",
         headlines=list(calibration_lines(summary)),
         terms=definitions([*_TERMS, *in_use], rules),

@@ -29,14 +29,19 @@ class Plot:
     width: int = 225
     height: int = 170
     subtitle: str = ""
+    panels: int = 0
+    """If not 0, each `name` in the data gets a panel of that size, so many to a row."""
 
     def specification(self) -> Any:
         lines = textwrap.wrap(self.subtitle, self.width // 5)
         title = alt.Title(
             self.title, subtitle=lines, anchor="start", fontSize=13, subtitleFontSize=11
         )
-        chart = self.chart.properties(title=title, width=self.width, height=self.height)
-        chart = chart.configure_view(stroke=None)
+        chart = self.chart.properties(width=self.width, height=self.height)
+        if self.panels:
+            header = alt.Header(labelFontSize=12, labelFontWeight="bold", labelLimit=self.width)
+            chart = chart.facet(alt.Facet("name:N", title=None, header=header), columns=self.panels)
+        chart = chart.properties(title=title).configure_view(stroke=None)
         chart = chart.configure_axis(gridColor="#eee", titleFontWeight="normal")
         return _drawable(chart.to_dict(validate=False))
 
@@ -57,6 +62,12 @@ class Plotter(Isolated):
         super().__init__("vl_convert", "vegalite_to_svg")
         self.failures: list[str] = []
 
+    def warm_up(self) -> None:
+        """The library takes a second to start, which can pass while other work is done."""
+        self.send_ahead(
+            {"mark": "text", "data": {"values": [{}]}, "title": "."}, allowed_base_urls=[]
+        )
+
     def draw(self, plot: Plot) -> str:
         if len(self.failures) < _FAILURES_BORNE:
             try:
@@ -69,8 +80,8 @@ class Plotter(Isolated):
         return f'<p class="warning">{xml_text(message)}</p>'
 
 
-def render_with_plots(template: str, **values: Any) -> str:
-    with Plotter() as plotter:
+def render_with_plots(template: str, plotter: Plotter | None = None, **values: Any) -> str:
+    with plotter or Plotter() as plotter:
         page = render(template, draw=plotter.draw, **values)
     if failures := plotter.failures:
         log.warning(
@@ -232,17 +243,15 @@ def heat_map(name: str, rows: Sequence[Sequence[float]]) -> Plot:
     return Plot(_chart(pl.DataFrame(cells)).mark_rect().encode(x, y, colour), name, 170, 170)
 
 
-def curve(title: str, frame: pl.DataFrame, x_name: str, y_name: str) -> Plot:
-    """Points `x` and `y` under a fitted `line`, on a log scale."""
-    base = _chart(frame.sample(min(frame.height, _POINTS), seed=0)).encode(
-        alt.X("x:Q", title=x_name, axis=alt.Axis(tickCount=6, tickMinStep=1))
-    )
+def curves(title: str, frame: pl.DataFrame, x_name: str, y_name: str) -> Plot:
+    """For each `name`, points `x` and `y` under a fitted `line`, on a log scale."""
+    x = alt.X("x:Q", title=x_name, axis=alt.Axis(tickCount=6, tickMinStep=1))
     style: dict[str, Any] = {
         "title": y_name,
         "scale": alt.Scale(type="log", nice=False, padding=8),
         "axis": alt.Axis(tickCount=5),
     }
-    points = base.mark_point(filled=True, size=26, color=_BLUE).encode(alt.Y("y:Q", **style))
-    return Plot(
-        points + base.mark_line(color="#222").encode(alt.Y("line:Q", **style)), title, height=140
-    )
+    base = _chart(frame.sample(min(frame.height, _POINTS), seed=0))
+    points = base.mark_point(filled=True, size=26, color=_BLUE).encode(x, alt.Y("y:Q", **style))
+    line = base.mark_line(color="#222").encode(x, alt.Y("line:Q", **style))
+    return Plot(points + line, title, 220, 120, panels=4)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
@@ -17,9 +16,9 @@ from pawdoku.records import Result
 from pawdoku.rendering.areas import Areas
 from pawdoku.rules import Rules
 from pawdoku.steps import Step
+from pawdoku.support.decoding import printable
 from pawdoku.support.english import counted, spoken
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _PAGE_ROWS = 1000
 _WIDEST_CELL = 770
 """Room for the largest board with its regions and terrain."""
@@ -36,11 +35,6 @@ _RESULT_COLUMNS = (
     "hardest",
     "error",
 )
-
-
-def printable(text: object) -> str:
-    """With control characters spelled out, so that a user's text cannot drive the terminal."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], str(text))
 
 
 def plain(text: object, style: str = "") -> Text:

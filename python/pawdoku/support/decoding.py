@@ -5,10 +5,13 @@ from __future__ import annotations
 import codecs
 import io
 import os
+import re
 from pathlib import Path
 from typing import TextIO, TypeAlias
 
 from pawdoku.errors import InputError
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -76,6 +79,11 @@ def read_text(path: PathLike, limit: int) -> str:
     if len(text) > limit:
         raise InputError(f"{path}: too large; the limit is {limit >> 20} MiB")
     return text
+
+
+def printable(text: object) -> str:
+    """With control characters spelled out, so that a user's text cannot drive the terminal."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], str(text))
 
 
 def clean_text(text: str) -> str:

@@ -24,20 +24,33 @@ class Isolated:
     def __init__(self, module: str, function: str) -> None:
         self._command = [sys.executable, "-P", "-m", __name__, module, function]
         self._process: subprocess.Popen[bytes] | None = None
+        self._unanswered = 0
+
+    def _send(self, arguments: object, keywords: object) -> subprocess.Popen[bytes]:
+        process = self._process = self._process or subprocess.Popen(
+            self._command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+        )
+        assert process.stdin
+        pickle.dump((arguments, keywords), process.stdin)
+        process.stdin.flush()
+        self._unanswered += 1
+        return process
+
+    def send_ahead(self, *arguments: object, **keywords: object) -> None:
+        """A call that is not waited for, and whose result is dropped."""
+        with suppress(OSError):
+            self._send(arguments, keywords)
 
     def __call__(self, *arguments: object, **keywords: object) -> Any:
         try:
-            process = self._process = self._process or subprocess.Popen(
-                self._command,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-            )
-            assert process.stdin and process.stdout
-            pickle.dump((arguments, keywords), process.stdin)
-            process.stdin.flush()
-            result, error = pickle.load(process.stdout)
+            replies = self._send(arguments, keywords).stdout
+            assert replies
+            result, error = [pickle.load(replies) for _ in range(self._unanswered)][-1]
+            self._unanswered = 0
         except (OSError, EOFError, pickle.UnpicklingError):
             self.__exit__()
             raise IsolatedError("the library crashed, perhaps for want of memory") from None
@@ -50,7 +63,7 @@ class Isolated:
 
     def __exit__(self, *_: object) -> None:
         if process := self._process:
-            self._process = None
+            self._process, self._unanswered = None, 0
             with suppress(BrokenPipeError), process:
                 process.kill()
 
