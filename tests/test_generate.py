@@ -1,7 +1,7 @@
 import pawdoku
 import polars as pl
 import pytest
-from helpers import TIERS, make_rules
+from helpers import TIERS, make_rules, shown_cells, with_cell
 from oracle import Oracle
 from pawdoku import GenerationError, InputError, generate
 
@@ -170,3 +170,11 @@ def test_bad_options(options, message):
 
 def test_no_puzzles_is_an_empty_frame_of_the_same_schema():
     assert generate("pets", 0, seed=1).equals(generate("pets", 1, seed=1).filter(pl.lit(False)))
+
+
+@pytest.mark.parametrize(("name", "n"), [("classic", 12), ("monsters", 60)])
+def test_puzzles_steered_into_a_rare_tier_are_hard_and_irreducible(name, n):
+    puzzles = pawdoku.generate(name, n, tier="hard", seed=1)["puzzle"]
+    assert set(pawdoku.grade(name, puzzles)["tier"]) == {"hard"}
+    thinner = [with_cell(puzzle, cell, ".") for puzzle in puzzles for cell in shown_cells(puzzle)]
+    assert "fair" not in pawdoku.grade(name, thinner)["status"]

@@ -4,6 +4,7 @@ import json
 import random
 
 import pawdoku
+import pytest
 from helpers import TIERS, generate_what_exists, rule_file, shown_cells, up_to_tier, with_cell
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
@@ -34,6 +35,7 @@ def mutated(puzzle, oracle, rng):
 
 @settings(max_examples=120)
 @given(seeds)
+@example(10_253_051_452)  # A rule empties a whole unit before the search first looks at it.
 def test_counts_statuses_and_steps_agree_with_sat(seed):
     source, rng = random_rule_file(seed), random.Random(seed)
     rules, oracle = pawdoku.Rules(source), Oracle(source)
@@ -219,3 +221,23 @@ def test_every_pack_verifies(tmp_path_factory, seed):
     document = pawdoku.pack(rules, picks=rows.select("puzzle", "tier"), seed=1, **quotas)
     (path := tmp_path_factory.mktemp("pack") / "pack.json").write_text(json.dumps(document))
     assert pawdoku.verify(path).faults == []
+
+
+@pytest.mark.parametrize("name", ["classic", "jigsaw", "queens", "star-battle"])
+def test_the_search_of_each_kind_of_board_agrees_with_sat(name):
+    """These take paths of their own, which small random games seldom reach."""
+    rules, rng = pawdoku.Rules.load(name), random.Random(1)
+    oracle, counts = Oracle(rules.source), set()
+    for puzzle in pawdoku.generate(rules, 30 if name == "classic" else 8, seed=1)["puzzle"]:
+        size = len(puzzle.split(":")[0])
+        for symbols in ("..", "...", [rng.choice([*rules.entities.values()]), "."], "x."):
+            changed = puzzle
+            for symbol in symbols:
+                among = shown_cells(puzzle) if symbol == "." else []
+                changed = with_cell(changed, rng.choice(among or range(size)), symbol)
+            ours = pawdoku.Puzzle(rules, changed).solutions(12)
+            theirs = oracle.solutions(changed, 12)
+            assert len(ours) == len(theirs)
+            assert len(ours) == 12 or sorted(ours) == sorted(theirs)
+            counts.add(min(len(ours), 2))
+    assert 0 in counts and len(counts) > 1

@@ -15,13 +15,16 @@ type Counters = BTreeMap<String, u64>;
 
 fn measure(change: impl Fn(Generator) -> Generator) -> Counters {
     let (mut counters, watch) = (Counters::new(), Watch::none());
-    for (name, tier) in
-        BUILT_IN.iter().flat_map(|&(name, _)| [(name, None), (name, Some("medium"))])
+    for (name, tier) in BUILT_IN
+        .iter()
+        .flat_map(|&(name, _)| [(name, None), (name, Some("medium"))])
+        .chain([("classic", Some("hard")), ("monsters", Some("hard"))])
     {
         let engine = Game::new(&name.into(), None, None).unwrap().engine;
         let mut request = Request::parse(&json!({"seed": 1, "tier": tier}).to_string()).unwrap();
         let (generator, mut ledger) = start_generating(&engine, &mut request).unwrap();
-        let puzzles = if matches!(engine, Engine::Plain(_)) { 200 } else { 10 };
+        let puzzles =
+            if matches!(engine, Engine::Plain(_)) && tier != Some("hard") { 200 } else { 10 };
         let rows = change(generator).take(puzzles, &mut ledger, 1, &watch).unwrap();
         let counting =
             rows.iter().map(|row| engine.count(&row.puzzle, 2, &watch).unwrap().unwrap().nodes);

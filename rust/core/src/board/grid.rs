@@ -206,16 +206,11 @@ impl Grid {
         cells.whole_rows() | cells.whole_columns() | self.whole_areas(cells)
     }
 
-    /// Visits each unit that holds one of `cells`; the rows and columns only `with_lines`.
+    /// Visits each unit that holds one of `cells`.
     #[cfg(not(feature = "plain"))]
     #[inline]
-    pub(crate) fn for_each_unit_of(
-        &self,
-        cells: Cells,
-        with_lines: bool,
-        mut visit: impl FnMut(Unit),
-    ) {
-        for kind in usize::from(self.area_kind.is_none())..if with_lines { 3 } else { 1 } {
+    pub(crate) fn for_each_unit_of(&self, cells: Cells, mut visit: impl FnMut(Unit)) {
+        for kind in usize::from(self.area_kind.is_none())..3 {
             let mut rest = cells;
             while let Some(unit) = rest.first().map(|cell| self.units_of[cell][kind]) {
                 rest -= self.cells_of(unit);

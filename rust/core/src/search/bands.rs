@@ -68,15 +68,17 @@ impl<const N: usize> State<N> {
             if changed == 0 {
                 return Some(());
             }
-            let mut rows = all;
+            let mut bands = all;
             for digit in IndexSet(changed).iter().map(|digit| digit.min(N - 1)) {
-                self.scanned[digit] = self.possible[digit] - (taken - self.settled[digit]);
-                self.possible[digit] = paired(self.scanned[digit]);
-                self.settled[digit] = self.possible[digit].alone_in_a_row();
+                let cells = paired(self.possible[digit] - (taken - self.settled[digit]));
+                (self.scanned[digit], self.settled[digit]) = (cells, cells.alone_in_a_row());
+                // Pairing it again seldom does more than this, so it waits for some other change.
+                let (below, above) = other_lanes(merge_rows(self.settled[digit].0));
+                self.possible[digit] = cells - Cells(down_the_lane(below | above));
                 taken |= self.settled[digit];
-                rows &= Cells(!self.possible[digit].0.simd_eq(wide::u32x4::splat(0)));
+                bands &= Cells(!cells.0.simd_eq(wide::u32x4::splat(0)));
             }
-            if rows != all {
+            if bands != all {
                 return None;
             }
         }

@@ -81,6 +81,10 @@ impl<const N: usize> State<N> {
                     _ => {}
                 }
             }
+            // With no pair in sight a dense board is still wide open, and any entity will do.
+            if rules.is_dense() {
+                break;
+            }
         }
         Some((narrowest.1, narrowest.2.into_iter().nth(pick(narrowest.2.len() as usize))?))
     }

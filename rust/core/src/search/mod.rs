@@ -188,6 +188,12 @@ pub fn solutions(rules: &Rules, board: &Board, limit: u64) -> Option<Vec<Board>>
     })
 }
 
+/// Whether the search's propagation is quicker than even the simplest techniques.
+#[inline]
+pub(crate) fn outruns_singles(rules: &Rules) -> bool {
+    PLAIN && rules.grid.box_shape == Some((3, 3)) && rules.is_dense() && rules.has_only_units()
+}
+
 /// Whether a brief search finds `wanted` solutions with each entity within its `possible` cells.
 pub(crate) fn finds<const N: usize>(
     rules: &Rules,

@@ -56,21 +56,28 @@ impl<const N: usize> State<N> {
     /// Looks only at the units that have lost a cell since the last look.
     pub(super) fn scan(&mut self, problem: Problem, entity: Piece) -> Option<Cells> {
         let (grid, cells) = (&problem.rules.grid, self.possible[entity]);
-        let (lost, mut forced) = (self.scanned[entity] ^ cells, Cells::NONE);
+        let lost = if self.is_new { grid.all } else { self.scanned[entity] - cells };
+        let mut forced = Cells::NONE;
         if (self.settled[entity] - cells).any() {
             return None;
         }
         let mut is_sound = true;
         if problem.rules.is_dense() && grid.quota() == 1 {
-            forced = cells.alone_in_a_row() | cells.alone_in_a_column();
-            is_sound = (grid.all - (cells.whole_rows() & cells.whole_columns())).is_empty();
-            grid.for_each_unit_of(lost, false, |unit| {
-                let held = grid.cells_of(unit) & cells;
-                is_sound &= held.any();
-                forced |= if held.is_single() { held } else { Cells::NONE };
-            });
+            let mut look = |unit: Cells| {
+                is_sound &= (unit & cells).any();
+                forced |= if (unit & cells).is_single() { unit & cells } else { Cells::NONE };
+            };
+            // Most often it has only lost a cell that another entity took.
+            if let Some(cell) = lost.first().filter(|_| lost.is_single()) {
+                grid.units_of(cell).iter().for_each(|&unit| look(grid.cells_of(unit)));
+            } else {
+                grid.areas().iter().copied().for_each(&mut look);
+                grid.extra_units().iter().for_each(|&unit| look(grid.cells_of(unit)));
+                forced |= cells.alone_in_a_row() | cells.alone_in_a_column();
+                is_sound &= (grid.all - (cells.whole_rows() & cells.whole_columns())).is_empty();
+            }
         } else {
-            grid.for_each_unit_of(lost, true, |unit| match self.scan_unit(problem, entity, unit) {
+            grid.for_each_unit_of(lost, |unit| match self.scan_unit(problem, entity, unit) {
                 Some(cells) => forced |= cells,
                 None => (is_sound, self.culprit) = (false, self.culprit.or(Some(unit))),
             });

@@ -26,6 +26,8 @@ pub(super) struct State<const N: usize> {
     pub settled: [Cells; N],
     /// `possible` as it was when last scanned.
     pub scanned: [Cells; N],
+    /// Whether the next scan is the first, which looks at every unit.
+    pub is_new: bool,
     /// After a dead end, any unit that was left too few cells.
     pub culprit: Option<Unit>,
 }
@@ -38,6 +40,7 @@ impl<const N: usize> State<N> {
             possible: [Cells::NONE; N],
             settled: [Cells::NONE; N],
             scanned: [rules.grid.all; N],
+            is_new: !PLAIN,
             culprit: None,
         };
         #[cfg(feature = "plain")]
@@ -61,17 +64,13 @@ impl<const N: usize> State<N> {
         for entity in entities_of::<N>(rules) {
             state.settle(problem, entity, board.cells_of(entity));
         }
-        if !PLAIN {
-            // So that the first scan looks at every unit.
-            state.scanned = state.possible.map(|cells| rules.grid.all - cells);
-        }
         Some(state)
     }
 
     #[cfg(feature = "plain")]
     #[inline]
     pub fn goes_by_bands(rules: &Rules) -> bool {
-        N == 9 && rules.is_dense() && rules.grid.has_3x3_boxes() && rules.has_only_units()
+        N == 9 && super::outruns_singles(rules)
     }
 
     /// The cells that at least one entity may take, at least two, and at least three.
@@ -135,7 +134,7 @@ impl<const N: usize> State<N> {
             let mut changed = false;
             for entity in entities_of::<N>(rules) {
                 let possible = self.possible[entity];
-                if possible != self.scanned[entity] {
+                if possible != self.scanned[entity] || (!PLAIN && self.is_new) {
                     changed = true;
                     let forced = self.scan(problem, entity)? - self.settled[entity];
                     self.scanned[entity] = possible;
@@ -144,6 +143,7 @@ impl<const N: usize> State<N> {
                     }
                 }
             }
+            self.is_new = false;
             if !changed {
                 return Some(());
             }

@@ -11,6 +11,8 @@ pub(crate) struct Gate {
     pub is_monotone: bool,
     /// Whether hidden singles are swept up before each round, in place of rounds of their own.
     sweeps_singles: bool,
+    /// Whether naked singles are too, as every cell must be taken.
+    sweeps_cells: bool,
     rounds: Vec<Technique>,
 }
 
@@ -25,14 +27,19 @@ impl Gate {
         let has = |technique: &Technique| allowed.contains(technique);
         let sweeps_singles =
             is_monotone && (has(&BoxSingle) || !rules.applies(BoxSingle)) && has(&LineSingle);
+        let sweeps_cells =
+            sweeps_singles && rules.is_dense() && rules.entities().len() > 2 && has(&NakedSingle);
         let covered = |technique: Technique| match technique {
             BoxSingle | LineSingle => true,
-            NakedSingle => rules.load() == 2 && (has(&LastPartner) || !rules.applies(LastPartner)),
+            NakedSingle => {
+                sweeps_cells
+                    || rules.load() == 2 && (has(&LastPartner) || !rules.applies(LastPartner))
+            }
             _ => false,
         };
         let rounds =
             allowed.iter().copied().filter(|&technique| !(sweeps_singles && covered(technique)));
-        Self { is_monotone, sweeps_singles, rounds: rounds.collect() }
+        Self { is_monotone, sweeps_singles, sweeps_cells, rounds: rounds.collect() }
     }
 
     pub fn tries(&self, technique: Technique) -> bool {
@@ -59,8 +66,9 @@ impl Gate {
     ) -> bool {
         let harder = self.rounds.strip_prefix(&easier.rounds[..]);
         let before = position.candidates;
-        if self.sweeps_singles && !easier.sweeps_singles {
-            sweep_singles(position, position.grid().all, passes);
+        if (self.sweeps_singles, self.sweeps_cells) != (easier.sweeps_singles, easier.sweeps_cells)
+        {
+            self.sweep(position, position.grid().all, passes);
         }
         position.candidates != before
             || round(position, harder.unwrap_or(&self.rounds), passes).is_some()
@@ -94,9 +102,7 @@ impl Gate {
         mut abandon: impl FnMut(&Position<N>) -> bool,
     ) -> bool {
         loop {
-            if self.sweeps_singles {
-                sweep_singles(position, goal, passes);
-            }
+            self.sweep(position, goal, passes);
             if (position.open() & goal).is_empty() {
                 return true;
             }
@@ -108,21 +114,27 @@ impl Gate {
             }
         }
     }
-}
 
-#[inline]
-fn sweep_singles<const N: usize>(position: &mut Position<N>, goal: Cells, passes: &mut u64) {
-    while (position.open() & goal).any() {
-        *passes += 1;
-        // All are found before any is placed, so the processor can overlap the entities.
-        let (mut singles, mut found) = ([Cells::NONE; N], Cells::NONE);
-        for entity in position.entities() {
-            singles[entity] = position.singles(entity).into_iter().collect::<Cells>() - found;
-            found |= singles[entity];
+    #[inline]
+    fn sweep<const N: usize>(&self, position: &mut Position<N>, goal: Cells, passes: &mut u64) {
+        while self.sweeps_singles && (position.open() & goal).any() {
+            *passes += 1;
+            let naked = if N > 2 && self.sweeps_cells {
+                position.with_one_candidate()
+            } else {
+                Cells::NONE
+            };
+            // All are found before any is placed, so the processor can overlap the entities.
+            let (mut singles, mut found) = ([Cells::NONE; N], Cells::NONE);
+            for entity in position.entities() {
+                let hidden: Cells = position.singles(entity).into_iter().collect();
+                singles[entity] = (hidden | (naked & position.candidates[entity])) - found;
+                found |= singles[entity];
+            }
+            if found.is_empty() {
+                return;
+            }
+            position.place_all(&singles);
         }
-        if found.is_empty() {
-            return;
-        }
-        position.place_all(&singles);
     }
 }

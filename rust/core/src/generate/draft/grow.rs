@@ -223,6 +223,11 @@ impl<const N: usize> Draft<'_, N> {
         if self.givens < *plan.givens.start() {
             return Err(Rejection::Stalled);
         }
+        if rules.is_dense() && rules.has_only_units() && plan.design.asks_nothing() {
+            // So few givens settle no such board, so there is no use in solving after each.
+            let too_few = plan.draft_givens.min(rules.grid.all.len() / 5);
+            while self.givens < too_few && self.add_given(Cells::NONE, random, &known, work) {}
+        }
         // The dearer techniques join in only when pieces run short.
         let mut gate = &plan.cheap_gate;
         loop {

@@ -127,7 +127,11 @@ impl<'a, const N: usize> Draft<'a, N> {
     }
 
     fn forget(&mut self, index: usize) {
-        self.shown.remove(index).pieces().iter().for_each(|&(piece, cell)| self.take(piece, cell));
+        self.shown
+            .swap_remove(index)
+            .pieces()
+            .iter()
+            .for_each(|&(piece, cell)| self.take(piece, cell));
     }
 
     /// What `test` says of the draft without one of its orbits.

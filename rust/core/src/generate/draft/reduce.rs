@@ -103,7 +103,9 @@ impl<const N: usize> Draft<'_, N> {
         // With the given the techniques solve it, so it is enough that they find the given.
         let goal =
             given.filter(|_| plan.is_monotone).map_or(rules.grid.all, |(_, cell)| Cells::of(cell));
-        if plan.search_is_cheaper && !plan.cheap_gate.decide(&mut position, goal, &mut work.passes)
+        if plan.search_is_cheaper
+            && (search::outruns_singles(rules)
+                || !plan.cheap_gate.decide(&mut position, goal, &mut work.passes))
         {
             let mut possible: [Cells; N] =
                 std::array::from_fn(|entity| position.candidates[entity] | position.placed[entity]);
