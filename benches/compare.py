@@ -48,6 +48,8 @@ def time_workloads() -> dict[str, float]:
     jobs["effort classic"] = lambda: pawdoku.grade("classic", puzzles[:300], effort=True, threads=1)
     times = {}
     for name, job in jobs.items():
+        # The first run also imports, and compiles the rules.
+        job()
         start = time.perf_counter()
         count = len(job())
         times[name] = (time.perf_counter() - start) / count

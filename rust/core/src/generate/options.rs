@@ -186,6 +186,7 @@ impl Plan {
             ..Leeway::of(rules.clues())
         };
         let has_clues = |pieces: IndexSet| rules.clues().any(|clue| pieces.contains(clue));
+        let has_only_bans = PLAIN && rules.needs.is_empty() && rules.caps.is_empty();
         Ok(Self {
             rules: rules.clone(),
             asked: options.clone(),
@@ -207,7 +208,9 @@ impl Plan {
             is_difficult: false,
             steers: false,
             cheap_gate: gate.cheap_part(),
-            search_is_cheaper: gate.is_monotone && gate.tries(Technique::Pair),
+            search_is_cheaper: gate.is_monotone
+                && (gate.tries(Technique::Pair)
+                    || has_only_bans && gate.tries(Technique::SharedThreat)),
             gate,
         })
     }

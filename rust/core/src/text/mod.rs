@@ -10,9 +10,9 @@ mod terrain;
 
 use std::ops::Range;
 
-use pawdoku_base::rule_file::symbols::{MARKED, UNKNOWN};
+use pawdoku_base::rule_file::symbols::{MARKED, OPEN, UNKNOWN};
 
-use crate::board::{Board, Cell, Cells, MAX_SIDE, PLAIN, Piece};
+use crate::board::{Board, Cell, Cells, MAX_CELLS, MAX_SIDE, PLAIN, Piece};
 use crate::rules::{Laid, RuleSet, Rules};
 pub use find::{Findings, Found, Holds};
 
@@ -145,19 +145,21 @@ impl Rules {
         if symbols.len() != self.grid.cells.len() {
             return None;
         }
-        // Sorted into a layer for each meaning, with no branch on what a cell holds.
-        let mut layers = [Cells::NONE; UNKNOWN as usize + 1];
+        // Listed first, with no branch on what a cell holds.
+        let (mut shown, mut count) = ([(OPEN, Cell::default()); MAX_CELLS], 0);
         for (&symbol, &cell) in symbols.iter().zip(&self.grid.cells) {
-            layers[usize::from(self.symbols.0[usize::from(symbol)].min(UNKNOWN))] |=
-                Cells::of(cell);
-        }
-        let layer = |meaning: u8| layers[usize::from(meaning)];
-        if layer(UNKNOWN).any() {
-            return None;
+            let meaning = self.symbols.0[usize::from(symbol)];
+            shown[count] = (meaning, cell);
+            count += usize::from(meaning != OPEN);
         }
         let mut board = Board::BLANK;
-        board.marked = layer(MARKED);
-        self.cast.standing().for_each(|piece| board.put(piece, layers[piece]));
+        for &(meaning, cell) in &shown[..count] {
+            match meaning {
+                UNKNOWN => return None,
+                MARKED => board.marked |= Cells::of(cell),
+                piece => board.put(piece.into(), Cells::of(cell)),
+            }
+        }
         // Where no cell stays empty, a mark means nothing, and some tools write X for a blank.
         if self.is_dense() && board.filled() | board.marked == self.grid.all {
             board.marked = Cells::NONE;

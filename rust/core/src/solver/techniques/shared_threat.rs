@@ -1,11 +1,11 @@
 //! Take every way to meet one count. What each way closes is out, and what each way uses is placed.
 
-use crate::board::{CellMap, Cells, IndexSet, PLAIN, Piece, Unit};
+use crate::board::{Cells, IndexSet, PLAIN, Piece, Unit};
 use crate::solver::counts::{Demand, Origin};
 use crate::solver::ways::{Common, MOST_SPARE, closed_by_any, closed_by_more_than, intersect};
 use crate::solver::{Position, Reason, Sink, must_be_taken};
 
-/// The tables below pay only on plain boards, where they are small and few candidates are left.
+/// The table below pays only on plain boards, where it is small and few candidates are left.
 const UNIT_SLOTS: usize = if PLAIN { Unit::SLOTS } else { 0 };
 
 #[inline(never)]
@@ -20,55 +20,47 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
     if threatening.is_empty() {
         return;
     }
-    let entities = position.entities().collect();
+    let entities: IndexSet = position.entities().collect();
     let mut by_entity = [[position.candidates; N]; UNIT_SLOTS];
-    let mut by_cell = PLAIN.then(|| CellMap::filled(position.candidates));
-    if let Some(by_cell) = &mut by_cell {
-        for entity in position.entities() {
-            for cell in position.candidates[entity] {
-                let closed = position.closed_by(entity, cell);
-                intersect(&mut by_cell[cell], closed);
-                grid.units_of(cell)
-                    .iter()
-                    .for_each(|unit| intersect(&mut by_entity[unit.slot()][entity], closed));
-            }
+    for entity in threatening.iter().filter(|_| PLAIN) {
+        for cell in position.candidates[entity] {
+            let closed = position.closed_by(entity, cell);
+            grid.units_of(cell)
+                .iter()
+                .for_each(|unit| intersect(&mut by_entity[unit.slot()][entity], closed));
         }
     }
-    let closed_by = |cell| {
-        by_cell
-            .as_ref()
-            .map_or_else(|| closed_by_any(position, entities, cell), |table| table[cell])
-    };
-    let mut taken = must_be_taken::needed_by_a_piece(position);
+    let closed_by = |cell| closed_by_any(position, entities, cell);
     for &unit in &grid.units {
-        let cells = grid.cells_of(unit) & open;
-        if cells.is_empty() {
-            continue;
-        }
-        for entity in threatening.iter() {
-            if let Some(demand) = position.demand_of(unit, entity) {
-                let common = match by_entity.get(unit.slot()) {
-                    Some(table) => Some(Common::closing(table[entity])),
-                    None => Common::of_share(position, entity, demand.cells, demand.missing),
-                };
+        for entity in position.entities().filter(|&entity| threatening.contains(entity)) {
+            let tabled = by_entity.get(unit.slot()).map(|table| Common::closing(table[entity]));
+            // One test, which nearly always fails: the processor cannot guess either half.
+            let has_cells = (position.candidates[entity] & grid.cells_of(unit)).any();
+            if has_cells & tabled.is_none_or(|common| !common.is_nothing())
+                && let Some(demand) = position.demand_of(unit, entity)
+            {
+                let common = tabled
+                    .or_else(|| Common::of_share(position, entity, demand.cells, demand.missing));
                 report(position, &demand, common, sink);
             }
         }
         if position.entities().len() == 1 {
             continue;
         }
-        let missing = position.lacking_in(unit);
-        match cells.len_up_to(missing + MOST_SPARE).and_then(|count| count.checked_sub(missing)) {
-            Some(0) => taken |= cells,
-            Some(spare) if missing > 1 => {
-                let closed = closed_by_more_than(spare, cells, closed_by);
-                let demand = Demand { entities, cells, missing, origin: Origin::Unit(unit) };
-                report(position, &demand, Some(Common::closing(closed)), sink);
-            }
-            _ => {}
+        let (cells, missing) = (grid.cells_of(unit) & open, position.lacking_in(unit));
+        let count =
+            cells.len_up_to(if PLAIN { entities.len() as u32 } else { missing } + MOST_SPARE);
+        let spare = count.unwrap_or(0).saturating_sub(missing);
+        if (missing > 1) & (1..=MOST_SPARE).contains(&spare) {
+            let closed = closed_by_more_than(spare, cells, closed_by);
+            let demand = Demand { entities, cells, missing, origin: Origin::Unit(unit) };
+            report(position, &demand, Some(Common::closing(closed)), sink);
         }
     }
-    for cell in taken.into_iter().filter(|_| position.entities().len() > 1) {
+    if position.entities().len() == 1 {
+        return;
+    }
+    for cell in must_be_taken::cells(position) {
         let demand =
             Demand { entities, cells: Cells::of(cell), missing: 1, origin: Origin::Taken(cell) };
         report(position, &demand, Some(Common::closing(closed_by(cell))), sink);
