@@ -54,7 +54,7 @@ fn weakened_puzzle() -> impl Strategy<Value = (Box<Rules>, Board)> {
         let (mut rules, mut board) = PUZZLES[index].clone();
         if let Some(cell) = board.filled().into_iter().nth(changed % 40) {
             board.take(board.piece_at(cell).unwrap(), Cells::of(cell));
-        } else if board.filled().is_empty() {
+        } else if board.filled().is_empty() && !rules.grid.regions().is_empty() {
             // One that stays empty, so that the solution still is one.
             let taken = play_rounds::<MAX_SIDE>(&rules, &board, &mut 0).1.taken();
             let cell = (rules.grid.all - taken).into_iter().skip(changed).take(1).collect();
