@@ -39,7 +39,9 @@ def test_a_deal_is_spread_linked_and_balanced(tmp_path, players):
     for hand in hands:
         assert len({row["id"] for row in hand} & linked) == size
         assert len({row["hardest"] for row in hand}) >= 3
-        assert abs(spearman(np.arange(10.0), np.array([row["effort"] for row in hand]))) < 0.45
+        assert (
+            abs(spearman(np.arange(float(size)), np.array([row["effort"] for row in hand]))) < 0.45
+        )
     assert '"tier"' not in (tmp_path / "player-01.html").read_text()
 
 
