@@ -49,6 +49,7 @@ lint: $(VENV)/.engine $(VENV)/.checks
 	cargo fmt --all --check
 	cargo fmt --check --manifest-path benches/crates/Cargo.toml
 	cargo clippy --locked --workspace --all-targets -- -D warnings
+	cargo clippy --locked --manifest-path benches/crates/Cargo.toml --target-dir target/peers -- -D warnings
 	$(BIN)/ruff format --check .
 	$(BIN)/ruff check .
 	$(BIN)/mypy
