@@ -249,7 +249,7 @@ def curves(title: str, frame: pl.DataFrame, x_name: str, y_name: str) -> Plot:
     style: dict[str, Any] = {
         "title": y_name,
         "scale": alt.Scale(type="log", nice=False, padding=8),
-        "axis": alt.Axis(tickCount=5),
+        "axis": alt.Axis(values=[0.1, 0.2, 0.5, 0.7, 1, 1.5, 2, 5, 10], format="~g"),
     }
     base = _chart(frame.sample(min(frame.height, _POINTS), seed=0))
     points = base.mark_point(filled=True, size=26, color=_BLUE).encode(x, alt.Y("y:Q", **style))
