@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NotRequired, TypeAlias, TypedDict
 
 TIERS = ("easy", "medium", "hard")
@@ -80,6 +80,15 @@ def grade_of(result: Result) -> dict[str, object]:
 def techniques_used(grade: Mapping[str, Any]) -> set[str]:
     """Those that a row of results, or a level's grade, counts a use of."""
     return {name[5:] for name, uses in grade.items() if name.startswith("uses_") and uses}
+
+
+def first_uses(grades: Iterable[Mapping[str, Any]]) -> Iterator[set[str]]:
+    """For each of a pack's levels in turn, the techniques that no earlier one uses."""
+    known: set[str] = set()
+    for grade in grades:
+        new = techniques_used(grade) - known
+        known |= new
+        yield new
 
 
 class StoredStep(TypedDict):

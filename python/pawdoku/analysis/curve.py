@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from pawdoku.analysis.records import Curve, CurveLevel
-from pawdoku.records import techniques_used
+from pawdoku.records import first_uses
 from pawdoku.support.correlation import spearman_interval
 
 
@@ -14,13 +14,16 @@ def curve_of(pack: pl.DataFrame) -> Curve | None:
     """`pack` has a row for each level, in order. None unless all have an effort."""
     if "effort" not in pack.columns or pack["effort"].null_count():
         return None
-    levels: list[CurveLevel] = []
-    known: set[str] = set()
-    for row in pack.iter_rows(named=True):
-        new = techniques_used(row) - known
-        known |= new
-        in_order = [name[5:] for name in row if name[5:] in new]
-        levels.append(CurveLevel(tier=row["tier"], effort=row["effort"], introduces=in_order))
+    rows, techniques = (
+        pack.to_dicts(),
+        [name.removeprefix("uses_") for name in pack.columns if name.startswith("uses_")],
+    )
+    levels = [
+        CurveLevel(
+            tier=row["tier"], effort=row["effort"], introduces=sorted(new, key=techniques.index)
+        )
+        for row, new in zip(rows, first_uses(rows), strict=True)
+    ]
     effort = pack["effort"].to_numpy()
     return Curve(
         levels=levels,

@@ -16,7 +16,7 @@ from pawdoku.packs.candidates import Pool
 from pawdoku.packs.openings import openings
 from pawdoku.packs.ramp import Aim, ramp
 from pawdoku.packs.selection import Selection
-from pawdoku.records import TIERS, Result, StoredStep, techniques_used
+from pawdoku.records import TIERS, Result, StoredStep, first_uses, techniques_used
 from pawdoku.rules import Rules
 from pawdoku.support.correlation import spearman_by_formula, stated
 from pawdoku.support.english import listing, spoken
@@ -270,10 +270,10 @@ def fill(rules: Rules, selection: Selection, pool: Pool, barred: Set[str]) -> No
 
 def with_lessons(rules: Rules, levels: Sequence[Candidate]) -> list[Candidate]:
     """Each level that is the first to use a technique names it."""
-    known: set[str] = set()
-    taught = []
-    for number, level in enumerate(levels, 1):
-        new = _new_in(rules, level.result, known)
+    order, taught = [*rules._game.about["techniques"]], []
+    firsts = first_uses(level.result for level in levels)
+    for number, (level, first) in enumerate(zip(levels, firsts, strict=True), 1):
+        new = sorted(first, key=order.index)
         if len(new) > 1:
             names = listing([spoken(name) for name in new])
             log.warning(
@@ -282,7 +282,6 @@ def with_lessons(rules: Rules, levels: Sequence[Candidate]) -> list[Candidate]:
                 number,
                 names,
             )
-        known.update(new)
         taught.append(replace(level, teaches=new[-1] if new else None))
     _warn_if_flat([level.result["effort"] for level in levels])
     return taught

@@ -12,7 +12,7 @@ from pawdoku import engine
 from pawdoku.errors import InputError
 from pawdoku.files.pack_file import pack_path, read_pack, schema_fault
 from pawdoku.packs import policy
-from pawdoku.records import TIERS, Level, Result, grade_of, techniques_used
+from pawdoku.records import TIERS, Level, Result, first_uses, grade_of
 from pawdoku.rules import Rules
 from pawdoku.support.decoding import PathLike, clean_text
 from pawdoku.support.options import thread_count
@@ -118,12 +118,10 @@ def verify(path: PathLike) -> Verification:
 
 
 def _lesson_faults(levels: dict[int, Level]) -> Iterator[str]:
-    known: set[str] = set()
-    for number, level in levels.items():
-        new = techniques_used(level["grade"]) - known
+    grades = (level["grade"] for level in levels.values())
+    for (number, level), new in zip(levels.items(), first_uses(grades), strict=True):
         if (name := level.get("teaches")) and name not in new:
             yield f"level {number}: it is said to teach {name}, but is not the first to use it"
-        known |= new
 
 
 def _order_faults(levels: dict[int, Level]) -> Iterator[str]:

@@ -176,7 +176,8 @@ def _assists(asked: str | Iterable[str]) -> list[str]:
     """Each may be several, separated by commas."""
     texts = [asked] if isinstance(asked, str) else asked
     names = {name.strip() for text in texts for name in str(text).split(",")} - {""}
-    for name in sorted(names - {*ASSISTS}):
+    if unknown := names - {*ASSISTS}:
+        name = min(unknown)
         raise InputError(f"there is no assist {name!r}; {engine.suggest(name, list(ASSISTS))}")
     return sorted(names)
 
