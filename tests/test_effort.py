@@ -27,11 +27,11 @@ def test_the_columns_come_on_request_and_change_no_others():
 
 @pytest.mark.parametrize("name", Rules.built_in())
 def test_effort_rises_with_the_tier_repeats_and_survives_symmetry(name):
-    n = {"star-battle": 30, "pond": 600}.get(name, 100)
+    # Pond's last step is near the bar, so its medians need a large sample.
+    n = {"star-battle": 30, "pond": 4000}.get(name, 100)
     rows = pl.concat(pawdoku.generate(name, n, tier=tier, seed=1, effort=True) for tier in TIERS)
     easy, medium, hard = (np.median(part) for part in np.split(rows["effort"].to_numpy(), 3))
-    # Pond's last step is 15% to 17% on samples of 1,000, so a sample may fall on either side of 15%.
-    assert easy * 1.15 < medium < hard / (1.1 if name == "pond" else 1.15)
+    assert easy * 1.15 < medium < hard / 1.15
     again = effort(with_player(name, seed=1), rows)
     assert 0.98 <= spearman(rows["effort"].to_numpy(), again) < 1
     images = list(Oracle(Rules.load(name).source).images(rows["puzzle"][-1]))
