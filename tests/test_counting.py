@@ -56,7 +56,7 @@ def missed_moves(rules, count, seed):
 @pytest.mark.parametrize("name", Rules.built_in())
 def test_no_move_is_missed_in_a_built_in_game(name):
     rules = Rules.load(name)
-    stalls = missed_moves(rules, {"queens": 40, "star-battle": 20, "museum": 20}.get(name, 12), 1)
+    stalls = missed_moves(rules, {"queens": 40, "star-battle": 30, "museum": 30}.get(name, 12), 1)
     assert len(stalls) > 8 and not [stall for stall in stalls if stall[1]]
 
 

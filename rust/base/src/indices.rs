@@ -46,6 +46,25 @@ impl IndexSet {
         })
     }
 
+    /// The member that has `before` others below it, which must be fewer than the set has. It takes no
+    /// branch, as a processor cannot guess a random choice.
+    #[inline]
+    pub fn nth(self, before: usize) -> usize {
+        const ONES: u64 = u64::MAX / 255;
+        // Of running totals, one to a byte: how many are at most `limit`.
+        let passed = |totals: u64, limit: u64| {
+            (((((limit * ONES) | ONES << 7) - totals) >> 7) & ONES).wrapping_mul(ONES) >> 56
+        };
+        let pairs = self.0 - ((self.0 >> 1) & (ONES * 0x55));
+        let fours = (pairs & (ONES * 0x33)) + ((pairs >> 2) & (ONES * 0x33));
+        let totals = ((fours + (fours >> 4)) & (ONES * 0x0F)).wrapping_mul(ONES);
+        let start = 8 * passed(totals, before as u64);
+        let left = before as u64 - (((totals << 8) >> start) & 0xFF);
+        let spread = (((self.0 >> start) & 0xFF) * ONES) & 0x8040_2010_0804_0201;
+        let bits = ((spread + ONES * 0x7F) >> 7) & ONES;
+        (start + passed(bits.wrapping_mul(ONES), left)) as usize
+    }
+
     /// The one member of a set that has exactly one.
     #[inline]
     pub fn only(self) -> Option<usize> {

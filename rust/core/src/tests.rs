@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use pawdoku_base::generation::{Ledger, Options};
-use pawdoku_base::rule_file::{BUILT_IN, Layout, Regions, RuleFile};
+use pawdoku_base::rule_file::{BUILT_IN, Layout, ORTHOGONAL, Regions, RuleFile};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -11,10 +11,11 @@ use crate::board::{Board, Cells, Grid, IndexSet, MAX_CELLS, MAX_SIDE, PLAIN, Uni
 use crate::generate::generator;
 use crate::grade::play_rounds;
 use crate::parallel::{self, Stopped, Watch};
+use crate::random::Random;
 use crate::rules::{Reach, RuleSet, Rules, Tier};
 use crate::search;
 use crate::solver::techniques::intersection;
-use crate::solver::{Conclusions, Gate, Position, techniques};
+use crate::solver::{Conclusions, Gate, Position, locked_sets, techniques};
 
 /// Some puzzles of each built-in game that this build is chosen for.
 static PUZZLES: LazyLock<Vec<(Box<Rules>, Board)>> = LazyLock::new(|| {
@@ -71,14 +72,16 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: if PLAIN { 256 } else { 48 }, ..ProptestConfig::default() })]
 
     #[test]
-    fn unit_masks_match_a_loop_over_units((grid, cells) in grid_and_cells()) {
+    fn unit_masks_match_a_loop_over_units((grid, cells) in grid_and_cells(), seed: u64) {
         let held = |in_box: bool| {
             let units = grid.units.iter().filter(|unit| (unit.kind() == UnitKind::Box) == in_box);
             units.map(|&unit| grid.cells_of(unit) & cells).filter(|held| held.len() == 1).collect::<Cells>()
         };
         prop_assert_eq!(grid.alone_in_an_area(cells), held(true));
         prop_assert_eq!(cells.alone_in_a_row() | cells.alone_in_a_column(), held(false));
-        prop_assert!((0..52).all(|n| cells.into_iter().nth(n) == Vec::from_iter(cells).get(n).copied()));
+        let (drawn, index) = (cells.random_cell(&mut Random::new(seed, 0)), Random::new(seed, 0).below(cells.len() as usize));
+        prop_assert_eq!(drawn, cells.into_iter().nth(index));
+        prop_assert_eq!((cells.first(), cells.last()), (cells.into_iter().min(), cells.into_iter().max()));
         let units = || grid.units.iter().map(|&unit| grid.cells_of(unit));
         let touched: Cells = units().filter(|&unit| (unit & cells).any()).collect();
         prop_assert_eq!(grid.whole_units(cells) & grid.all, touched);
@@ -91,6 +94,7 @@ proptest! {
         offsets in prop_oneof![
             Just(vec![(-1, 0), (0, -1), (0, 1), (1, 0)]),
             Just(vec![(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)]),
+            prop::sample::select(&ORTHOGONAL[..]).prop_map(|(rows, columns)| (1..16).map(|far| (far * rows, far * columns)).collect()),
             prop::collection::btree_set((-8..9i8, -8..9i8), 1..60).prop_map(Vec::from_iter),
         ],
         count in 1..7usize,
@@ -100,6 +104,22 @@ proptest! {
         prop_assert_eq!(reach.seen_from(cells, &Board::BLANK), cells.into_iter().map(around).collect::<Cells>());
         let watchers = grid.all.into_iter().filter(|&cell| (around(cell) & cells).len() as usize >= count);
         prop_assert_eq!(reach.seeing_at_least(count as u32, cells, &Board::BLANK), watchers.collect::<Cells>());
+    }
+
+    #[test]
+    fn all_options_serve_just_where_each_is_in_some_pairing(bits in prop::collection::vec(1..32u16, 5)) {
+        fn pairs(options: &[u16], free: u16) -> bool {
+            let Some((first, rest)) = options.split_first() else { return true };
+            IndexSet((first & free).into()).iter().any(|option| pairs(rest, free ^ 1 << option))
+        }
+        let serves = |item: usize, option: usize| {
+            let mut narrowed = bits.clone();
+            narrowed[item] = 1 << option;
+            pairs(&narrowed, 31)
+        };
+        let expected = (0..5).all(|item| IndexSet(bits[item].into()).iter().all(|option| serves(item, option)));
+        let options = std::array::from_fn(|item| bits.get(item).copied().unwrap_or(0));
+        prop_assert_eq!(locked_sets::all_options_serve(&options), expected);
     }
 
     #[test]
@@ -147,7 +167,9 @@ proptest! {
         let mut position = Position::<MAX_SIDE>::new(&rules, &board);
         Gate::new(&rules, Tier::Easy).solve(&mut position, &mut 0);
         for entity in position.entities() {
-            prop_assert_eq!(intersection::eliminations(&position, entity), intersection::one_by_one(&position, entity));
+            let (grid, mut closed) = (position.grid(), Cells::NONE);
+            intersection::unit_by_unit(&position, entity, |unit, other| closed |= grid.cells_of(other) - grid.cells_of(unit));
+            prop_assert_eq!(intersection::eliminations(&position, entity), closed & position.candidates[entity]);
         }
         for &technique in rules.techniques() {
             let (mut silent, mut counted) = (Conclusions::<MAX_SIDE, false>::new(), Conclusions::<MAX_SIDE, true>::new());

@@ -14,7 +14,7 @@ pub use ledger::{GaveUp, Ledger, PATIENCE, Rejection};
 pub use pattern::Pattern;
 
 /// Rises with any change to the puzzles that a seed gives.
-pub const GENERATOR_VERSION: u32 = 4;
+pub const GENERATOR_VERSION: u32 = 5;
 
 /// Attempts made side by side before their results are taken in order.
 const LARGEST_WAVE: u64 = 8192;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Index, IndexMut, Sub, SubAssign};
 
+use super::IndexSet;
 use super::vector::{SINGLETONS, SLOTS, Vector};
 use crate::random::Random;
 
@@ -69,13 +70,22 @@ impl Cells {
         (self & Self::of(cell)).any()
     }
 
+    /// The set, or else none; with no branch for the processor to guess.
     #[inline(always)]
-    pub fn first(self) -> Option<Cell> {
-        self.into_iter().next()
+    pub(crate) fn only_if(self, holds: bool) -> Self {
+        self & Self(Vector::splat(0) - Vector::splat(holds.into()))
     }
 
     pub(crate) fn random_cell(self, random: &mut Random) -> Option<Cell> {
-        self.into_iter().nth(random.below(self.len() as usize))
+        let words = self.words().map(IndexSet);
+        let counts = words.map(IndexSet::len);
+        let mut before = random.below(counts.iter().sum());
+        let mut word = 0;
+        for (index, &count) in counts[..counts.len() - 1].iter().enumerate() {
+            let is_later = usize::from((word == index) & (before >= count));
+            (word, before) = (word + is_later, before - is_later * count);
+        }
+        self.any().then(|| Cell((64 * word + words[word].nth(before)) as u8))
     }
 
     /// The cells one column to either side.

@@ -2,7 +2,7 @@
 
 use pawdoku_base::rule_file::{Layout, MAX_GROUPS};
 
-use super::{Cell, CellMap, Cells, Offset, PLAIN, Unit, UnitKind};
+use super::{Cell, CellMap, Cells, IndexSet, Offset, PLAIN, Unit, UnitKind};
 use crate::sorting::sort;
 
 /// A box or region, a row, a column, and every extra unit.
@@ -201,24 +201,23 @@ impl Grid {
     #[inline]
     pub(crate) fn whole_units(&self, cells: Cells) -> Cells {
         if !PLAIN {
-            return cells | cells.into_iter().map(|cell| self.around(cell, |_| true)).collect();
+            let around =
+                |cell| if self.quota == 1 { self.peers(cell) } else { self.around(cell, |_| true) };
+            return cells | cells.into_iter().map(around).collect();
         }
         cells.whole_rows() | cells.whole_columns() | self.whole_areas(cells)
     }
 
-    /// Visits each unit that holds one of `cells`.
-    #[cfg(not(feature = "plain"))]
-    #[inline]
-    pub(crate) fn for_each_unit_of(&self, cells: Cells, mut visit: impl FnMut(Unit)) {
-        for kind in usize::from(self.area_kind.is_none())..3 {
-            let mut rest = cells;
-            while let Some(unit) = rest.first().map(|cell| self.units_of[cell][kind]) {
-                rest -= self.cells_of(unit);
-                visit(unit);
-            }
+    /// The units whose cells pass `test`, in order. All are tested before the first is given, so a
+    /// test without branches leaves the processor nothing to guess.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub(crate) fn units_where(&self, test: impl Fn(Cells) -> bool) -> impl Iterator<Item = Unit> {
+        let (mut passed, mut count) = ([Unit::default(); Unit::SLOTS], 0);
+        for &unit in &self.units {
+            passed[count % Unit::SLOTS] = unit;
+            count += usize::from(test(self.cells_of(unit)));
         }
-        let extras = self.extra_units().iter().copied();
-        extras.filter(|&unit| (self.cells_of(unit) & cells).any()).for_each(visit);
+        (0..count).map(move |index| passed[index % Unit::SLOTS])
     }
 
     /// How many more of an entity `unit` needs, beside those `placed`.
@@ -272,10 +271,13 @@ impl Grid {
         if self.has_3x3_boxes() {
             return cells.alone_in_a_3x3_box();
         }
-        let mut alone = Cells::NONE;
-        for &unit in self.areas() {
-            alone |= if (unit & cells).is_single() { unit } else { Cells::NONE };
+        // Merged into one word, two cells rarely fall on the same bit.
+        let (areas, words, mut likely) = (self.areas(), cells.words(), 0);
+        for (index, area) in areas.iter().enumerate() {
+            let held = area.words().into_iter().zip(words).fold(0, |held, (a, b)| held | a & b);
+            likely |= u64::from(held ^ held.wrapping_sub(1) > held.wrapping_sub(1)) << index;
         }
-        alone & cells
+        let held = IndexSet(likely).iter().map(|index| areas[index] & cells);
+        held.map(|held| held.only_if(held.is_single())).collect()
     }
 }

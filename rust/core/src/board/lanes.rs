@@ -45,6 +45,11 @@ impl Cells {
     }
 
     #[inline(always)]
+    pub(super) fn words(self) -> [u64; 2] {
+        [self.bits() as u64, (self.bits() >> 64) as u64]
+    }
+
+    #[inline(always)]
     pub fn len(self) -> u32 {
         self.bits().count_ones()
     }
@@ -53,7 +58,7 @@ impl Cells {
     #[inline(always)]
     pub fn is_single(self) -> bool {
         let bits = self.bits();
-        bits != 0 && bits & (bits - 1) == 0
+        (bits != 0) & (bits & bits.wrapping_sub(1) == 0)
     }
 
     /// How many cells the set has, if it is `most` or fewer. Cheaper than counting, for a few.
@@ -68,8 +73,19 @@ impl Cells {
     }
 
     #[inline(always)]
+    pub fn first(self) -> Option<Cell> {
+        self.into_iter().next()
+    }
+
+    #[inline(always)]
     pub fn last(self) -> Option<Cell> {
         self.bits().checked_ilog2().map(|bit| Cell(bit as u8))
+    }
+
+    /// The rows that hold one of the cells, as bits.
+    #[inline(always)]
+    pub(crate) fn rows_held(self) -> u16 {
+        (0..MAX_SIDE).map(|row| u16::from(self.row_bits(row) != 0) << row).sum()
     }
 
     /// The columns that the set holds in `row`, as bits.
@@ -105,22 +121,6 @@ impl Iterator for CellIter {
         let cell = Cell(self.0.trailing_zeros() as u8);
         self.0 &= self.0 - 1;
         Some(cell)
-    }
-
-    #[inline]
-    fn nth(&mut self, skipped: usize) -> Option<Cell> {
-        let [low, high] = [self.0 as u64, (self.0 >> 64) as u64];
-        let without = |word: u64, count: usize| {
-            u128::from((0..count.min(64)).fold(word, |word, _| word & word.wrapping_sub(1)))
-        };
-        self.0 = match skipped {
-            0 => self.0,
-            _ if skipped < low.count_ones() as usize => {
-                u128::from(high) << 64 | without(low, skipped)
-            }
-            _ => without(high, skipped - low.count_ones() as usize) << 64,
-        };
-        self.next()
     }
 }
 
@@ -274,6 +274,20 @@ impl Cells {
         let boxes = has_two([0, 1, 2u32].map(|shift| in_lane.map(|bits| bits >> shift)));
         let lanes = columns & ONE_ROW | across_the_box(boxes & first_rows(BOX_STARTS));
         self & (Self(down_the_lane(lanes)) | rest.alone_in_a_row().whole_rows())
+    }
+
+    /// The cells that lie further one `way` than some of the set: up, left, right or down.
+    #[inline(always)]
+    pub(crate) fn beyond(self, way: usize) -> Self {
+        let (x, [a, b, c, _]) = (self.0, merge_rows(self.0).to_array());
+        let leftwards = |x: u32x4, by: u32| x | (x >> by) & every_row(0x1FF >> by);
+        let cells = match way {
+            0 => x >> 10u32 | x >> 20u32 | down_the_lane(u32x4::from_array([b | c, c, 0, 0])),
+            1 => leftwards(leftwards(leftwards(x, 1), 2), 4) >> 1u32,
+            2 => !(x ^ ((x | ROW_GUARDS) - ROW_STARTS)),
+            _ => x << 10u32 | x << 20u32 | down_the_lane(u32x4::from_array([0, a, a | b, 0])),
+        };
+        Self(cells & every_row(0x1FF))
     }
 
     /// The set moved by one column, each way.

@@ -2,6 +2,8 @@
 //!
 //! Results may spill past a smaller board; callers intersect them with cells on the board.
 
+use std::num::NonZero;
+
 use wide::bytemuck::cast;
 use wide::u16x16;
 
@@ -42,7 +44,7 @@ pub(super) static SINGLETONS: CellMap<Cells> = {
 
 impl Cells {
     #[inline(always)]
-    fn words(self) -> [u64; 4] {
+    pub(super) fn words(self) -> [u64; 4] {
         cast(self.0)
     }
 
@@ -56,7 +58,7 @@ impl Cells {
     pub fn is_single(self) -> bool {
         let [a, b, c, d] = self.words();
         let merged = a | b | c | d;
-        merged != 0 && merged & (merged - 1) == 0 && a & b | c & d | (a | b) & (c | d) == 0
+        (merged != 0) & (merged & merged.wrapping_sub(1) | a & b | c & d | (a | b) & (c | d) == 0)
     }
 
     /// How many cells the set has, if it is `most` or fewer.
@@ -72,11 +74,22 @@ impl Cells {
         Some(few).filter(|&count| count <= most)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub fn first(self) -> Option<Cell> {
+        let row = NonZero::new(self.rows_held())?.trailing_zeros() as usize;
+        Some(Cell::at(row, (self.row_bits(row) | 1 << 15).trailing_zeros() as usize))
+    }
+
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn last(self) -> Option<Cell> {
-        let [a, b, c, d] = self.words().map(u128::from);
-        let high = (d << 64 | c).checked_ilog2().map(|bit| bit + 128);
-        high.or((b << 64 | a).checked_ilog2()).map(|bit| Cell(bit as u8))
+        let row = self.rows_held().checked_ilog2()? as usize;
+        Some(Cell::at(row, (self.row_bits(row) | 1).ilog2() as usize))
+    }
+
+    /// The rows that hold one of the cells, as bits.
+    #[inline(always)]
+    pub(crate) fn rows_held(self) -> u16 {
+        !self.0.simd_eq(u16x16::splat(0)).to_bitmask() as u16
     }
 
     /// The columns that the set holds in `row`, as bits.
@@ -118,6 +131,19 @@ impl Cells {
         self - Self(u16x16::splat(twice as u16))
     }
 
+    /// The cells that lie further one `way` than some of the set: up, left, right or down.
+    pub(crate) fn beyond(self, way: usize) -> Self {
+        let (x, mut rows, mut passed) = (self.0, self.0.to_array(), 0);
+        let mut pass = |row: &mut u16| (*row, passed) = (passed, passed | *row);
+        match way {
+            0 => rows.iter_mut().rev().for_each(&mut pass),
+            1 => return Self([1, 2, 4, 8u32].into_iter().fold(x >> 1u32, |x, by| x | x >> by)),
+            2 => return Self(!(x ^ (x - u16x16::splat(1)))),
+            _ => rows.iter_mut().for_each(&mut pass),
+        }
+        Self(u16x16::from_array(rows))
+    }
+
     /// The set moved by one column, each way.
     #[inline(always)]
     pub(crate) fn each_side(self) -> (Self, Self) {
@@ -127,10 +153,12 @@ impl Cells {
     /// The set moved by one row, each way.
     #[inline(always)]
     pub(crate) fn each_end(self) -> (Self, Self) {
-        let [a, b, c, d] = self.words();
-        let down = [a << 16, b << 16 | a >> 48, c << 16 | b >> 48, d << 16 | c >> 48];
-        let up = [a >> 16 | b << 48, b >> 16 | c << 48, c >> 16 | d << 48, d >> 16];
-        (Self(cast(down)), Self(cast(up)))
+        let rows = self.0.to_array();
+        let moved = |by: isize| {
+            let from = |row: usize| rows.get(row.wrapping_add_signed(by)).copied().unwrap_or(0);
+            Self(u16x16::from_array(std::array::from_fn(from)))
+        };
+        (moved(-1), moved(1))
     }
 }
 
@@ -154,18 +182,6 @@ impl Iterator for CellIter {
         let cell = Cell(self.start + self.words[0].trailing_zeros() as u8);
         self.words[0] &= self.words[0] - 1;
         Some(cell)
-    }
-
-    #[inline]
-    fn nth(&mut self, mut skipped: usize) -> Option<Cell> {
-        while let [a, b, c, d] = self.words
-            && b | c | d != 0
-            && let Some(rest) = skipped.checked_sub(a.count_ones() as usize)
-        {
-            (self.words, self.start, skipped) = ([b, c, d, 0], self.start + 64, rest);
-        }
-        (0..skipped.min(64)).for_each(|_| self.words[0] &= self.words[0].wrapping_sub(1));
-        self.next()
     }
 }
 

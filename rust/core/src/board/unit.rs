@@ -43,6 +43,11 @@ impl Unit {
     }
 
     #[inline]
+    pub const fn at(slot: usize) -> Self {
+        Self(slot as u8)
+    }
+
+    #[inline]
     pub fn kind(self) -> UnitKind {
         UnitKind::ALL[usize::from(self.0) / MAX_SIDE]
     }

@@ -1,7 +1,9 @@
 //! The moves on offer in a position, each with its rate of being spotted.
 
+use std::ops::Range;
+
 use super::singles::Singles;
-use super::spotter::{Spotted, Spotter};
+use super::spotter::{Single, Spotted, Spotter};
 use crate::board::{Cell, Cells, IndexSet, MAX_CELLS, Piece, Unit};
 use crate::random::Random;
 use crate::rules::{Rules, Technique, Tier};
@@ -9,7 +11,8 @@ use crate::solver::{Knowledge, Position};
 
 /// Keeps a technique of weight 0 from an endless rate.
 const LEAST_WEIGHT: f64 = 0.01;
-const STALLS_KEPT: usize = 16;
+/// For each count of open cells.
+const POSITIONS_KEPT: usize = 24;
 
 #[derive(Clone, Copy)]
 pub(super) struct Move {
@@ -44,9 +47,9 @@ pub(super) struct Moves<'a, const N: usize> {
     pub total_rate: f64,
     list: Vec<Move>,
     spotted: Vec<Spotted>,
-    /// Runs stall in the same positions again and again. For each count of open cells: some of
-    /// those, and what the harder techniques find there.
-    stalls: Vec<Vec<(Knowledge<N>, Vec<Spotted>)>>,
+    /// Runs meet the same positions again and again. For each count of open cells: some of those, and
+    /// where their moves are in `spotted`.
+    met: Vec<Vec<(Knowledge<N>, Range<usize>)>>,
     singles: [Singles; N],
     /// The rates of the six kinds of [`Singles`].
     single_rates: [f64; 6],
@@ -88,7 +91,7 @@ impl<'a, const N: usize> Moves<'a, N> {
             total_rate: 0.0,
             list: Vec::with_capacity(MAX_CELLS),
             spotted: Vec::new(),
-            stalls: vec![Vec::new(); rules.grid.cells.len() + 1],
+            met: vec![Vec::new(); rules.grid.cells.len() + 1],
             singles: [Singles::default(); N],
             single_rates: std::array::from_fn(|kind| [plain, implied][kind / 3][kind % 3]),
             easy,
@@ -105,27 +108,29 @@ impl<'a, const N: usize> Moves<'a, N> {
         let is_here = |(known, _): &(Knowledge<N>, _)| {
             known.candidates == position.candidates && known.placed == position.placed
         };
-        if let Some(place) = self.stalls[shelf].iter().position(is_here) {
-            for index in 0..self.stalls[shelf][place].1.len() {
-                self.weigh(self.stalls[shelf][place].1[index]);
-            }
-            return;
+        if let Some((_, moves)) = self.met[shelf].iter().find(|met| is_here(met)) {
+            return moves.clone().for_each(|index| self.weigh(self.spotted[index]));
         }
+        let start = self.spotted.len();
         for entity in position.entities() {
-            self.add_singles(entity, position);
+            self.spot_singles(entity, position);
         }
-        for index in 0..self.easy.len() {
-            self.add(self.easy[index], position);
+        for &rated in &self.easy {
+            Spotter::find(rated, position, &mut self.spotted);
         }
-        if self.list.is_empty() {
-            self.spotted.clear();
-            for index in 0..self.harder.len() {
-                if self.list.is_empty() {
-                    self.add(self.harder[index], position);
-                }
+        let stalls = self.spotted.len() == start;
+        for &rated in &self.harder {
+            if self.spotted.len() == start {
+                Spotter::find(rated, position, &mut self.spotted);
             }
-            self.stalls[shelf].truncate(STALLS_KEPT - 1);
-            self.stalls[shelf].push((position.knowledge(), self.spotted.clone()));
+        }
+        let moves = start..self.spotted.len();
+        moves.clone().for_each(|index| self.weigh(self.spotted[index]));
+        // With many entities there are so many orders that runs meet only where they stall.
+        if (stalls || position.entities().len() <= 2) && self.met[shelf].len() < POSITIONS_KEPT {
+            self.met[shelf].push((position.knowledge(), moves));
+        } else {
+            self.spotted.truncate(start);
         }
     }
 
@@ -138,18 +143,23 @@ impl<'a, const N: usize> Moves<'a, N> {
     }
 
     #[inline]
-    fn add_singles(&mut self, entity: Piece, position: &Position<N>) {
-        let (curves, singles) = (&self.rules.curves, self.singles[entity].update(position, entity));
+    fn spot_singles(&mut self, entity: Piece, position: &Position<N>) {
+        let singles = self.singles[entity].update(position, entity);
+        let (entities, rate) =
+            (IndexSet::of(entity), self.rules.curves.entity_fill[singles.candidate_count]);
         for cell in singles.all {
-            let by_fill = self.by_fill(cell);
-            let way = |kind: usize| {
-                f64::from(singles.kinds[kind].contains(cell))
-                    * self.single_rates[kind]
-                    * by_fill[kind % 3]
-            };
-            let rate = (0..6).map(way).sum::<f64>() * curves.entity_fill[singles.candidate_count];
-            if rate > 0.0 {
-                self.offer(true, IndexSet::of(entity), Cells::of(cell), rate);
+            let is_seen =
+                |kind: usize| singles.kinds[kind].contains(cell) & (self.single_rates[kind] > 0.0);
+            let kinds = (0..6).map(|kind| u8::from(is_seen(kind)) << kind).sum();
+            if kinds > 0 {
+                let single = Some(Single::Hidden(cell, kinds));
+                self.spotted.push(Spotted {
+                    places: true,
+                    entities,
+                    cells: Cells::of(cell),
+                    rate,
+                    single,
+                });
             }
         }
     }
@@ -161,19 +171,20 @@ impl<'a, const N: usize> Moves<'a, N> {
         self.rules.grid.main_units(cell).map(|unit| self.rules.curves.unit_fill[open_in(unit)])
     }
 
-    #[inline(never)]
-    fn add(&mut self, rated: (Technique, f64), position: &Position<N>) {
-        self.spotted.clear();
-        Spotter::find(rated, position, &mut self.spotted);
-        for index in 0..self.spotted.len() {
-            self.weigh(self.spotted[index]);
-        }
-    }
-
     #[inline]
-    fn weigh(&mut self, Spotted { places, entities, cells, rate, naked_in }: Spotted) {
-        let ease = |cell| self.by_fill(cell).iter().map(|ease| ease * ease).sum::<f64>();
-        self.offer(places, entities, cells, rate * naked_in.map_or(1.0, ease));
+    fn weigh(&mut self, Spotted { places, entities, cells, rate, single }: Spotted) {
+        let ease = match single {
+            None => 1.0,
+            Some(Single::Naked(cell)) => self.by_fill(cell).iter().map(|ease| ease * ease).sum(),
+            Some(Single::Hidden(cell, kinds)) => {
+                let by_fill = self.by_fill(cell);
+                let way = |kind: usize| {
+                    f64::from(kinds >> kind & 1) * self.single_rates[kind] * by_fill[kind % 3]
+                };
+                (0..6).map(way).sum()
+            }
+        };
+        self.offer(places, entities, cells, rate * ease);
     }
 
     #[inline]

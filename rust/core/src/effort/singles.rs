@@ -23,7 +23,10 @@ impl Singles {
             let plain = position.singles(entity);
             let any_plain: Cells = plain.into_iter().collect();
             let left = candidates - intersection::eliminations(position, entity);
-            let implied = position.singles_among(entity, left).map(|cells| cells - any_plain);
+            let implied = match left == candidates {
+                true => [Cells::NONE; 3],
+                false => position.singles_among(entity, left).map(|cells| cells - any_plain),
+            };
             let kinds = std::array::from_fn(|kind| [plain, implied][kind / 3][kind % 3]);
             let candidate_count = candidates.len() as usize;
             *self = Self { candidates, candidate_count, kinds, all: kinds.into_iter().collect() };

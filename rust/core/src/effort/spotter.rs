@@ -11,8 +11,15 @@ pub(super) struct Spotted {
     pub entities: IndexSet,
     pub cells: Cells,
     pub rate: f64,
-    /// The cell of a naked single, which stands out by how full its units are.
-    pub naked_in: Option<Cell>,
+    pub single: Option<Single>,
+}
+
+/// A single stands out by how full the units of its cell are.
+#[derive(Clone, Copy)]
+pub(super) enum Single {
+    Naked(Cell),
+    /// With the kinds of `Singles` that it is, as bits.
+    Hidden(Cell, u8),
 }
 
 pub(super) struct Spotter<'a> {
@@ -35,7 +42,7 @@ impl<'a> Spotter<'a> {
     fn rule_out(&mut self, entities: IndexSet, cells: Cells, cases: u32) {
         if cells.any() {
             let rate = self.rate / f64::from(cases);
-            self.found.push(Spotted { places: false, entities, cells, rate, naked_in: None });
+            self.found.push(Spotted { places: false, entities, cells, rate, single: None });
         }
     }
 }
@@ -47,13 +54,14 @@ impl Sink for Spotter<'_> {
     fn place(&mut self, entity: Piece, cells: Cells, cases: u32, _: impl Fn(Cell) -> Reason) {
         let rate = self.rate * if self.is_naked { 1.0 } else { 1.0 / f64::from(cases) };
         for cell in cells {
-            let (entities, naked_in) = (IndexSet::of(entity), self.is_naked.then_some(cell));
+            let (entities, single) =
+                (IndexSet::of(entity), self.is_naked.then_some(Single::Naked(cell)));
             self.found.push(Spotted {
                 places: true,
                 entities,
                 cells: Cells::of(cell),
                 rate,
-                naked_in,
+                single,
             });
         }
     }

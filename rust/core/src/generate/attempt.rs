@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use pawdoku_base::results::Graded;
 
-use super::draft::Draft;
+use super::draft::{CLUE_NODES, Draft};
 use super::options::Plan;
 use super::regions::{MAPS, Shapes};
 use super::reshape::{Scenery, reshape};
@@ -35,23 +35,28 @@ pub(crate) fn plant_nodes(rules: &Rules) -> u64 {
     PLANT_NODES * pieces.div_ceil(100).pow(2)
 }
 
-/// Whether a few plain attempts all stall, where more trouble could help. Their seed is fixed, so
-/// the answer depends on the rules and options alone.
-pub(super) fn is_difficult<const N: usize>(plan: &Plan) -> bool {
-    use Rejection::{NothingPlanted, Stalled, TooManyGivens};
-    let stalls = |index| {
-        let outcome = attempt::<N>(plan, 0, index, &mut Work::default());
-        matches!(outcome, Err(NothingPlanted | Stalled | TooManyGivens))
-    };
-    (*plan.clues.end() > 0 || !plan.rules.terrain().is_empty())
-        && (plan.asked.symmetry.is_some() || (0..PROBES).all(stalls))
-}
-
-/// Whether nearly all of a few plain attempts fall below the asked tier.
-pub(super) fn tier_is_rare<const N: usize>(plan: &Plan) -> bool {
-    let outcomes = (0..PROBES).map(|index| attempt::<N>(plan, 0, index, &mut Work::default()));
-    let mut others = outcomes.filter(|outcome| !matches!(outcome, Err(Rejection::TooEasy)));
-    plan.easier_gate.is_some() && others.nth(1).is_none()
+/// Sets how much trouble the attempts of `plan` take, by what becomes of a few plain ones. Their seed
+/// is fixed, so the answer depends on the rules and options alone.
+pub(super) fn tune<const N: usize>(plan: &mut Plan) {
+    use Rejection::{NothingPlanted, Stalled, TooEasy, TooManyGivens};
+    let draws = *plan.clues.end() > 0 || !plan.rules.terrain().is_empty();
+    plan.is_difficult = draws && plan.asked.symmetry.is_some();
+    let (mut stalled, mut too_easy, mut others) = (0, 0, 0);
+    for index in (0..PROBES).filter(|_| draws || plan.easier_gate.is_some()) {
+        match attempt::<N>(plan, 0, index, &mut Work::default()) {
+            Err(NothingPlanted | Stalled | TooManyGivens) => stalled += 1,
+            Err(TooEasy) => too_easy += 1,
+            _ => others += 1,
+        }
+        if others == 2 || (stalled + others >= 2 && !draws) {
+            break;
+        }
+    }
+    plan.is_difficult |= draws && stalled == PROBES;
+    plan.steers = plan.asked.hardest.is_some() || too_easy + 1 >= PROBES;
+    if stalled > too_easy + others && !plan.counts_clues && !plan.banning_clues.is_empty() {
+        plan.leading_clues = (plan.rules.grid.side * 2 / 3).min(*plan.clues.end() as usize);
+    }
 }
 
 pub(super) fn attempt<const N: usize>(
@@ -75,7 +80,12 @@ pub(super) fn attempt<const N: usize>(
         return with_scenery::<N>(plan, takes_trouble, random, work);
     }
     let (start, leeway) = (&plan.design.kept, &plan.leeway);
-    let mut draft = match plant::<N>(rules, start, leeway, random, node_limit, &mut work.nodes) {
+    let led = (plan.leading_clues > 0).then(|| plant_among_clues::<N>(plan, random, work));
+    let planted = match led.flatten() {
+        Some(solution) => Ok(solution),
+        None => plant::<N>(rules, start, leeway, random, node_limit, &mut work.nodes),
+    };
+    let mut draft = match planted {
         Ok(solution) => Draft::<N>::new(rules, plan, solution),
         Err(NotPlanted::Impossible) if plan.design.asks_nothing() => {
             return Err(Rejection::Impossible);
@@ -83,8 +93,31 @@ pub(super) fn attempt<const N: usize>(
         Err(_) => return Err(Rejection::NothingPlanted),
     };
     draft.takes_trouble = takes_trouble;
+    if plan.leading_clues > 0 {
+        draft.show_all(draft.full.cells_of_any(plan.banning_clues), &Knowledge::nothing(rules));
+    }
     build(rules, plan, &mut draft, random, work)?;
     judge(rules, plan, &draft, random, work)
+}
+
+/// Solutions that fit around a few clues are mostly those with room for many more, which stall less.
+fn plant_among_clues<const N: usize>(
+    plan: &Plan,
+    random: &mut Random,
+    work: &mut Work,
+) -> Option<Board> {
+    let (rules, mut start, mut clues) = (&plan.rules, Board::BLANK, Vec::new());
+    for _ in 0..plan.leading_clues {
+        let clue = plan.banning_clues.nth(random.below(plan.banning_clues.len()));
+        let cells = Cells::of(rules.room_for(clue, &start, &start).random_cell(random)?);
+        start.put(clue, cells);
+        clues.push((clue, cells));
+    }
+    clues.into_iter().find_map(|(clue, cells)| {
+        let planted = plant::<N>(rules, &start, &plan.leeway, random, CLUE_NODES, &mut work.nodes);
+        start.take(clue, cells);
+        planted.ok()
+    })
 }
 
 /// Regions and terrain come before the solution, so that their shapes do not point to it. Their

@@ -29,9 +29,7 @@ pub fn has_pattern(rules: &Rules, board: &Board, pattern: Pattern) -> bool {
 pub fn generator(set: &RuleSet, options: &Options) -> Result<Generator, OptionError> {
     let mut plans = Plan::for_each_side(set, options)?;
     for plan in &mut plans {
-        plan.is_difficult = sized!(plan.rules, N => attempt::is_difficult::<N>(plan));
-        plan.steers =
-            options.hardest.is_some() || sized!(plan.rules, N => attempt::tier_is_rare::<N>(plan));
+        sized!(plan.rules, N => attempt::tune::<N>(plan));
     }
     let attempt = move |index: u64| {
         let (plan, mut work) = (&plans[(index % plans.len() as u64) as usize], Work::default());

@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 
 use super::design::Design;
 use super::{OptionError, Options};
-use crate::board::{Board, IndexSet, PLAIN};
+use crate::board::{Board, IndexSet, PLAIN, Piece};
 use crate::grade::is_fair;
 use crate::random::Random;
-use crate::rules::{RuleSet, Rules, Technique, sized};
+use crate::rules::{Bound, RuleSet, Rules, Technique, sized};
 use crate::search::{Leeway, NotPlanted, plant};
 use crate::solver::Gate;
 
@@ -40,8 +40,12 @@ pub(super) struct Plan {
     /// Whether a clue can be judged only beside the others: some rule counts clues or is blocked by
     /// them, or the design ties them.
     pub counts_clues: bool,
+    /// The clues that only close cells: no bound is about them or counts them, and no ray ends there.
+    pub banning_clues: IndexSet,
     /// Whether plain attempts rarely end in a puzzle, so that every other one takes more trouble.
     pub is_difficult: bool,
+    /// How many clues come before the solution.
+    pub leading_clues: usize,
     /// Whether a draft that comes out too easy is reworked, which costs more than a few new ones.
     pub steers: bool,
 }
@@ -186,7 +190,12 @@ impl Plan {
             ..Leeway::of(rules.clues())
         };
         let has_clues = |pieces: IndexSet| rules.clues().any(|clue| pieces.contains(clue));
-        let has_only_bans = PLAIN && rules.needs.is_empty() && rules.caps.is_empty();
+        let has_hard = gate.tries(Technique::SharedThreat) || gate.tries(Technique::UnitPartner);
+        let only_bans = |&clue: &Piece| {
+            let mut parts = rules.bounds().flat_map(Bound::parts);
+            !rules.blockers().contains(clue)
+                && !parts.any(|part| part.each == clue || part.drawn.contains(clue))
+        };
         Ok(Self {
             rules: rules.clone(),
             asked: options.clone(),
@@ -204,13 +213,14 @@ impl Plan {
             counts_clues: has_clues(rules.remedies())
                 || rules.caps.iter().any(|cap| has_clues(cap.drawn))
                 || !design.asks_nothing(),
+            banning_clues: rules.clues().filter(only_bans).collect(),
             design,
             is_difficult: false,
             steers: false,
+            leading_clues: 0,
             cheap_gate: gate.cheap_part(),
             search_is_cheaper: gate.is_monotone
-                && (gate.tries(Technique::Pair)
-                    || has_only_bans && gate.tries(Technique::SharedThreat)),
+                && (gate.tries(Technique::Pair) || PLAIN && rules.caps.is_empty() && has_hard),
             gate,
         })
     }

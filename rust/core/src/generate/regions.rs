@@ -10,6 +10,9 @@ use crate::rules::Rules;
 /// Most maps have no solution, so an attempt draws up to this many.
 pub(super) const MAPS: u32 = 32;
 
+/// Most cells that are drawn for a move hold their region or their patch together.
+pub(super) const DRAWS: usize = 64;
+
 /// The sizes that one attempt's regions keep to.
 pub(super) struct Shapes {
     smallest: u32,
@@ -135,8 +138,8 @@ impl Shapes {
         }
     }
 
-    /// Moves one of the cells `among` to a neighbouring region, if that leaves the map as it should
-    /// be and the solution `full`, whose entities are `taken`, a solution.
+    /// Moves one of the cells `among` to a neighbouring region, if a few draws find a move that leaves
+    /// the map as it should be and the solution `full`, whose entities are `taken`, a solution.
     pub fn nudge(
         &self,
         grid: &mut Grid,
@@ -145,7 +148,10 @@ impl Shapes {
         taken: Cells,
         random: &mut Random,
     ) -> bool {
-        self.shift(grid, among, full, taken, self.smallest == self.largest, random)
+        let borders = grid.regions().iter().map(|&region| region.neighbours() - region);
+        let (among, trades) = (among & borders.collect(), self.smallest == self.largest);
+        let draws = DRAWS.min(2 * among.len() as usize);
+        (0..draws).any(|_| self.shift(grid, among, full, taken, trades, random))
     }
 
     /// With `trades`, a cell that holds the same goes the other way.

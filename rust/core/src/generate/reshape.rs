@@ -1,7 +1,7 @@
 //! Moves the borders of regions and terrain, one cell at a time, until the techniques solve a puzzle.
 
 use super::options::Plan;
-use super::regions::Shapes;
+use super::regions::{DRAWS, Shapes};
 use super::terrain::Patches;
 use super::{Rejection, Work};
 use crate::board::{Board, Cells, PLAIN};
@@ -13,8 +13,6 @@ use crate::solver::{Gate, Position};
 const PATIENCE: usize = 3;
 /// A cell of terrain changes less than a cell of a region does.
 const TERRAIN_PATIENCE: usize = 6;
-/// Most cells that are drawn lie on no border, or hold a region together.
-const DRAWS: usize = 64;
 
 /// What one attempt's regions and terrain keep to, if it has them.
 pub(super) struct Scenery {
@@ -39,7 +37,7 @@ impl Scenery {
         let taken = full.cells_of_any(rules.entities().collect());
         match (self.shapes(), &self.patches) {
             (Some(shapes), patches) if patches.is_none() || random.below(2) == 0 => {
-                (0..DRAWS).any(|_| shapes.nudge(&mut rules.grid, among, full, taken, random))
+                shapes.nudge(&mut rules.grid, among, full, taken, random)
             }
             (_, Some(patches)) => (0..DRAWS).any(|_| patches.nudge(rules, among, full, random)),
             (_, None) => false,

@@ -81,7 +81,7 @@ impl Bound {
     }
 
     /// The cells from which a piece would break it, exception aside, if it counted just `seen`.
-    #[inline(never)]
+    #[inline]
     pub fn broken_by(&self, seen: Cells, board: &Board) -> Cells {
         match self.side {
             Side::Least => self.reach.all - self.reach.seeing_at_least(self.count, seen, board),

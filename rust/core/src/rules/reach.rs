@@ -5,11 +5,13 @@ use pawdoku_base::rule_file::{HERE, KING, ORTHOGONAL};
 use crate::board::vector::Shifts;
 use crate::board::{Board, Cell, CellMap, Cells, Grid, IndexSet, Offset};
 
-/// The two common reaches spread a whole set with a few shifts.
+/// The common reaches spread a whole set with a few shifts.
 #[derive(Clone, Copy, Debug)]
 enum Shape {
     Orthogonal,
     King,
+    /// To the edge, by one of the ways.
+    Ray(usize),
     Other,
     Blocked,
 }
@@ -46,17 +48,21 @@ impl Reach {
             }
             shifts.push(offset, watchers);
         }
+        let ways: IndexSet = (0..4).filter(|&way| offsets.contains(&ORTHOGONAL[way])).collect();
+        let is_ray = |&way: &usize| {
+            grid.all.into_iter().all(|cell| forward[cell] == Cells::of(cell).beyond(way) & grid.all)
+        };
         let shape = match offsets {
             _ if !blocked_by.is_empty() => Shape::Blocked,
             _ if offsets == ORTHOGONAL => Shape::Orthogonal,
             _ if offsets == KING => Shape::King,
-            _ => Shape::Other,
+            _ => ways.only().filter(is_ray).map_or(Shape::Other, Shape::Ray),
         };
         Self {
             shape,
             all: grid.all,
             blocked_by,
-            ways: (0..4).filter(|&way| offsets.contains(&ORTHOGONAL[way])).collect(),
+            ways,
             forward,
             backward,
             shifts,
@@ -91,13 +97,13 @@ impl Reach {
     }
 
     /// The cells seen from any of `cells`.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn seen_from(&self, cells: Cells, board: &Board) -> Cells {
         self.spread(cells, false, board)
     }
 
     /// The cells that see any of `cells`.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn seeing(&self, cells: Cells, board: &Board) -> Cells {
         self.spread(cells, true, board)
     }
@@ -136,23 +142,33 @@ impl Reach {
         seen
     }
 
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn spread(&self, cells: Cells, backwards: bool, board: &Board) -> Cells {
-        let table = if backwards { &self.backward } else { &self.forward };
         match self.shape {
             Shape::Orthogonal => cells.neighbours() & self.all,
             Shape::King => (cells.beside() | (cells | cells.beside()).above_or_below()) & self.all,
-            Shape::Other => cells.into_iter().map(|cell| table[cell]).collect(),
+            Shape::Ray(way) => cells.beyond(if backwards { 3 - way } else { way }) & self.all,
+            Shape::Other => self.spread_cell_by_cell(cells, backwards),
             Shape::Blocked => self.cast(cells, backwards, board),
         }
     }
 
+    #[inline(never)]
+    fn spread_cell_by_cell(&self, cells: Cells, backwards: bool) -> Cells {
+        let table = if backwards { &self.backward } else { &self.forward };
+        cells.into_iter().map(|cell| table[cell]).collect()
+    }
+
     /// The cells that see `count` or more of `cells`.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn seeing_at_least(&self, count: u32, cells: Cells, board: &Board) -> Cells {
+        if count == 1 { self.seeing(cells, board) } else { self.tally(count, cells, board) }
+    }
+
+    #[inline(never)]
+    fn tally(&self, count: u32, cells: Cells, board: &Board) -> Cells {
         match count {
             0 => self.all,
-            1 => self.seeing(cells, board),
             _ if self.is_blocked() => self.count_cell_by_cell(count, cells, board),
             2 if matches!(self.shape, Shape::King) => {
                 let ((left, right), (up, down)) = (cells.each_side(), cells.each_end());

@@ -1,14 +1,15 @@
-//! Propagation for plain sudoku with 3×3 boxes, a whole digit at a time.
+//! Propagation for 3×3 boxes, a whole entity at a time.
 //!
-//! In a band, a digit pairs the three rows with the three boxes, and in a stack the columns. Keeping
+//! In a band, an entity pairs the three rows with the three boxes, and in a stack the columns. Keeping
 //! only the cells of some such pairing places hidden singles, closes their units, and finds every
 //! intersection, with no loop over cells.
 
-use super::state::State;
+use super::state::{Problem, State};
 use crate::board::vector::{
     BOX_STARTS, across_the_box, down_the_lane, every_row, first_rows, merge_rows, other_lanes,
 };
-use crate::board::{Board, Cell, Cells, Grid, IndexSet};
+use crate::board::{Board, Cell, Cells, Grid, IndexSet, Piece};
+use crate::rules::entities_of;
 
 /// The cells that keep a pairing possible. A band or a stack that has none is emptied.
 #[inline(always)]
@@ -30,6 +31,45 @@ fn paired(cells: Cells) -> Cells {
 }
 
 impl<const N: usize> State<N> {
+    /// Pairs an entity within `cells`, and settles it where a row has one left. Gives the bands that
+    /// still hold it.
+    #[inline(always)]
+    fn pair(&mut self, entity: Piece, cells: Cells) -> Cells {
+        let cells = paired(cells);
+        (self.scanned[entity], self.settled[entity]) = (cells, cells.alone_in_a_row());
+        // Pairing it again seldom does more than this, so it waits for some other change.
+        let (below, above) = other_lanes(merge_rows(self.settled[entity].0));
+        self.possible[entity] = cells - Cells(down_the_lane(below | above));
+        Cells(!cells.0.simd_eq(wide::u32x4::splat(0)))
+    }
+
+    /// For any rules. `None` at a dead end.
+    #[inline]
+    pub(super) fn propagate_pairings(&mut self, problem: Problem) -> Option<()> {
+        let (all, entities) = (problem.rules.grid.all, entities_of::<N>(problem.rules));
+        loop {
+            let mut bands = all;
+            for entity in entities.clone() {
+                // Of two entities, pairing both is quicker than guessing which has changed.
+                if entities.len() <= 2 || self.possible[entity] != self.scanned[entity] {
+                    bands &= self.pair(entity, self.possible[entity]);
+                }
+            }
+            if bands != all {
+                return None;
+            }
+            for entity in entities.clone() {
+                self.apply_bans(problem, entity, self.settled[entity]);
+            }
+            self.apply_counts(problem)?;
+            let changes =
+                entities.clone().map(|entity| self.possible[entity] ^ self.scanned[entity]);
+            if changes.collect::<Cells>().is_empty() {
+                return Some(());
+            }
+        }
+    }
+
     /// Givens are left for propagation to settle, which then sees any that clash.
     #[inline]
     pub(super) fn open_bands(&mut self, grid: &Grid, board: &Board) {
@@ -40,7 +80,7 @@ impl<const N: usize> State<N> {
         }
     }
 
-    /// `None` at a dead end.
+    /// For plain sudoku. `None` at a dead end.
     #[inline]
     pub(super) fn propagate_bands(&mut self, all: Cells) -> Option<()> {
         let mut taken: Cells = self.settled.into_iter().collect();
@@ -70,13 +110,8 @@ impl<const N: usize> State<N> {
             }
             let mut bands = all;
             for digit in IndexSet(changed).iter().map(|digit| digit.min(N - 1)) {
-                let cells = paired(self.possible[digit] - (taken - self.settled[digit]));
-                (self.scanned[digit], self.settled[digit]) = (cells, cells.alone_in_a_row());
-                // Pairing it again seldom does more than this, so it waits for some other change.
-                let (below, above) = other_lanes(merge_rows(self.settled[digit].0));
-                self.possible[digit] = cells - Cells(down_the_lane(below | above));
+                bands &= self.pair(digit, self.possible[digit] - (taken - self.settled[digit]));
                 taken |= self.settled[digit];
-                bands &= Cells(!cells.0.simd_eq(wide::u32x4::splat(0)));
             }
             if bands != all {
                 return None;

@@ -18,6 +18,7 @@ pub(super) type Failures = [u32; Unit::SLOTS];
 impl<const N: usize> State<N> {
     /// A placement in the unit with the fewest alternatives for its failures. On a large sparse board,
     /// the narrowest choices alone can lie far from the trouble.
+    #[cfg(not(feature = "plain"))]
     pub(super) fn weighted_choice(
         &self,
         rules: &Rules,
@@ -26,20 +27,15 @@ impl<const N: usize> State<N> {
         let (mut least, mut chosen) = ((1, 0), None);
         for entity in entities_of::<N>(rules) {
             for &unit in &rules.grid.units {
-                let cells = self.undecided(entity) & rules.grid.cells_of(unit);
-                if cells.is_empty() {
-                    continue;
-                }
-                // One more than the cells that it can spare.
-                let count = u64::from(cells.len() + 1)
-                    .saturating_sub(rules.grid.lacking(unit, self.settled[entity]).into());
-                let weight = u64::from(failures[unit.slot()]) + 1;
-                if count * least.1 < least.0 * weight {
-                    (least, chosen) = ((count, weight), Some((entity, cells)));
+                let spare = u64::from(self.tallies[entity].spare(&rules.grid, unit).unwrap_or(0));
+                let (count, weight) = (spare + 1, u64::from(failures[unit.slot()]) + 1);
+                if (spare > 0) & (count * least.1 < least.0 * weight) {
+                    (least, chosen) = ((count, weight), Some((entity, unit)));
                 }
             }
         }
-        chosen.and_then(|(entity, cells)| Some((entity, cells.first()?)))
+        let (entity, unit) = chosen?;
+        Some((entity, (self.undecided(entity) & rules.grid.cells_of(unit)).first()?))
     }
 
     #[inline]
@@ -109,7 +105,9 @@ impl<const N: usize> State<N> {
         random: &mut Random,
     ) -> Option<(Piece, Cell)> {
         let count = entities_of::<N>(rules).len();
-        let start = if count > 2 { 0 } else { random.below(count) };
+        // Those that are needed fit anywhere, while those that need them fit in few places after.
+        let needed = rules.needs.iter().find_map(|need| need.entities.only());
+        let start = if count > 2 { 0 } else { needed.unwrap_or_else(|| random.below(count)) };
         let entity = (start..count).chain(0..start).find(|&entity| self.undecided(entity).any())?;
         Some((entity, self.undecided(entity).random_cell(random)?))
     }

@@ -6,6 +6,8 @@ mod branch;
 mod plant;
 mod scan;
 mod state;
+#[cfg(not(feature = "plain"))]
+mod tally;
 
 use std::ops::ControlFlow;
 
@@ -67,11 +69,12 @@ impl<'a, const N: usize> Search<'a, N> {
     }
 
     fn run(&mut self) -> ControlFlow<Halt> {
-        State::start(self.problem).map_or(ControlFlow::Continue(()), |state| self.explore(state))
+        State::start(self.problem)
+            .map_or(ControlFlow::Continue(()), |mut state| self.explore(&mut state))
     }
 
     /// Recurses once for each placement, so at most as deep as the board has cells.
-    fn explore(&mut self, mut state: State<N>) -> ControlFlow<Halt> {
+    fn explore(&mut self, state: &mut State<N>) -> ControlFlow<Halt> {
         loop {
             self.visit()?;
             if state.propagate(self.problem).is_none() {
@@ -81,12 +84,18 @@ impl<'a, const N: usize> Search<'a, N> {
                 }
                 return ControlFlow::Continue(());
             }
-            let Some((entity, cell)) = self.choose(&state) else { return self.record(&state) };
-            let mut child = state;
-            child.settle(self.problem, entity, Cells::of(cell));
-            self.explore(child)?;
-            state.possible[entity] -= Cells::of(cell);
+            let Some((entity, cell)) = self.choose(state) else { return self.record(state) };
+            self.branch(state, entity, cell)?;
         }
+    }
+
+    /// Explores `state` with `entity` in `cell`, and leaves it without.
+    #[inline]
+    fn branch(&mut self, state: &mut State<N>, entity: Piece, cell: Cell) -> ControlFlow<Halt> {
+        let mut child = *state;
+        child.settle(self.problem, entity, Cells::of(cell));
+        state.possible[entity] -= Cells::of(cell);
+        self.explore(&mut child)
     }
 
     /// Whether it steers by its failures.
@@ -98,6 +107,7 @@ impl<'a, const N: usize> Search<'a, N> {
     #[inline]
     fn choose(&mut self, state: &State<N>) -> Option<(Piece, Cell)> {
         let rules = self.problem.rules;
+        #[cfg(not(feature = "plain"))]
         if self.learns() {
             return state.weighted_choice(rules, &self.failures);
         }
@@ -194,19 +204,38 @@ pub(crate) fn outruns_singles(rules: &Rules) -> bool {
     PLAIN && rules.grid.box_shape == Some((3, 3)) && rules.is_dense() && rules.has_only_units()
 }
 
-/// Whether a brief search finds `wanted` solutions with each entity within its `possible` cells.
+/// How a second solution must differ from the one that is known.
+#[derive(Clone, Copy)]
+pub(crate) enum Rival<const N: usize> {
+    Any,
+    Without(Piece, Cell),
+    /// It has some entity in one of these cells.
+    Using([Cells; N]),
+}
+
+/// Whether a brief search finds a `rival` with each entity within its `possible` cells, which
+/// leave out all that the pieces of `board` close.
 pub(crate) fn finds<const N: usize>(
     rules: &Rules,
     board: &Board,
     possible: [Cells; N],
-    wanted: u64,
+    rival: Rival<N>,
     nodes: &mut u64,
 ) -> bool {
     let problem = Problem::of(rules, board);
-    let Some(mut state) = State::<N>::start(problem) else { return false };
-    state.possible.iter_mut().zip(possible).for_each(|(cells, allowed)| *cells &= allowed);
-    let mut search = Search::new(problem, wanted, BRIEF_NODES);
-    let outcome = search.explore(state);
+    let mut state = State::within(rules, possible);
+    let mut search = Search::new(problem, 1 + u64::from(matches!(rival, Rival::Any)), BRIEF_NODES);
+    let outcome = match rival {
+        Rival::Any => search.explore(&mut state),
+        Rival::Without(entity, cell) => {
+            state.possible[entity] -= Cells::of(cell);
+            search.explore(&mut state)
+        }
+        Rival::Using(leads) => entities_of::<N>(rules).try_for_each(|entity| {
+            let mut cells = (leads[entity] & state.possible[entity]).into_iter();
+            cells.try_for_each(|cell| search.branch(&mut state, entity, cell))
+        }),
+    };
     *nodes += search.nodes;
     matches!(outcome, ControlFlow::Break(Halt::Enough))
 }

@@ -1,7 +1,9 @@
 //! The exact search's own propagation. It shares no deduction with the techniques, so that each
 //! checks the other.
 
-use crate::board::{Board, Cells, PLAIN, Piece, Unit};
+#[cfg(not(feature = "plain"))]
+use super::tally::Tally;
+use crate::board::{Board, Cell, Cells, IndexSet, PLAIN, Piece, Unit};
 use crate::rules::{Bound, Rules, Side, entities_of};
 
 /// What stays the same throughout one search.
@@ -26,6 +28,8 @@ pub(super) struct State<const N: usize> {
     pub settled: [Cells; N],
     /// `possible` as it was when last scanned.
     pub scanned: [Cells; N],
+    #[cfg(not(feature = "plain"))]
+    pub tallies: [Tally; N],
     /// Whether the next scan is the first, which looks at every unit.
     pub is_new: bool,
     /// After a dead end, any unit that was left too few cells.
@@ -33,16 +37,25 @@ pub(super) struct State<const N: usize> {
 }
 
 impl<const N: usize> State<N> {
+    /// With nothing settled yet.
+    #[inline]
+    pub fn within(rules: &Rules, possible: [Cells; N]) -> Self {
+        let (settled, scanned) = ([Cells::NONE; N], [rules.grid.all; N]);
+        Self {
+            possible,
+            settled,
+            scanned,
+            #[cfg(not(feature = "plain"))]
+            tallies: [Tally::UNCOUNTED; N],
+            is_new: !PLAIN,
+            culprit: None,
+        }
+    }
+
     /// `None` if the clues break a rule among themselves.
     pub fn start(problem: Problem) -> Option<Self> {
         let Problem { rules, board, maybe } = problem;
-        let mut state = Self {
-            possible: [Cells::NONE; N],
-            settled: [Cells::NONE; N],
-            scanned: [rules.grid.all; N],
-            is_new: !PLAIN,
-            culprit: None,
-        };
+        let mut state = Self::within(rules, [Cells::NONE; N]);
         #[cfg(feature = "plain")]
         if Self::goes_by_bands(rules) {
             state.open_bands(&rules.grid, board);
@@ -81,34 +94,31 @@ impl<const N: usize> State<N> {
         })
     }
 
-    #[inline]
-    fn apply_bans(&mut self, problem: Problem, piece: Piece, cells: Cells) {
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub fn apply_bans(&mut self, problem: Problem, piece: Piece, cells: Cells) {
         for ban in &problem.rules.entity_bans[piece] {
             self.possible[ban.piece] -= ban.reach.seen_from(cells, problem.maybe);
         }
     }
 
-    /// Settled cells that clash remove each other, which is then seen as a dead end.
+    /// Settled cells that clash remove each other, which is then seen as a dead end. Other entities
+    /// lose the cells in [`Self::apply_counts`].
     #[inline]
     pub fn settle(&mut self, problem: Problem, entity: Piece, cells: Cells) {
         let (grid, settled) = (&problem.rules.grid, self.settled[entity] | cells);
-        let closed_in = |unit: &Unit| {
-            let held = grid.cells_of(*unit) & settled;
-            match held.len_up_to(grid.quota()) {
-                Some(count) if count < grid.quota() => Cells::NONE,
-                Some(_) => grid.cells_of(*unit) - held,
-                None => grid.cells_of(*unit),
+        let closed_in = |unit: Unit, cell: Cell| {
+            let (whole, most) = (grid.cells_of(unit), grid.quota() - 1);
+            match ((whole & settled) - Cells::of(cell)).len_up_to(most) {
+                Some(others) => (whole - settled).only_if(others == most),
+                None => whole,
             }
         };
         let peers = |cell| match grid.quota() {
             1 => grid.peers(cell),
-            _ => grid.units_of(cell).iter().map(closed_in).collect(),
+            _ => grid.units_of(cell).iter().map(|&unit| closed_in(unit, cell)).collect(),
         };
         let peers: Cells = cells.into_iter().map(peers).collect();
-        let own = self.possible[entity] - peers;
-        let entities = if PLAIN { 0..N } else { entities_of::<N>(problem.rules) };
-        self.possible[entities].iter_mut().for_each(|possible| *possible -= cells);
-        self.possible[entity] = own;
+        self.possible[entity] -= peers;
         self.settled[entity] |= cells;
         self.apply_bans(problem, entity, cells);
     }
@@ -120,24 +130,16 @@ impl<const N: usize> State<N> {
         #[cfg(feature = "plain")]
         if Self::goes_by_bands(rules) {
             return self.propagate_bands(rules.grid.all);
+        } else if rules.grid.has_3x3_boxes() {
+            return self.propagate_pairings(problem);
         }
         loop {
-            for need in rules.needs.iter() {
-                self.apply_need(problem, need)?;
-            }
-            for cap in rules.caps.iter() {
-                self.apply_cap(problem, cap)?;
-            }
-            if N > 2 && rules.is_dense() {
-                self.fill_cells(problem)?;
-            }
+            self.apply_counts(problem)?;
             let mut changed = false;
             for entity in entities_of::<N>(rules) {
-                let possible = self.possible[entity];
-                if possible != self.scanned[entity] || (!PLAIN && self.is_new) {
+                if self.possible[entity] != self.scanned[entity] || (!PLAIN && self.is_new) {
                     changed = true;
-                    let forced = self.scan(problem, entity)? - self.settled[entity];
-                    self.scanned[entity] = possible;
+                    let forced = self.forced(problem, entity)? - self.settled[entity];
                     if forced.any() {
                         self.settle(problem, entity, forced);
                     }
@@ -150,21 +152,59 @@ impl<const N: usize> State<N> {
         }
     }
 
-    /// Where entities fill the board, each cell needs one.
-    #[inline]
-    fn fill_cells(&mut self, problem: Problem) -> Option<()> {
+    #[inline(always)]
+    fn forced(&mut self, problem: Problem, entity: Piece) -> Option<Cells> {
+        #[cfg(not(feature = "plain"))]
+        if !problem.rules.is_dense() || problem.rules.grid.quota() > 1 {
+            return self.tally(problem, entity);
+        }
+        self.scan(&problem.rules.grid, entity)
+    }
+
+    /// One entity to a cell, and the bounds of the rules.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub fn apply_counts(&mut self, problem: Problem) -> Option<()> {
         let rules = problem.rules;
-        let [once, twice, _] = self.depths(entities_of::<N>(rules).end);
-        let forced = once - twice - self.settled[entities_of::<N>(rules)].iter().copied().collect();
+        while let taken = self.close_taken(rules)?
+            && N > 2
+            && rules.is_dense()
+            && self.fill_cells(problem, taken)?
+        {}
+        for need in rules.needs.iter() {
+            self.apply_need(problem, need)?;
+        }
+        for cap in rules.caps.iter() {
+            self.apply_cap(problem, cap)?;
+        }
+        Some(())
+    }
+
+    /// Keeps the others out of each entity's settled cells, and gives all of those.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn close_taken(&mut self, rules: &Rules) -> Option<Cells> {
+        let (mut taken, mut clashes) = (Cells::NONE, Cells::NONE);
+        for &settled in &self.settled[entities_of::<N>(rules)] {
+            (taken, clashes) = (taken | settled, clashes | taken & settled);
+        }
+        entities_of::<N>(rules)
+            .for_each(|entity| self.possible[entity] -= taken - self.settled[entity]);
+        clashes.is_empty().then_some(taken)
+    }
+
+    /// Where entities fill the board, each cell needs one. Tells whether it settled any.
+    #[inline]
+    fn fill_cells(&mut self, problem: Problem, taken: Cells) -> Option<bool> {
+        let entities = entities_of::<N>(problem.rules);
+        let [once, twice, _] = self.depths(entities.end);
+        let forced = (once == problem.rules.grid.all).then_some(once - twice - taken)?;
         if forced.any() {
-            for entity in entities_of::<N>(rules) {
-                let cells = forced & self.possible[entity];
-                if cells.any() {
-                    self.settle(problem, entity, cells);
-                }
+            let has_some =
+                |entity: Piece| u64::from((forced & self.possible[entity]).any()) << entity;
+            for entity in IndexSet(entities.map(has_some).sum()).iter() {
+                self.settle(problem, entity, forced & self.possible[entity]);
             }
         }
-        (once == rules.grid.all).then_some(())
+        Some(forced.any())
     }
 
     /// The pieces that a bound counts so far.
@@ -182,7 +222,7 @@ impl<const N: usize> State<N> {
     }
 
     /// The cells where no exception can hold, and the pieces there that a bound is about.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn binding(&self, problem: Problem, bound: &Bound) -> (Cells, Cells) {
         let binding = match bound.unless.as_deref() {
             None => problem.rules.grid.all,
@@ -197,7 +237,7 @@ impl<const N: usize> State<N> {
         (binding, holders & binding)
     }
 
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn apply_need(&mut self, problem: Problem, need: &Bound) -> Option<()> {
         let Problem { rules, board, maybe } = problem;
         let ((binding, holders), seen) = (self.binding(problem, need), self.seen(problem, need));

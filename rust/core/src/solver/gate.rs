@@ -1,5 +1,7 @@
 //! Whether a set of techniques solves a puzzle, by the quickest route.
 
+use std::ops::Deref;
+
 use super::{Position, round};
 use crate::board::Cells;
 use crate::rules::Technique::{self, *};
@@ -13,17 +15,44 @@ pub(crate) struct Gate {
     sweeps_singles: bool,
     /// Whether naked singles are too, as every cell must be taken.
     sweeps_cells: bool,
-    rounds: Vec<Technique>,
+    rounds: Rounds,
+}
+
+/// A list of techniques that needs no allocation, as grading makes gates for every puzzle.
+#[derive(Clone, Copy, Debug)]
+struct Rounds([Technique; Technique::COUNT], usize);
+
+impl Rounds {
+    fn of(techniques: &[Technique], is_kept: impl Fn(Technique) -> bool) -> Self {
+        let mut rounds = Self(Technique::ALL, 0);
+        for &technique in techniques.iter().filter(|&&technique| is_kept(technique)) {
+            rounds.0[rounds.1] = technique;
+            rounds.1 += 1;
+        }
+        rounds
+    }
+}
+
+impl Deref for Rounds {
+    type Target = [Technique];
+
+    #[inline]
+    fn deref(&self) -> &[Technique] {
+        &self.0[..self.1]
+    }
 }
 
 impl Gate {
     /// The techniques of `tier` and below.
     pub fn new(rules: &Rules, tier: Tier) -> Self {
-        Self::of(rules, rules.techniques_up_to(tier))
+        Self::with(rules, rules.techniques_up_to(tier), rules.is_monotone(tier))
     }
 
     pub fn of(rules: &Rules, allowed: &[Technique]) -> Self {
-        let is_monotone = rules.have_simpler_cases(allowed);
+        Self::with(rules, allowed, rules.have_simpler_cases(allowed))
+    }
+
+    fn with(rules: &Rules, allowed: &[Technique], is_monotone: bool) -> Self {
         let has = |technique: &Technique| allowed.contains(technique);
         let sweeps_singles =
             is_monotone && (has(&BoxSingle) || !rules.applies(BoxSingle)) && has(&LineSingle);
@@ -37,9 +66,8 @@ impl Gate {
             }
             _ => false,
         };
-        let rounds =
-            allowed.iter().copied().filter(|&technique| !(sweeps_singles && covered(technique)));
-        Self { is_monotone, sweeps_singles, sweeps_cells, rounds: rounds.collect() }
+        let rounds = Rounds::of(allowed, |technique| !(sweeps_singles && covered(technique)));
+        Self { is_monotone, sweeps_singles, sweeps_cells, rounds }
     }
 
     pub fn tries(&self, technique: Technique) -> bool {
@@ -48,8 +76,8 @@ impl Gate {
 
     /// Only the techniques that cost little. What they solve, a monotone gate solves too.
     pub fn cheap_part(&self) -> Self {
-        let is_cheap = |technique: &Technique| !self.is_monotone || *technique <= LastPartner;
-        Self { rounds: self.rounds.iter().copied().filter(is_cheap).collect(), ..*self }
+        let is_cheap = |technique| !self.is_monotone || technique <= LastPartner;
+        Self { rounds: Rounds::of(&self.rounds, is_cheap), ..*self }
     }
 
     /// Deduces until no candidate is left (true) or the techniques stall (false).

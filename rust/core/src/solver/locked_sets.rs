@@ -7,7 +7,7 @@ use wide::u16x16;
 use crate::board::{IndexSet, MAX_SIDE};
 
 /// For each item, its options as bits; 0 for an item that takes no part.
-pub(super) type Options = [u16; MAX_SIDE];
+pub(crate) type Options = [u16; MAX_SIDE];
 
 /// How many each item needs, and how many each option gives, where that is not one.
 pub(super) struct Amounts {
@@ -66,6 +66,44 @@ impl Walk<'_> {
             }
         }
     }
+}
+
+/// Whether the items can each have an option of their own, and any of their options will serve. Then
+/// no locked set takes anything from another item, which this shows far sooner than a walk.
+pub(crate) fn all_options_serve(options: &Options) -> bool {
+    let (mut owners, mut owned) = ([0; MAX_SIDE], 0);
+    let mut items = (0..MAX_SIDE).filter(|&item| options[item] != 0);
+    if !items.all(|item| assign(item, options, &mut owners, &mut owned, &mut 0))
+        || options.iter().any(|bits| bits & !owned != 0)
+    {
+        return false;
+    }
+    // An item can change to an option whose owner can move on, until its own is taken.
+    let mut reached = [0; 16];
+    IndexSet(owned.into()).iter().for_each(|option| reached[option] = options[owners[option]]);
+    for via in IndexSet(owned.into()).iter() {
+        let onward = reached[via];
+        reached = reached.map(|bits| if bits & 1 << via != 0 { bits | onward } else { bits });
+    }
+    let reached: Options = std::array::from_fn(|option| reached[option]);
+    reached == transpose(&reached)
+}
+
+/// Finds `item` an option that is not yet `tried`, and moves its owner on if need be.
+fn assign(
+    item: usize,
+    options: &Options,
+    owners: &mut [usize; MAX_SIDE],
+    owned: &mut u16,
+    tried: &mut u16,
+) -> bool {
+    let (free, untried) = (options[item] & !*owned, options[item] & !*tried);
+    *tried |= untried;
+    let option = IndexSet(free.into()).iter().next().or_else(|| {
+        let mut taken = IndexSet(untried.into()).iter();
+        taken.find(|&option| assign(owners[option], options, owners, owned, tried))
+    });
+    option.inspect(|&option| (owners[option], *owned) = (item, *owned | 1 << option)).is_some()
 }
 
 /// For each option, the items that have it.

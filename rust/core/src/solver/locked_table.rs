@@ -54,6 +54,22 @@ const OF_SIZE: [Family; 5] = {
     families
 };
 
+/// For each n below `LEVELS`, the sets that hold the options of more than n items.
+#[inline(always)]
+fn holders<const LEVELS: usize, const WORDS: usize>(options: &Options) -> [Family; 4] {
+    let mut holds = [Family::default(); 4];
+    for &bits in options {
+        let holding = &HOLDING[usize::from(bits) % 512];
+        for word in 0..WORDS {
+            for level in (1..LEVELS).rev() {
+                holds[level][word] |= holds[level - 1][word] & holding[word];
+            }
+            holds[0][word] |= holding[word];
+        }
+    }
+    holds
+}
+
 /// Calls `visit(items, options)` for each locked set whose size is in `sizes`, within 2 to 4, and
 /// that takes an option from some other item.
 #[inline]
@@ -62,17 +78,8 @@ pub(super) fn for_each(
     sizes: RangeInclusive<usize>,
     mut visit: impl FnMut(IndexSet, IndexSet),
 ) {
-    // `holds[n]`: the sets that hold the options of more than n items.
-    let mut holds = [Family::default(); 4];
-    for &bits in options {
-        let holding = &HOLDING[usize::from(bits) % 512];
-        for word in 0..4 {
-            for level in (1..4).rev() {
-                holds[level][word] |= holds[level - 1][word] & holding[word];
-            }
-            holds[0][word] |= holding[word];
-        }
-    }
+    // The pairs fill less than one word.
+    let holds = if *sizes.end() == 2 { holders::<2, 1>(options) } else { holders::<4, 4>(options) };
     let locked: Family = std::array::from_fn(|word| {
         let of_size = |size: usize| {
             if sizes.contains(&size) { holds[size - 1][word] & OF_SIZE[size][word] } else { 0 }

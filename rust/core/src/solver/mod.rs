@@ -4,7 +4,7 @@ mod causes;
 mod counts;
 mod gate;
 mod hint;
-mod locked_sets;
+pub(crate) mod locked_sets;
 #[cfg(feature = "plain")]
 mod locked_table;
 mod must_be_taken;

@@ -1,8 +1,9 @@
 //! What a player knows: the entities placed, and where each other one may still go.
 
+use std::array::from_fn;
 use std::ops::Range;
 
-use crate::board::{Board, Cell, Cells, Grid, Layers, Piece, Unit};
+use crate::board::{Board, Cell, Cells, Grid, Layers, PLAIN, Piece, Unit};
 use crate::rules::{Bound, Rules, Side, entities_of};
 
 /// The part of a position that changes; `N` is the room for entities.
@@ -40,10 +41,8 @@ impl<'a, const N: usize> Position<'a, N> {
     /// The same, starting from what was deduced with only some of `board`'s pieces.
     #[inline]
     pub fn resume(rules: &'a Rules, board: &'a Board, known: &Knowledge<N>) -> Self {
-        let mut position =
-            Self { rules, board, candidates: known.candidates, placed: known.placed };
-        let closed = board.filled() | board.marked;
-        position.candidates.iter_mut().for_each(|cells| *cells -= closed);
+        let mut position = Self::at(rules, board, known);
+        position.close(board.filled() | board.marked);
         for piece in rules.cast.drawn() {
             position.apply_bans(piece, board.cells_of(piece));
         }
@@ -58,6 +57,20 @@ impl<'a, const N: usize> Position<'a, N> {
         }
         position.apply_caps();
         position
+    }
+
+    /// Where `known` was reached on this very `board`.
+    #[inline]
+    pub fn at(rules: &'a Rules, board: &'a Board, known: &Knowledge<N>) -> Self {
+        Self { rules, board, candidates: known.candidates, placed: known.placed }
+    }
+
+    /// The same position with room for `M` entities, which must be enough.
+    #[inline]
+    pub fn narrowed<const M: usize>(&self) -> Position<'a, M> {
+        let [candidates, placed] =
+            [&self.candidates, &self.placed].map(|layers| from_fn(|entity| layers[entity]));
+        Position { rules: self.rules, board: self.board, candidates, placed }
     }
 
     #[inline]
@@ -75,23 +88,29 @@ impl<'a, const N: usize> Position<'a, N> {
         entities_of::<N>(self.rules)
     }
 
+    /// The entities, and on a plain board the empty layers too, as that saves counting them.
+    #[inline(always)]
+    pub fn layers(&self) -> Range<Piece> {
+        if PLAIN { 0..N } else { self.entities() }
+    }
+
     /// The cells that can still hold an entity.
     #[inline]
     pub fn open(&self) -> Cells {
-        self.candidates.into_iter().collect()
+        self.candidates[self.layers()].iter().copied().collect()
     }
 
     /// The cells that hold an entity.
     #[inline]
     pub fn taken(&self) -> Cells {
-        self.placed.into_iter().collect()
+        self.placed[self.layers()].iter().copied().collect()
     }
 
     /// The open cells with exactly one candidate.
     #[inline]
     pub fn with_one_candidate(&self) -> Cells {
         let (mut once, mut twice) = (Cells::NONE, Cells::NONE);
-        for cells in self.candidates {
+        for &cells in &self.candidates[self.layers()] {
             twice |= once & cells;
             once |= cells;
         }
@@ -106,17 +125,21 @@ impl<'a, const N: usize> Position<'a, N> {
     /// Places entities and makes their direct eliminations, but for [`Self::apply_caps`].
     #[inline]
     pub fn place(&mut self, entity: Piece, cells: Cells) {
-        self.candidates.iter_mut().for_each(|candidates| *candidates -= cells);
+        self.close(cells);
         self.settle(entity, cells);
     }
 
     /// The same for several entities at once, upper bounds included.
     #[inline(always)]
     pub fn place_all(&mut self, layers: &Layers<N>) {
-        let taken: Cells = layers.iter().copied().collect();
-        self.candidates.iter_mut().for_each(|candidates| *candidates -= taken);
+        self.close(layers[self.layers()].iter().copied().collect());
         self.entities().for_each(|entity| self.settle(entity, layers[entity]));
         self.apply_caps();
+    }
+
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn close(&mut self, cells: Cells) {
+        self.layers().for_each(|entity| self.candidates[entity] -= cells);
     }
 
     /// Places entities in cells that are already closed.
@@ -133,7 +156,7 @@ impl<'a, const N: usize> Position<'a, N> {
         self.apply_bans(entity, cells);
     }
 
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn apply_bans(&mut self, piece: Piece, cells: Cells) {
         for ban in &self.rules.entity_bans[piece] {
             self.candidates[ban.piece] -= ban.reach.seen_from(cells, self.board);
@@ -141,8 +164,14 @@ impl<'a, const N: usize> Position<'a, N> {
     }
 
     /// The direct eliminations of upper bounds that are no bans.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn apply_caps(&mut self) {
+        if !self.rules.caps.is_empty() {
+            self.apply_each_cap();
+        }
+    }
+
+    fn apply_each_cap(&mut self) {
         for cap in self.rules.caps.iter().filter(|cap| cap.is_direct()) {
             let (seen, board) = (self.seen(cap), self.board);
             let closed = cap.reach.seen_from(self.full_holders(cap), board) - seen;

@@ -1,6 +1,8 @@
 //! Rounds that take narrow steps first, so that no step is wider than the puzzle calls for.
 
-use super::{Conclusions, Position, round, techniques};
+use std::ops::RangeInclusive;
+
+use super::{Conclusions, Gate, Position, round, techniques};
 use crate::rules::{Technique, Tier};
 
 /// What the next round may use: the first of `techniques` that has steps of at most `width` cases.
@@ -14,13 +16,7 @@ pub(crate) struct Route<'a> {
 impl<'a> Route<'a> {
     /// With the techniques of the lowest tier that solves `start`, or all if none does.
     pub fn of<const N: usize>(start: &Position<'a, N>, passes: &mut u64) -> Self {
-        let (rules, mut position, mut tier) = (start.rules, *start, Tier::Easy);
-        while position.open().any() && rules.techniques_up_to(tier).len() < rules.techniques().len()
-        {
-            let technique = round(&mut position, rules.techniques(), passes);
-            tier =
-                tier.max(technique.map_or(Tier::Hard, |technique| rules.setting(technique).tier));
-        }
+        let (rules, tier) = (start.rules, lowest_tier(*start, passes));
         let route = Self { techniques: rules.techniques_up_to(tier), width: 1 };
         if rules.is_monotone(tier) {
             return route;
@@ -41,8 +37,8 @@ impl<'a> Route<'a> {
         // Easy steps of one case open every route, so they need not be played twice.
         let is_monotone = Tier::ALL.into_iter().all(|tier| rules.is_monotone(tier));
         while is_monotone
-            && let Ok((technique, found)) =
-                within(1, rules.techniques_up_to(Tier::Easy), position, passes)
+            && let Some((technique, found)) =
+                narrowest(1..=1, rules.techniques_up_to(Tier::Easy), position, passes)
         {
             found.apply(position);
             visit(technique, &found);
@@ -59,13 +55,8 @@ impl<'a> Route<'a> {
         position: &Position<N>,
         passes: &mut u64,
     ) -> Option<(Technique, Conclusions<N, true>)> {
-        within(self.width, self.techniques, position, passes)
-            .or_else(|narrowest| {
-                let (width, technique) = narrowest.ok_or(None)?;
-                self.width = width;
-                within(width, &[technique], position, passes)
-            })
-            .ok()
+        narrowest(self.width..=u32::MAX, self.techniques, position, passes)
+            .inspect(|(_, found)| self.width = self.width.max(found.widest))
     }
 
     fn play<const N: usize>(
@@ -77,25 +68,40 @@ impl<'a> Route<'a> {
     }
 }
 
-/// The steps of at most `width` cases of the first technique that has any; or else the least width
-/// at which one has, and that technique.
-fn within<const N: usize>(
-    width: u32,
+fn lowest_tier<const N: usize>(mut position: Position<N>, passes: &mut u64) -> Tier {
+    let rules = position.rules;
+    let is_last = |tier| rules.techniques_up_to(tier).len() == rules.techniques().len();
+    let mut solves = |tier| {
+        if rules.is_monotone(tier) {
+            return Gate::new(rules, tier).solve(&mut position, passes);
+        }
+        while round(&mut position, rules.techniques_up_to(tier), passes).is_some() {}
+        position.open().is_empty()
+    };
+    Tier::ALL.into_iter().find(|&tier| is_last(tier) || solves(tier)).unwrap_or(Tier::Hard)
+}
+
+/// The first technique that has steps within the least of `widths`, or else within the least at which
+/// any has; and those steps.
+#[inline]
+fn narrowest<const N: usize>(
+    widths: RangeInclusive<u32>,
     allowed: &[Technique],
     position: &Position<N>,
     passes: &mut u64,
-) -> Result<(Technique, Conclusions<N, true>), Option<(u32, Technique)>> {
-    let (mut found, mut narrowest) = (Conclusions::within(width), None);
+) -> Option<(Technique, Conclusions<N, true>)> {
+    let (least, mut found, mut chosen) = (*widths.start(), Conclusions::within(widths), None);
     for &technique in if position.open().any() { allowed } else { &[] } {
         *passes += 1;
-        let before = found.narrowest_refused;
+        let before = found.widest;
         techniques::find(technique, position, &mut found);
-        if found.any() {
-            return Ok((technique, found));
-        }
-        if found.narrowest_refused < before {
-            narrowest = Some((found.narrowest_refused, technique));
+        if found.widest != before {
+            chosen = Some(technique);
+            if found.widest <= least {
+                break;
+            }
+            found.close();
         }
     }
-    Err(narrowest)
+    Some((chosen?, found))
 }

@@ -1,5 +1,7 @@
 //! Where finders report. Reasons are closures, so the fast paths never build them.
 
+use std::ops::RangeInclusive;
+
 use super::position::Position;
 use super::reason::Reason;
 use crate::board::{Cell, Cells, IndexSet, Piece};
@@ -7,6 +9,12 @@ use crate::board::{Cell, Cells, IndexSet, Piece};
 pub(crate) trait Sink {
     /// Whether the sink looks at `cases` and reasons. If not, a finder may merge its instances.
     const WANTS_INSTANCES: bool;
+
+    /// A finder may leave out deductions of more cases than this.
+    #[inline]
+    fn most_cases(&self) -> u32 {
+        u32::MAX
+    }
 
     /// Each of `cells` is a deduction of its own.
     fn place(&mut self, entity: Piece, cells: Cells, cases: u32, why: impl Fn(Cell) -> Reason);
@@ -44,31 +52,33 @@ pub(crate) trait Sink {
     }
 }
 
-/// All that one round concludes; with `CASES`, by steps of at most `width` cases.
+/// All that one round concludes. With `CASES`, only the narrowest steps are kept, and all that are
+/// within the least width count as equally narrow.
 pub(crate) struct Conclusions<const N: usize, const CASES: bool> {
     pub placements: [Cells; N],
     pub eliminations: [Cells; N],
-    width: u32,
+    /// The cases of the widest step kept; 0 if there is none.
     pub widest: u32,
-    pub narrowest_refused: u32,
+    least: u32,
+    most: u32,
 }
 
 impl<const N: usize, const CASES: bool> Conclusions<N, CASES> {
     #[inline]
     pub fn new() -> Self {
-        Self::within(u32::MAX)
+        Self::within(u32::MAX..=u32::MAX)
     }
 
     #[inline]
-    pub fn within(width: u32) -> Self {
-        let nothing = [Cells::NONE; N];
-        Self {
-            placements: nothing,
-            eliminations: nothing,
-            width,
-            widest: 0,
-            narrowest_refused: u32::MAX,
-        }
+    pub fn within(widths: RangeInclusive<u32>) -> Self {
+        let (nothing, (least, most)) = ([Cells::NONE; N], widths.into_inner());
+        Self { placements: nothing, eliminations: nothing, widest: 0, least, most }
+    }
+
+    /// From now on it takes only steps that are narrower than those that it has.
+    #[inline]
+    pub fn close(&mut self) {
+        self.most = self.widest - 1;
     }
 
     #[inline]
@@ -89,11 +99,14 @@ impl<const N: usize, const CASES: bool> Conclusions<N, CASES> {
     #[inline]
     fn admit(&mut self, cells: Cells, cases: u32) -> Cells {
         if CASES && cells.any() {
-            if cases > self.width {
-                self.narrowest_refused = self.narrowest_refused.min(cases);
+            if cases > self.most {
                 return Cells::NONE;
             }
-            self.widest = self.widest.max(cases);
+            self.most = cases.max(self.least);
+            if self.widest > self.most {
+                *self = Self::within(self.least..=self.most);
+            }
+            self.widest = self.widest.max(cases).max(1);
         }
         cells
     }
@@ -101,6 +114,11 @@ impl<const N: usize, const CASES: bool> Conclusions<N, CASES> {
 
 impl<const N: usize, const CASES: bool> Sink for Conclusions<N, CASES> {
     const WANTS_INSTANCES: bool = CASES;
+
+    #[inline]
+    fn most_cases(&self) -> u32 {
+        if CASES { self.most } else { u32::MAX }
+    }
 
     #[inline]
     fn place(&mut self, entity: Piece, cells: Cells, cases: u32, _: impl Fn(Cell) -> Reason) {

@@ -153,6 +153,7 @@ impl Step {
 
 struct Recorder {
     technique: Technique,
+    most_cases: u32,
     steps: Vec<Step>,
 }
 
@@ -178,14 +179,18 @@ impl Recorder {
 impl Sink for Recorder {
     const WANTS_INSTANCES: bool = true;
 
+    fn most_cases(&self) -> u32 {
+        self.most_cases
+    }
+
     fn place(&mut self, entity: Piece, cells: Cells, cases: u32, why: impl Fn(Cell) -> Reason) {
-        for cell in cells {
+        for cell in cells.only_if(cases <= self.most_cases) {
             self.step(cases, why(cell)).placements[entity] |= Cells::of(cell);
         }
     }
 
     fn eliminate(&mut self, entity: Piece, cells: Cells, cases: u32, why: impl FnOnce() -> Reason) {
-        if cells.any() {
+        if cells.any() && cases <= self.most_cases {
             let step = self.step(cases, why());
             step.eliminations[entity] |= cells;
             step.empty |= if step.reason.empties { cells } else { Cells::NONE };
@@ -193,9 +198,13 @@ impl Sink for Recorder {
     }
 }
 
-/// Every instance of `technique`, in cell order.
-pub(super) fn record<const N: usize>(technique: Technique, position: &Position<N>) -> Vec<Step> {
-    let mut recorder = Recorder { technique, steps: Vec::new() };
+/// Every instance of `technique` with at most so many cases, in cell order.
+pub(super) fn record<const N: usize>(
+    technique: Technique,
+    position: &Position<N>,
+    most_cases: u32,
+) -> Vec<Step> {
+    let mut recorder = Recorder { technique, most_cases, steps: Vec::new() };
     techniques::find(technique, position, &mut recorder);
     sort_by(&mut recorder.steps, |a, b| a.reason.sources.into_iter().cmp(b.reason.sources));
     recorder.steps
@@ -210,5 +219,5 @@ pub fn instances(
 ) -> Vec<Step> {
     let mut position = Position::<MAX_SIDE>::new(rules, board);
     position.candidates.iter_mut().zip(eliminated).for_each(|(cells, &gone)| *cells -= gone);
-    if rules.applies(technique) { record(technique, &position) } else { Vec::new() }
+    if rules.applies(technique) { record(technique, &position, u32::MAX) } else { Vec::new() }
 }

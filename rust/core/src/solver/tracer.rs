@@ -6,7 +6,7 @@ use super::causes::Blockers;
 use super::step::{Step, record};
 use super::{Arg, Conclusions, Mention, Position, Reason, Route, Trace, techniques};
 use crate::board::{Board, Cell, CellMap, Cells, IndexSet, Layers, MAX_SIDE, Piece};
-use crate::rules::{Rules, Tier};
+use crate::rules::{Rules, Technique, Tier, sized};
 
 /// A step's index, or none for what the board showed at the start.
 type Origins = CellMap<Option<u32>>;
@@ -37,7 +37,7 @@ impl<'a> Tracer<'a> {
     pub fn new(rules: &'a Rules, puzzle: &'a Board, board: &'a Board, finds_causes: bool) -> Self {
         let (position, none) = (Position::new(rules, board), Origins::filled(None));
         Self {
-            route: Route::of(&Position::<MAX_SIDE>::new(rules, puzzle), &mut 0),
+            route: sized!(rules, N => Route::of(&Position::<N>::new(rules, puzzle), &mut 0)),
             position,
             direct: position,
             marked: board.marked,
@@ -47,20 +47,20 @@ impl<'a> Tracer<'a> {
             written_by: none,
             blockers: finds_causes.then(|| Blockers::of(&position)),
             round: 0,
-            trace: Trace::default(),
+            // Steps are large, so growing the list would cost more than finding them.
+            trace: Trace { steps: Vec::with_capacity(rules.grid.cells.len() / 2) },
         }
     }
 
     /// Plays one round; false when the techniques have nothing left to do.
     pub fn advance(&mut self) -> bool {
         // Off the solver's route, techniques that lack their simpler cases may need a higher tier.
-        let next = self.route.next(&self.position, &mut 0).or_else(|| {
+        let next = self.next_technique().or_else(|| {
             self.route.techniques = self.position.rules.techniques();
-            self.route.next(&self.position, &mut 0)
+            self.next_technique()
         });
-        let Some((technique, _)) = next else { return false };
-        let mut steps = record(technique, &self.position);
-        steps.retain(|step| step.cases <= self.route.width);
+        let Some(technique) = next else { return false };
+        let mut steps = record(technique, &self.position, self.route.width);
         if self.position.entities().len() == 1 {
             // Where the only entity is ruled out, there is nothing more to say of a cell.
             steps.iter_mut().for_each(|step| step.empty = step.eliminations[0]);
@@ -81,6 +81,10 @@ impl<'a> Tracer<'a> {
             self.recall();
         }
         true
+    }
+
+    fn next_technique(&mut self) -> Option<Technique> {
+        sized!(self.position.rules, N => Some(self.route.next(&self.position.narrowed::<N>(), &mut 0)?.0))
     }
 
     fn apply(&mut self, mut step: Step) {

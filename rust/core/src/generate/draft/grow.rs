@@ -11,7 +11,7 @@ use crate::search::{Leeway, plant};
 use crate::solver::{Knowledge, Position};
 
 /// How long to search for a board on which one more clue fits.
-const CLUE_NODES: u64 = 100;
+pub(crate) const CLUE_NODES: u64 = 100;
 /// Where givens are scarce, the best of so many is shown.
 const GIVENS_COMPARED: usize = 8;
 

@@ -12,6 +12,7 @@ use crate::board::{Board, Cell, Cells, Piece};
 use crate::random::Random;
 use crate::rules::{Rules, entities_of};
 use crate::solver::Knowledge;
+pub(super) use grow::CLUE_NODES;
 
 /// The clues and givens of one orbit, which come and go together.
 #[derive(Clone, Copy)]

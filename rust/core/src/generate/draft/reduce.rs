@@ -4,7 +4,7 @@ use super::{Draft, Shown};
 use crate::board::{Cells, IndexSet, Piece};
 use crate::generate::Work;
 use crate::generate::rivals::can_trade_places;
-use crate::search;
+use crate::search::{self, Rival};
 use crate::solver::Position;
 
 /// What becomes of a puzzle without one of its orbits.
@@ -100,19 +100,23 @@ impl<const N: usize> Draft<'_, N> {
         if self.rivals.any_within(&position.candidates) {
             return Removal::Refused;
         }
-        // With the given the techniques solve it, so it is enough that they find the given.
-        let goal =
-            given.filter(|_| plan.is_monotone).map_or(rules.grid.all, |(_, cell)| Cells::of(cell));
+        let rival = match given {
+            Some((entity, cell)) => Rival::Without(entity, cell),
+            None => self.closed_by(removed).map_or(Rival::Any, Rival::Using),
+        };
+        // With the pieces the techniques solve it, so it is enough that they find what those tell.
+        let goal = match rival {
+            Rival::Without(_, cell) if plan.is_monotone => Cells::of(cell),
+            Rival::Using(closed) if plan.is_monotone => closed.into_iter().collect(),
+            _ => rules.grid.all,
+        };
         if plan.search_is_cheaper
             && (search::outruns_singles(rules)
                 || !plan.cheap_gate.decide(&mut position, goal, &mut work.passes))
         {
-            let mut possible: [Cells; N] =
+            let possible: [Cells; N] =
                 std::array::from_fn(|entity| position.candidates[entity] | position.placed[entity]);
-            // With the given the solution was unique, so any other one differs there.
-            given.inspect(|&(entity, cell)| possible[entity] -= Cells::of(cell));
-            let wanted = 2 - u64::from(given.is_some());
-            if search::finds(rules, &self.board, possible, wanted, &mut work.nodes) {
+            if search::finds(rules, &self.board, possible, rival, &mut work.nodes) {
                 return Removal::Refused;
             }
         }
@@ -120,6 +124,22 @@ impl<const N: usize> Draft<'_, N> {
             true => Removal::Solved,
             false => Removal::Stalled,
         }
+    }
+
+    /// For each entity, the cells that the `removed` clues close, if that is all that they tell.
+    #[inline]
+    fn closed_by(&self, removed: &Shown<N>) -> Option<[Cells; N]> {
+        let mut closed = [Cells::NONE; N];
+        for &(piece, cell) in removed.pieces() {
+            if !self.plan.banning_clues.contains(piece) {
+                return None;
+            }
+            closed.iter_mut().for_each(|cells| *cells |= Cells::of(cell));
+            for ban in &self.rules.entity_bans[piece] {
+                closed[ban.piece] |= ban.reach.around(cell, &self.board);
+            }
+        }
+        Some(closed)
     }
 
     /// Drops the latest givens and clues that are over the asked limits, where no rule needs them.

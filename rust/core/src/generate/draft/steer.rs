@@ -30,18 +30,21 @@ impl<const N: usize> Draft<'_, N> {
             return;
         }
         let mut variant = self.clone();
-        let near_misses = (0..self.shown.len()).filter(|&index| self.shown[index].is_near_miss);
-        let near_misses = near_misses.filter(|_| self.plan.search_is_cheaper).map(Some);
-        // For a mere tier, small shakes pay best, and on a dense board a new draft is quicker still.
-        let (shakes, most_shaken) = match self.plan.asked.hardest {
-            Some(_) => (SHAKES, MOST_SHAKEN),
-            None => (if self.rules.is_dense() { 0 } else { SHAKES }, 1),
+        // For a mere tier it pays best to drop one piece. On a dense board, a new draft is quicker
+        // than any but a near miss.
+        let is_mere_tier = self.plan.asked.hardest.is_none();
+        let is_worth_dropping = |&index: &usize| match is_mere_tier && !self.rules.is_dense() {
+            true => index < SHAKES,
+            false => self.shown[index].is_near_miss && self.plan.search_is_cheaper,
         };
-        for near_miss in near_misses.chain(std::iter::repeat_n(None, shakes)) {
+        let dropped = (0..self.shown.len()).filter(is_worth_dropping).map(Some);
+        for dropped in
+            dropped.chain(std::iter::repeat_n(None, if is_mere_tier { 0 } else { SHAKES }))
+        {
             variant.restore(self);
-            match near_miss {
+            match dropped {
                 Some(index) => variant.give_up(index),
-                None => variant.shake(1 + random.below(most_shaken), random),
+                None => variant.shake(1 + random.below(MOST_SHAKEN), random),
             }
             if variant.mend(random, work) && variant.grow_past(easier, random, work) {
                 variant.reduce(work);
@@ -88,7 +91,7 @@ impl<const N: usize> Draft<'_, N> {
             return false;
         };
         for _ in 0..TRIES {
-            let position = Position::resume(rules, &self.board, &progress.reached);
+            let position = Position::at(rules, &self.board, &progress.reached);
             if position.open().is_empty() {
                 return self.clues >= *plan.clues.start() && self.givens >= *plan.givens.start();
             }

@@ -49,7 +49,8 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
             }
             for first in (0..grid.side).filter(|&line| lacks(line) > 0) {
                 let mut band = Band { kind, lines: first..=first, cells: Cells::NONE, lacking: 0 };
-                for last in first..grid.side {
+                // A step weighs its lines, and at least one region.
+                for last in (first..grid.side).take(sink.most_cases() as usize - 1) {
                     band.lines = first..=last;
                     band.cells |= grid.cells_of(Unit::new(kind, last));
                     band.lacking += lacks(last);

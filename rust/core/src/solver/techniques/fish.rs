@@ -38,6 +38,14 @@ fn both_ways<const N: usize>(
 ) {
     let (grid, candidates) = (position.grid(), position.candidates[entity]);
     let units = |kind, indices: IndexSet| indices.iter().map(move |index| Unit::new(kind, index));
+    // The units of a fish hang together, so it has about two cases for each of one kind.
+    let most =
+        if PLAIN || grid.quota() > 1 { sink.most_cases() } else { sink.most_cases().div_ceil(2) };
+    let sizes = 2..=MOST_UNITS.min(most as usize);
+    if sizes.is_empty() || !PLAIN && grid.quota() == 1 && locked_sets::all_options_serve(&crossings)
+    {
+        return;
+    }
     let cells =
         |kind, indices| units(kind, indices).map(|unit| grid.cells_of(unit)).collect::<Cells>();
     let lacks =
@@ -47,7 +55,7 @@ fn both_ways<const N: usize>(
     {
         let amounts =
             (grid.quota() > 1).then(|| Amounts { needed: lacks(kind), given: lacks(other_kind) });
-        locked_sets::for_each(&options, amounts.as_ref(), 2..=MOST_UNITS, |base, crossing| {
+        locked_sets::for_each(&options, amounts.as_ref(), sizes.clone(), |base, crossing| {
             let (inside, cover) = (cells(kind, base), cells(other_kind, crossing));
             let body = candidates & inside;
             // Regions are seen whole, however many cells they have.

@@ -1,6 +1,6 @@
 //! One count lies inside another and fills it, so the rest of that holds none.
 
-use crate::board::{Cells, Grid, PLAIN, Piece, Unit, UnitKind};
+use crate::board::{Cells, Grid, IndexSet, MAX_SIDE, PLAIN, Piece, Unit, UnitKind};
 use crate::solver::counts::{Demand, Limit, Origin};
 use crate::solver::{Arg, Position, Reason, Sink};
 
@@ -127,11 +127,11 @@ fn unit_in_unit<const N: usize, S: Sink>(position: &Position<N>, sink: &mut S) {
     let grid = position.grid();
     for entity in position.entities() {
         let candidates = position.candidates[entity];
-        let all = eliminations(position, entity);
         if !S::WANTS_INSTANCES {
+            let all = eliminations(position, entity);
             sink.eliminate(entity, all, 0, || unreachable!("this sink takes no reasons"));
-        } else if all.any() {
-            unit_by_unit(position, entity, |unit, other| {
+        } else if !PLAIN || eliminations(position, entity).any() {
+            for_each_crossing(position, entity, |unit, other| {
                 let (inside, crossed) = (grid.cells_of(unit), grid.cells_of(other));
                 let cells = candidates & inside;
                 // Off a plain board the two units are seen whole, however many cells they share.
@@ -157,54 +157,65 @@ pub(crate) fn eliminations<const N: usize>(position: &Position<N>, entity: Piece
     if position.grid().has_3x3_boxes() {
         return crate::solver::segments::eliminations(position.candidates[entity]);
     }
-    let grid = position.grid();
-    if grid.quota() == 1 && grid.extra_units().is_empty() {
-        return area_by_area(grid, position.candidates[entity]);
-    }
-    one_by_one(position, entity)
-}
-
-/// Each box or region against all of its rows at once, then its columns.
-fn area_by_area(grid: &Grid, candidates: Cells) -> Cells {
-    let (mut closed, first_column) = (Cells::NONE, grid.cells_of(Unit::new(UnitKind::Column, 0)));
-    for &area in grid.areas() {
-        let (inside, outside) = (candidates & area, candidates - area);
-        if inside.is_empty() {
-            continue;
-        }
-        // Where the area's cells lie in one line, they clear it; where a line's lie in the area,
-        // they clear that.
-        let (rows, columns) = (inside.whole_rows(), inside.whole_columns());
-        let only_if = |holds: bool, cells: Cells| if holds { cells } else { Cells::NONE };
-        closed |= only_if((rows & first_column).is_single(), outside & rows);
-        closed |= only_if(columns.row_bits(0).is_power_of_two(), outside & columns);
-        let (own_rows, own_columns) =
-            (rows - outside.whole_rows(), columns - outside.whole_columns());
-        if (own_rows | own_columns).any() {
-            // Two such lines rule each other out.
-            closed |= only_if(
-                own_rows.any(),
-                inside - only_if((own_rows & first_column).is_single(), own_rows),
-            );
-            closed |= only_if(
-                own_columns.any(),
-                inside - only_if(own_columns.row_bits(0).is_power_of_two(), own_columns),
-            );
-        }
-    }
-    closed
-}
-
-pub(crate) fn one_by_one<const N: usize>(position: &Position<N>, entity: Piece) -> Cells {
     let (grid, mut closed) = (position.grid(), Cells::NONE);
-    unit_by_unit(position, entity, |unit, other| {
+    for_each_crossing(position, entity, |unit, other| {
         closed |= grid.cells_of(other) - grid.cells_of(unit)
     });
     closed & position.candidates[entity]
 }
 
-/// Calls `visit(unit, other)` where the candidates of `unit` all lie in `other`, and fill it.
-fn unit_by_unit<const N: usize>(
+/// Calls `visit(unit, other)` where the candidates of `unit` all lie in `other`, and fill it. It may
+/// leave out those where `other` has no more.
+#[inline]
+fn for_each_crossing<const N: usize>(
+    position: &Position<N>,
+    entity: Piece,
+    visit: impl FnMut(Unit, Unit),
+) {
+    let grid = position.grid();
+    if grid.quota() == 1 && grid.extra_units().is_empty() {
+        area_by_area(grid, position.candidates[entity], visit)
+    } else {
+        unit_by_unit(position, entity, visit)
+    }
+}
+
+/// In the order of [`unit_by_unit`], from the lines that each box or region meets.
+#[inline]
+fn area_by_area(grid: &Grid, candidates: Cells, mut visit: impl FnMut(Unit, Unit)) {
+    let Some(kind) = grid.area_kind() else { return };
+    // For rows, then columns: those that two areas meet, and those of any area that meets several.
+    let (mut spans, mut once, mut shared, mut of_wide) =
+        ([[0; 2]; MAX_SIDE], [0; 2], [0; 2], [0; 2]);
+    for (span, &area) in spans.iter_mut().zip(grid.areas()) {
+        let inside = candidates & area;
+        *span = [inside.rows_held(), inside.whole_columns().row_bits(0)];
+        for (way, lines) in span.iter().copied().enumerate() {
+            shared[way] |= once[way] & lines;
+            once[way] |= lines;
+            of_wide[way] |= lines * u16::from(lines & lines.wrapping_sub(1) != 0);
+        }
+    }
+    let line = |way: usize, index| Unit::new([UnitKind::Row, UnitKind::Column][way], index);
+    let mut narrow = 0;
+    for (index, span) in spans[..grid.side].iter().enumerate() {
+        for way in 0..2 {
+            let is_narrow = span[way] & span[way].wrapping_sub(1) == 0;
+            narrow |= u64::from(is_narrow & (span[way] & shared[way] != 0)) << (2 * index + way);
+        }
+    }
+    for (index, way) in IndexSet(narrow).iter().map(|bit| (bit / 2, bit % 2)) {
+        visit(Unit::new(kind, index), line(way, spans[index][way].trailing_zeros() as usize));
+    }
+    for way in 0..2 {
+        for index in IndexSet((of_wide[way] & !shared[way]).into()).iter() {
+            let cell = (candidates & grid.cells_of(line(way, index))).first();
+            cell.inspect(|&cell| visit(line(way, index), grid.main_units(cell)[0]));
+        }
+    }
+}
+
+pub(crate) fn unit_by_unit<const N: usize>(
     position: &Position<N>,
     entity: Piece,
     mut visit: impl FnMut(Unit, Unit),

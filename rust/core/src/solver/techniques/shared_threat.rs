@@ -5,9 +5,6 @@ use crate::solver::counts::{Demand, Origin};
 use crate::solver::ways::{Common, MOST_SPARE, closed_by_any, closed_by_more_than, intersect};
 use crate::solver::{Position, Reason, Sink, must_be_taken};
 
-/// The table below pays only on plain boards, where it is small and few candidates are left.
-const UNIT_SLOTS: usize = if PLAIN { Unit::SLOTS } else { 0 };
-
 #[inline(never)]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     let (rules, grid, open) = (position.rules, position.grid(), position.open());
@@ -21,23 +18,29 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
         return;
     }
     let entities: IndexSet = position.entities().collect();
-    let mut by_entity = [[position.candidates; N]; UNIT_SLOTS];
-    for entity in threatening.iter().filter(|_| PLAIN) {
-        for cell in position.candidates[entity] {
-            let closed = position.closed_by(entity, cell);
-            grid.units_of(cell)
-                .iter()
-                .for_each(|unit| intersect(&mut by_entity[unit.slot()][entity], closed));
+    // A table pays only where it is small.
+    let is_tabled = PLAIN || N == 1 && grid.quota() == 1;
+    let mut by_entity =
+        if is_tabled { Some([[position.candidates; N]; Unit::SLOTS]) } else { None };
+    if let Some(table) = &mut by_entity {
+        for entity in threatening.iter() {
+            for cell in position.candidates[entity] {
+                let closed = position.closed_by(entity, cell);
+                let units = grid.units_of(cell).iter();
+                units.for_each(|unit| intersect(&mut table[unit.slot()][entity], closed));
+            }
         }
     }
     let closed_by = |cell| closed_by_any(position, entities, cell);
     for &unit in &grid.units {
         for entity in position.entities().filter(|&entity| threatening.contains(entity)) {
-            let tabled = by_entity.get(unit.slot()).map(|table| Common::closing(table[entity]));
+            let tabled =
+                by_entity.as_ref().map(|table| Common::closing(table[unit.slot()][entity]));
             // One test, which nearly always fails: the processor cannot guess either half.
             let has_cells = (position.candidates[entity] & grid.cells_of(unit)).any();
             if has_cells & tabled.is_none_or(|common| !common.is_nothing())
                 && let Some(demand) = position.demand_of(unit, entity)
+                && (sink.most_cases() == u32::MAX || demand.cells.len() <= sink.most_cases())
             {
                 let common = tabled
                     .or_else(|| Common::of_share(position, entity, demand.cells, demand.missing));

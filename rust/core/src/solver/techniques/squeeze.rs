@@ -32,7 +32,8 @@ fn squeeze<const N: usize>(
     let area: Cells = units.iter().map(|&unit| position.grid().cells_of(unit)).collect();
     let lacks = || units.iter().map(|&unit| position.lacking(unit, entity));
     let (open, missing) = (area & position.candidates[entity], lacks().sum::<u32>());
-    if !(2..=MOST_BLOCKS).contains(&missing) || lacks().any(|lack| lack == 0) {
+    if !(2..=MOST_BLOCKS.min(sink.most_cases())).contains(&missing) || lacks().any(|lack| lack == 0)
+    {
         return;
     }
     let mut seen = Vec::new();

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::board::{Cell, CellMap, Cells, IndexSet, MAX_SIDE, PLAIN, Unit};
+use crate::board::{Cell, CellMap, Cells, IndexSet, MAX_SIDE, Unit};
 use crate::solver::locked_sets::{self, Options};
 use crate::solver::must_be_taken::{self, Proof};
 use crate::solver::{Arg, Position, Reason, Sink};
@@ -33,10 +33,11 @@ pub(super) fn find_sized<const N: usize>(
     for entity in position.entities() {
         position.candidates[entity].into_iter().for_each(|cell| entities_at[cell] |= 1 << entity);
     }
-    // A larger region waits until it has narrowed.
-    let is_narrow =
-        |&&unit: &&Unit| PLAIN || (grid.cells_of(unit) & open).len() as usize <= MAX_SIDE;
-    for &unit in grid.units.iter().filter(is_narrow) {
+    // A larger region waits until it has narrowed. A set that fills a dense unit takes nothing.
+    let fewest = if position.rules.is_dense() { sizes.start() + 1 } else { *sizes.start() };
+    for unit in
+        grid.units_where(|unit| (fewest..=MAX_SIDE).contains(&((unit & open).len() as usize)))
+    {
         let (mut slots, mut by_cell) = ([Cell::default(); MAX_SIDE], Options::default());
         let mut or_empty = Options::default();
         for (slot, cell) in (grid.cells_of(unit) & open).into_iter().enumerate() {

@@ -9,9 +9,9 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
     if taken.is_empty() {
         return;
     }
-    for &unit in &grid.units {
+    for unit in grid.units_where(|unit| (unit & taken).any() & (unit & spare).any()) {
         let (cells, others) = (grid.cells_of(unit) & taken, grid.cells_of(unit) & spare);
-        if cells.any() && others.any() && cells.len() >= position.lacking_in(unit) {
+        if cells.len() >= position.lacking_in(unit) {
             sink.eliminate_several(
                 position.entities().collect(),
                 others,

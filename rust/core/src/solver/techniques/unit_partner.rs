@@ -14,11 +14,10 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
         let candidates = position.candidates[need.each];
         let (seen, spots) = (position.seen(need), position.spots(need));
         let unserved = position.binding(need) & need.broken_by(seen, position.board);
-        for &unit in &rules.grid.units {
+        let served = candidates - unserved;
+        let is_unserved = |unit: Cells| (unit & candidates).any() & (unit & served).is_empty();
+        for unit in rules.grid.units_where(is_unserved) {
             let cells = candidates & rules.grid.cells_of(unit);
-            if cells.is_empty() || (cells - unserved).any() {
-                continue;
-            }
             let most_seen = match need.count {
                 1 => 0,
                 _ => cells
