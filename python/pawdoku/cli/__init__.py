@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
 from importlib import import_module
 
 _INTERRUPTED = 130
+# Loading libraries and reading a pack make many objects and no garbage.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 # Commands import what they need, so that these start without the slowest libraries.
 _WITHOUT_FRAMES = {"verify", "engine", "--help", "--version"}
 
@@ -19,6 +22,7 @@ def _leave_at_once(*_: object) -> None:
 
 def main() -> None:
     """Exit status: 0 done, 1 the job failed or a check found faults, 2 bad usage or input."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # A library that is interrupted while it loads may raise anything, and nothing needs undoing yet.
     is_ours = signal.getsignal(signal.SIGINT) is signal.default_int_handler
     if is_ours:

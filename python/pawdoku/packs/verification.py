@@ -91,14 +91,23 @@ def verify(path: PathLike) -> Verification:
     document = read_pack(path, check_levels=False)
     rules = Rules.from_dict(document["rules"], str(pack_path(path)))
     result, levels = Verification(len(document["levels"])), {}
-    for number, level in enumerate(document["levels"], 1):
-        if fault := schema_fault("level", level, document["format"]):
-            result.faults.append(f"level {number}: {fault}")
+    version = document["grader"]["version"]
+
+    def examine(level: Level) -> str | tuple[list[str], list[str]]:
+        return schema_fault("level", level, document["format"]) or _prove(rules, level, version)
+
+    # One thread checks a level's shape while the engine, which needs no lock, proves another.
+    with ThreadPoolExecutor(thread_count(None)) as pool:
+        found = list(pool.map(examine, document["levels"]))
+    proofs = []
+    for number, (level, finding) in enumerate(zip(document["levels"], found, strict=True), 1):
+        if isinstance(finding, str):
+            result.faults.append(f"level {number}: {finding}")
         else:
             levels[number] = level
+            proofs.append(finding)
     if not document["levels"]:
         result.faults.append("the pack has no levels")
-    version = document["grader"]["version"]
     disagreements = result.faults if version == engine.GRADER_VERSION else result.warnings
     if disagreements is result.warnings:
         result.warnings.append(
@@ -106,8 +115,6 @@ def verify(path: PathLike) -> Verification:
         )
     if document["grader"]["techniques"] != document["rules"].get("techniques"):
         disagreements.append("the grader's technique table is not that of the rules")
-    with ThreadPoolExecutor(thread_count(None)) as pool:
-        proofs = list(pool.map(lambda level: _prove(rules, level, version), levels.values()))
     for (number, level), (faults, changes) in zip(levels.items(), proofs, strict=True):
         disagreements += (f"level {number}: {text}" for text in changes)
         result.faults.extend(

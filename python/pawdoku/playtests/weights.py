@@ -156,17 +156,26 @@ class _Fitter:
     def fit(self, log_seconds: Floats, used: Any) -> dict[str, float]:
         effort, slopes, target = self.present[used], self._slopes[used], log_seconds[used]
 
-        def cost(x: Floats) -> float:
+        def cost_and_gradient(x: Floats) -> tuple[float, Floats]:
             shifts = x[:-2] - self._start
-            errors = (x[-2] + x[-1] * (effort + slopes @ shifts) - target) / _NOISE
-            return float(
-                (np.sqrt(1 + errors**2).sum() + (shifts**2).sum() / (2 * _PULL**2)) / len(target)
-            )
+            shifted = effort + slopes @ shifts
+            errors = (x[-2] + x[-1] * shifted - target) / _NOISE
+            losses = np.sqrt(1 + errors**2)
+            pulls = errors / losses / _NOISE
+            cost = losses.sum() + (shifts**2).sum() / (2 * _PULL**2)
+            gradient = [*(x[-1] * pulls @ slopes + shifts / _PULL**2), pulls.sum(), pulls @ shifted]
+            return float(cost / len(target)), np.array(gradient) / len(target)
 
         bounds = [(None, min(start + _FARTHEST, 6.9)) for start in self._start] + [(None, None)] * 2
         first = np.append(self._start, _line(effort, target))
         fit = optimize.minimize(
-            cost, first, method="SLSQP", bounds=bounds, constraints=self._order, tol=1e-9
+            cost_and_gradient,
+            first,
+            jac=True,
+            method="SLSQP",
+            bounds=bounds,
+            constraints=self._order,
+            tol=1e-9,
         )
         return (
             dict(zip(self._names, map(_rounded, np.exp(fit.x[:-2])), strict=True))

@@ -35,19 +35,18 @@ def direction(correlation: Correlation) -> int:
     return int((correlation["low"] or 0) > 0) - int((correlation["high"] or 0) < 0)
 
 
-def _ranks(values: Floats) -> Floats:
-    """Mid-ranks along each row."""
-    _, codes = np.unique(values, return_inverse=True)
-    codes = codes.reshape(values.shape)
-    distinct = codes.max() + 1
-    slots = codes + distinct * np.arange(len(values))[:, None]
-    counts = np.bincount(slots.ravel(), minlength=distinct * len(values)).reshape(-1, distinct)
-    ranks: Floats = (counts.cumsum(axis=1) - counts / 2).ravel()[slots]
+def _ranks(values: Floats, picks: NDArray[np.int64]) -> Floats:
+    """Centred mid-ranks among the values that each row of `picks` names."""
+    distinct, codes = np.unique(values, return_inverse=True)
+    slots = codes[picks] + len(distinct) * np.arange(len(picks))[:, None]
+    counts = np.bincount(slots.ravel(), minlength=len(distinct) * len(picks))
+    counts = counts.reshape(len(picks), -1)
+    ranks: Floats = (counts.cumsum(axis=1) - (counts + picks.shape[1]) / 2).ravel()[slots]
     return ranks
 
 
-def _row_by_row(x: Floats, y: Floats) -> Floats:
-    a, b = (ranks - ranks.mean(axis=1, keepdims=True) for ranks in (_ranks(x), _ranks(y)))
+def _row_by_row(x: Floats, y: Floats, picks: NDArray[np.int64]) -> Floats:
+    a, b = _ranks(x, picks), _ranks(y, picks)
     with np.errstate(invalid="ignore"):
         correlations: Floats = (a * b).sum(axis=1) / np.sqrt(
             (a * a).sum(axis=1) * (b * b).sum(axis=1)
@@ -58,7 +57,8 @@ def _row_by_row(x: Floats, y: Floats) -> Floats:
 def spearman(x: Floats, y: Floats) -> float | None:
     """Over the pairs where both are finite; None if fewer than three, or if either is constant."""
     both = np.isfinite(x) & np.isfinite(y)
-    value = _row_by_row(x[both][None], y[both][None])[0] if both.sum() >= 3 else np.nan
+    each = np.arange(both.sum())
+    value = _row_by_row(x[both], y[both], each[None])[0] if len(each) >= 3 else np.nan
     return float(value) if np.isfinite(value) else None
 
 
@@ -89,10 +89,10 @@ def spearman_interval(x: Floats, y: Floats) -> Correlation:
     # A large table is resampled at a smaller size, and the spread scaled down to its own.
     size, rng = min(n, _LARGEST_RESAMPLE), np.random.default_rng(0)
     pool = rng.permutation(n)[:size]
-    picks = pool[rng.integers(size, size=(RESAMPLES, size))]
+    picks = rng.integers(size, size=(RESAMPLES, size))
     centre = value if size == n else spearman(x[pool], y[pool])
     if centre is None:
         return {"spearman": value, "low": None, "high": None, "n": n}
-    spread = np.nanquantile(_row_by_row(x[picks], y[picks]), [0.025, 0.975]) - centre
+    spread = np.nanquantile(_row_by_row(x[pool], y[pool], picks), [0.025, 0.975]) - centre
     low, high = np.clip(value + spread * np.sqrt(size / n), -1, 1)
     return {"spearman": value, "low": float(low), "high": float(high), "n": n}
