@@ -58,12 +58,13 @@ impl Symmetry {
         roles.symmetries.iter().filter(|&&(turn, _)| keeps_extras(turn)).map(symmetry).collect()
     }
 
-    /// The form of a board under this symmetry.
+    /// The form of a board under this symmetry, less so many `blank` codes at its start.
     #[inline]
-    fn image(&self, grid: &Grid, contents: &Contents) -> impl Iterator<Item = u8> {
+    fn image(&self, grid: &Grid, contents: &Contents, blank: usize) -> impl Iterator<Item = u8> {
         let mut numbering = Numbering::new(self);
-        let cells =
-            self.sources.iter().map(move |&source| numbering.code(contents[usize::from(source)]));
+        let cells = self.sources[blank..]
+            .iter()
+            .map(move |&source| numbering.code(contents[usize::from(source)]));
         let (mut labels, mut unused) = ([None; MAX_SIDE], 0..);
         let sources =
             if grid.regions().is_empty() { &[] } else { &self.sources[..grid.cells.len()] };
@@ -131,7 +132,7 @@ pub(crate) fn images(
     board: &Board,
 ) -> Vec<Vec<u8>> {
     let contents = &contents(roles, grid, board);
-    symmetries.iter().map(|symmetry| symmetry.image(grid, contents).collect()).collect()
+    symmetries.iter().map(|symmetry| symmetry.image(grid, contents, 0).collect()).collect()
 }
 
 /// There and back by two of the `symmetries`, which leaves the rules as they are.
@@ -172,12 +173,16 @@ impl<'a> Canonical<'a> {
     ) -> Self {
         let (contents, form) = (contents(roles, grid, board), [u8::MAX; LONGEST_FORM]);
         let mut least = Self { roles, grid, symmetry: &symmetries[0], contents, form };
+        // Where only the regions tell, every image starts alike.
+        let blank = if (board.filled() | board.marked).any() { 0 } else { grid.cells.len() };
+        let (open, form) = least.form.split_at_mut(blank);
+        open.fill(0);
         for symmetry in symmetries {
-            let mut image = symmetry.image(grid, &contents);
-            let differs = image.by_ref().enumerate().find(|&(i, code)| code != least.form[i]);
-            if let Some((i, code)) = differs.filter(|&(i, code)| code < least.form[i]) {
-                least.form[i] = code;
-                image.enumerate().for_each(|(later, code)| least.form[i + 1 + later] = code);
+            let mut image = symmetry.image(grid, &contents, blank);
+            let differs = image.by_ref().enumerate().find(|&(i, code)| code != form[i]);
+            if let Some((i, code)) = differs.filter(|&(i, code)| code < form[i]) {
+                form[i] = code;
+                image.enumerate().for_each(|(later, code)| form[i + 1 + later] = code);
                 least.symmetry = symmetry;
             }
         }

@@ -41,6 +41,10 @@ pub(super) fn tune<const N: usize>(plan: &mut Plan) {
     use Rejection::{NothingPlanted, Stalled, TooEasy, TooManyGivens};
     let draws = *plan.clues.end() > 0 || !plan.rules.terrain().is_empty();
     plan.is_difficult = draws && plan.asked.symmetry.is_some();
+    let may_lead = *plan.clues.end() > 0
+        && !plan.banning_clues.is_empty()
+        && !plan.counts_clues
+        && !plan.has_scenery();
     let (mut stalled, mut too_easy, mut others) = (0, 0, 0);
     for index in (0..PROBES).filter(|_| draws || plan.easier_gate.is_some()) {
         match attempt::<N>(plan, 0, index, &mut Work::default()) {
@@ -48,13 +52,17 @@ pub(super) fn tune<const N: usize>(plan: &mut Plan) {
             Err(TooEasy) => too_easy += 1,
             _ => others += 1,
         }
-        if others == 2 || (stalled + others >= 2 && !draws) {
+        // It stops as soon as none of the three answers is in doubt.
+        let may_be_difficult = draws && too_easy + others == 0;
+        let may_be_rare = plan.easier_gate.is_some() && stalled + others < 2;
+        let may_mostly_stall = may_lead && too_easy + others <= stalled + 2;
+        if !(may_be_difficult || may_be_rare || may_mostly_stall) {
             break;
         }
     }
     plan.is_difficult |= draws && stalled == PROBES;
     plan.steers = plan.asked.hardest.is_some() || too_easy + 1 >= PROBES;
-    if stalled > too_easy + others && !plan.counts_clues && !plan.banning_clues.is_empty() {
+    if may_lead && stalled > too_easy + others {
         plan.leading_clues = (plan.rules.grid.side * 2 / 3).min(*plan.clues.end() as usize);
     }
 }

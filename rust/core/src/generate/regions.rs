@@ -172,10 +172,8 @@ impl Shapes {
                 ((moved.neighbours() & grid.all) - grid.cells_of(from)).random_cell(random)?,
             );
             if trades {
-                let alike = full
-                    .piece_at(cell)
-                    .filter(|_| taken.contains(cell))
-                    .map_or(grid.all - taken, |entity| full.cells_of(entity));
+                let entity = taken.contains(cell).then(|| full.piece_at(cell)).flatten();
+                let alike = entity.map_or(grid.all - taken, |entity| full.cells_of(entity));
                 let border = (grid.cells_of(from) - moved).neighbours() & grid.cells_of(to);
                 moved |= Cells::of((border & alike).random_cell(random)?);
             } else {
@@ -185,7 +183,8 @@ impl Shapes {
             }
             let changed = [from, to].map(|unit| grid.cells_of(unit) ^ moved);
             let is_fine = |cells: &Cells| {
-                (self.smallest..=self.largest).contains(&cells.len()) && cells.is_connected()
+                (trades || (self.smallest..=self.largest).contains(&cells.len()))
+                    && cells.is_connected()
             };
             changed.iter().all(is_fine).then_some(([from, to], changed))
         };

@@ -59,6 +59,9 @@ pub(crate) fn plant<const N: usize>(
     node_limit: u64,
     nodes: &mut u64,
 ) -> Result<Board, NotPlanted> {
+    let opened = (leeway.orbits.are_single() && has_free_labels(rules, start))
+        .then(|| with_one_unit_filled(rules, random));
+    let start = opened.as_ref().unwrap_or(start);
     let mut search = Search::<N>::new(Problem::of(rules, start), 1, node_limit);
     search.random = Some(random);
     let (remedies, mut drawn) = (leeway.pieces & rules.remedies(), None);
@@ -71,6 +74,22 @@ pub(crate) fn plant<const N: usize>(
         ControlFlow::Continue(()) => Err(NotPlanted::Impossible),
         ControlFlow::Break(_) => Err(NotPlanted::NodeLimit),
     }
+}
+
+/// Whether any one unit of any solution can be given any order, by relabelling its entities.
+fn has_free_labels(rules: &Rules, start: &Board) -> bool {
+    rules.is_dense() && rules.has_only_units() && rules.grid.quota() == 1 && *start == Board::BLANK
+}
+
+/// Left to itself the search would place one entity all over the board first, which the others then
+/// often cannot fit around.
+fn with_one_unit_filled(rules: &Rules, random: &mut Random) -> Board {
+    let (grid, mut board) = (&rules.grid, Board::BLANK);
+    let unit = grid.cells_of(grid.units[random.below(grid.side)]);
+    for entity in rules.entities() {
+        board.put(entity, (unit - board.filled()).random_cell(random).into_iter().collect());
+    }
+    board
 }
 
 /// A board on its way: the pieces that it has, and where each may still go.

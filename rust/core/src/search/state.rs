@@ -135,20 +135,21 @@ impl<const N: usize> State<N> {
         }
         loop {
             self.apply_counts(problem)?;
-            let mut changed = false;
-            for entity in entities_of::<N>(rules) {
-                if self.possible[entity] != self.scanned[entity] || (!PLAIN && self.is_new) {
-                    changed = true;
-                    let forced = self.forced(problem, entity)? - self.settled[entity];
-                    if forced.any() {
-                        self.settle(problem, entity, forced);
-                    }
+            let is_changed =
+                |entity: Piece| (self.possible[entity] != self.scanned[entity]) | self.is_new;
+            let changed = IndexSet(
+                entities_of::<N>(rules).map(|entity| u64::from(is_changed(entity)) << entity).sum(),
+            );
+            if changed.is_empty() {
+                return Some(());
+            }
+            for entity in changed.iter() {
+                let forced = self.forced(problem, entity)? - self.settled[entity];
+                if forced.any() {
+                    self.settle(problem, entity, forced);
                 }
             }
             self.is_new = false;
-            if !changed {
-                return Some(());
-            }
         }
     }
 

@@ -241,10 +241,16 @@ impl RuleSet {
 
     fn with_map<Label: PartialEq + std::fmt::Debug>(&self, labels: &[Label]) -> Result<Laid<'_>> {
         let rules = self.of_side(labels.len().isqrt())?;
-        let (side, mut regions) = (rules.grid.side, Vec::<(&Label, Cells)>::new());
+        let (side, mut regions) =
+            (rules.grid.side, Vec::<(&Label, Cells)>::with_capacity(MAX_SIDE));
         for (label, &cell) in labels.iter().zip(&rules.grid.cells) {
-            match regions.iter_mut().find(|(known, _)| *known == label) {
-                Some((_, cells)) => *cells |= Cells::of(cell),
+            // A sum, as a search would end where the processor cannot guess.
+            let places = regions
+                .iter()
+                .zip(1..)
+                .map(|((known, _), place)| place * usize::from(*known == label));
+            match places.sum::<usize>().checked_sub(1) {
+                Some(index) => regions[index].1 |= Cells::of(cell),
                 None => regions.push((label, Cells::of(cell))),
             }
         }

@@ -19,10 +19,9 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
     }
     let entities: IndexSet = position.entities().collect();
     // A table pays only where it is small.
-    let is_tabled = PLAIN || N == 1 && grid.quota() == 1;
-    let mut by_entity =
-        if is_tabled { Some([[position.candidates; N]; Unit::SLOTS]) } else { None };
-    if let Some(table) = &mut by_entity {
+    let mut table;
+    let by_entity = if PLAIN || N == 1 && grid.quota() == 1 {
+        table = [[position.candidates; N]; Unit::SLOTS];
         for entity in threatening.iter() {
             for cell in position.candidates[entity] {
                 let closed = position.closed_by(entity, cell);
@@ -30,12 +29,14 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
                 units.for_each(|unit| intersect(&mut table[unit.slot()][entity], closed));
             }
         }
-    }
+        Some(&table)
+    } else {
+        None
+    };
     let closed_by = |cell| closed_by_any(position, entities, cell);
     for &unit in &grid.units {
         for entity in position.entities().filter(|&entity| threatening.contains(entity)) {
-            let tabled =
-                by_entity.as_ref().map(|table| Common::closing(table[unit.slot()][entity]));
+            let tabled = by_entity.map(|table| Common::closing(table[unit.slot()][entity]));
             // One test, which nearly always fails: the processor cannot guess either half.
             let has_cells = (position.candidates[entity] & grid.cells_of(unit)).any();
             if has_cells & tabled.is_none_or(|common| !common.is_nothing())
