@@ -16,6 +16,7 @@ from pawdoku.rules import Rules, grader_of
 from pawdoku.steps import step_from
 from pawdoku.support import extras
 from pawdoku.support.decoding import PathLike, as_path
+from pawdoku.support.english import counted
 from pawdoku.support.options import log
 
 _EXAMPLE_STEPS = 4
@@ -111,7 +112,7 @@ def write_pack(rules: Rules, document: Pack, folder: PathLike) -> None:
         }
         write_files(folder, pages)
     log.info(
-        "wrote %d levels to %s",
-        len(levels),
+        "wrote %s to %s",
+        counted(len(levels), "level"),
         ", ".join(str(folder / name) for name in (PACK, LEVELS, *pages)),
     )

@@ -159,8 +159,8 @@ def playtest(
     }
     deal = _write(rules, batches, dealt, seed, assists, as_path(output))
     log.info(
-        "dealt %d puzzles to %s; send each their page from %s",
-        len(chosen),
+        "dealt %s to %s; send each their page from %s",
+        counted(len(chosen), "puzzle"),
         counted(players, "player"),
         output,
     )
