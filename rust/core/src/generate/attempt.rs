@@ -46,18 +46,18 @@ pub(super) fn tune<const N: usize>(plan: &mut Plan) {
         && !plan.counts_clues
         && !plan.has_scenery();
     let (mut stalled, mut too_easy, mut others) = (0, 0, 0);
-    for index in (0..PROBES).filter(|_| draws || plan.easier_gate.is_some()) {
-        match attempt::<N>(plan, 0, index, &mut Work::default()) {
-            Err(NothingPlanted | Stalled | TooManyGivens) => stalled += 1,
-            Err(TooEasy) => too_easy += 1,
-            _ => others += 1,
-        }
+    for index in 0..PROBES {
         // It stops as soon as none of the three answers is in doubt.
-        let may_be_difficult = draws && too_easy + others == 0;
+        let may_be_difficult = draws && !plan.is_difficult && too_easy + others == 0;
         let may_be_rare = plan.easier_gate.is_some() && stalled + others < 2;
         let may_mostly_stall = may_lead && too_easy + others <= stalled + 2;
         if !(may_be_difficult || may_be_rare || may_mostly_stall) {
             break;
+        }
+        match attempt::<N>(plan, 0, index, &mut Work::default()) {
+            Err(NothingPlanted | Stalled | TooManyGivens) => stalled += 1,
+            Err(TooEasy) => too_easy += 1,
+            _ => others += 1,
         }
     }
     plan.is_difficult |= draws && stalled == PROBES;

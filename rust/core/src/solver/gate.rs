@@ -1,7 +1,5 @@
 //! Whether a set of techniques solves a puzzle, by the quickest route.
 
-use std::ops::Deref;
-
 use super::{Position, round};
 use crate::board::Cells;
 use crate::rules::Technique::{self, *};
@@ -15,31 +13,7 @@ pub(crate) struct Gate {
     sweeps_singles: bool,
     /// Whether naked singles are too, as every cell must be taken.
     sweeps_cells: bool,
-    rounds: Rounds,
-}
-
-/// A list of techniques that needs no allocation, as grading makes gates for every puzzle.
-#[derive(Clone, Copy, Debug)]
-struct Rounds([Technique; Technique::COUNT], usize);
-
-impl Rounds {
-    fn of(techniques: &[Technique], is_kept: impl Fn(Technique) -> bool) -> Self {
-        let mut rounds = Self(Technique::ALL, 0);
-        for &technique in techniques.iter().filter(|&&technique| is_kept(technique)) {
-            rounds.0[rounds.1] = technique;
-            rounds.1 += 1;
-        }
-        rounds
-    }
-}
-
-impl Deref for Rounds {
-    type Target = [Technique];
-
-    #[inline]
-    fn deref(&self) -> &[Technique] {
-        &self.0[..self.1]
-    }
+    rounds: Vec<Technique>,
 }
 
 impl Gate {
@@ -66,8 +40,9 @@ impl Gate {
             }
             _ => false,
         };
-        let rounds = Rounds::of(allowed, |technique| !(sweeps_singles && covered(technique)));
-        Self { is_monotone, sweeps_singles, sweeps_cells, rounds }
+        let rounds =
+            allowed.iter().copied().filter(|&technique| !(sweeps_singles && covered(technique)));
+        Self { is_monotone, sweeps_singles, sweeps_cells, rounds: rounds.collect() }
     }
 
     pub fn tries(&self, technique: Technique) -> bool {
@@ -76,8 +51,8 @@ impl Gate {
 
     /// Only the techniques that cost little. What they solve, a monotone gate solves too.
     pub fn cheap_part(&self) -> Self {
-        let is_cheap = |technique| !self.is_monotone || technique <= LastPartner;
-        Self { rounds: Rounds::of(&self.rounds, is_cheap), ..*self }
+        let is_cheap = |technique: &Technique| !self.is_monotone || *technique <= LastPartner;
+        Self { rounds: self.rounds.iter().copied().filter(is_cheap).collect(), ..*self }
     }
 
     /// Deduces until no candidate is left (true) or the techniques stall (false).

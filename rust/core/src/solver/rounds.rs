@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Conclusions, Gate, Position, round, techniques};
+use super::{Conclusions, Gate, Position, techniques};
 use crate::rules::{Technique, Tier};
 
 /// What the next round may use: the first of `techniques` that has steps of at most `width` cases.
@@ -71,13 +71,7 @@ impl<'a> Route<'a> {
 fn lowest_tier<const N: usize>(mut position: Position<N>, passes: &mut u64) -> Tier {
     let rules = position.rules;
     let is_last = |tier| rules.techniques_up_to(tier).len() == rules.techniques().len();
-    let mut solves = |tier| {
-        if rules.is_monotone(tier) {
-            return Gate::new(rules, tier).solve(&mut position, passes);
-        }
-        while round(&mut position, rules.techniques_up_to(tier), passes).is_some() {}
-        position.open().is_empty()
-    };
+    let mut solves = |tier| Gate::new(rules, tier).solve(&mut position, passes);
     Tier::ALL.into_iter().find(|&tier| is_last(tier) || solves(tier)).unwrap_or(Tier::Hard)
 }
 

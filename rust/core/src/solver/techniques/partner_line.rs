@@ -1,6 +1,6 @@
 //! No partner goes where it would share a unit with the cells that a placed piece needs for its own.
 
-use crate::board::{Cell, Cells, Piece};
+use crate::board::{Cells, Piece};
 use crate::rules::Bound;
 use crate::solver::{Arg, Position, Reason, Sink};
 
@@ -39,17 +39,6 @@ pub(super) fn blockers<const N: usize>(
     }
     let other_kinds = need.entities.iter().filter(|&other| other != partner);
     let safe = spots & other_kinds.map(|other| position.candidates[other]).collect();
-    let near = candidates & grid.whole_units(spots);
-    if missing > 2 {
-        let blocks =
-            |&cell: &Cell| ((spots - position.peers(partner, cell)) | safe).len() < missing;
-        return near.into_iter().filter(blocks).collect();
-    }
-    // Those that leave one of the spots so far, and those that leave two.
-    let mut leaving = [Cells::NONE; 2];
-    for spot in spots {
-        let leave = if safe.contains(spot) { near } else { near - position.peers(partner, spot) };
-        leaving = [leaving[0] | leave, leaving[1] | (leaving[0] & leave)];
-    }
-    near - leaving[missing as usize - 1]
+    let near = (candidates & grid.whole_units(spots)).into_iter();
+    near.filter(|&cell| ((spots - position.peers(partner, cell)) | safe).len() < missing).collect()
 }
