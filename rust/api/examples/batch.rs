@@ -13,7 +13,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let game = Game::new(&source, Some(path), None).map_err(|error| error.message)?;
     let start = Instant::now();
     let started = Request::parse(r#"{"seed": 1}"#)
-        .and_then(|mut asked| start_generating(&game.engine, &mut asked));
+        .and_then(|mut asked| start_generating(&game.engine, &mut asked, &Watch::none()));
     let (generator, mut ledger) = started.map_err(|error| error.message)?;
     let rows = generator.take(count.parse()?, &mut ledger, 1, &Watch::none())?;
     println!("{} {}", rows.len(), start.elapsed().as_secs_f64());

@@ -6,6 +6,7 @@ use pawdoku_base::generation::{Generator, OptionError, Options};
 use pawdoku_base::parallel::{Stopped, Watch};
 use pawdoku_base::results::Count;
 use pawdoku_base::rule_file::RuleFile;
+use pawdoku_base::work::Meter;
 
 use crate::rows::{Row, Unreadable};
 
@@ -43,7 +44,8 @@ impl Engine {
 
     pub fn grade(&self, text: Option<&str>, effort: bool, watch: &Watch) -> Result<Row, Stopped> {
         with_engine!(self, |core, set| match set.read(text.unwrap_or_default()) {
-            Ok((rules, board)) => core::grade::grade(&rules, &board, effort, watch).map(Ok),
+            Ok((rules, board)) =>
+                Meter::run(watch, |meter| Ok(core::grade::grade(&rules, &board, effort, meter))),
             Err(error) =>
                 Ok(Err(Unreadable { text: text.map(str::to_owned), error: error.to_string() })),
         })
@@ -53,11 +55,15 @@ impl Engine {
     pub fn count(&self, text: &str, limit: u64, watch: &Watch) -> Result<Option<Count>, Stopped> {
         with_engine!(self, |core, set| {
             let Ok((rules, board)) = &set.read(text) else { return Ok(None) };
-            core::search::count(rules, board, limit, watch, None).map(Some)
+            Meter::run(watch, |meter| Some(core::search::count(rules, board, limit, meter, None)))
         })
     }
 
-    pub(crate) fn generator(&self, options: &Options) -> Result<Generator, OptionError> {
-        with_engine!(self, |core, set| core::generate::generator(set, options))
+    pub(crate) fn generator(
+        &self,
+        options: &Options,
+        meter: &mut Meter,
+    ) -> Result<Generator, OptionError> {
+        with_engine!(self, |core, set| core::generate::generator(set, options, meter))
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use pawdoku_base::catalogue::Catalogue;
 use pawdoku_base::parallel::Watch;
 use pawdoku_base::rule_file::{BUILT_IN, RuleFile, json_to_rule_file, suggest};
+use pawdoku_base::work::Meter;
 use serde_json::{Value, json};
 
 use crate::engine::with_engine;
@@ -18,7 +19,7 @@ pub struct Game {
     translation: Option<Catalogue>,
 }
 
-pub(crate) type Call = fn(&Game, &mut Request) -> Result<Value>;
+pub(crate) type Call = fn(&Game, &mut Request, &mut Meter) -> Result<Value>;
 
 /// Evaluates an expression with the request's `puzzle` read, in the build that `$game` has.
 macro_rules! with_puzzle {
@@ -36,48 +37,50 @@ pub(crate) use with_puzzle;
 const MAX_SOLUTIONS: u64 = 100_000;
 
 const CALLS: &[(&str, Call)] = &[
-    ("describe", |game, _| Ok(game.describe())),
-    ("messages", |game, _| Ok(game.catalogue().to_json(&game.file))),
-    ("generate", |game, request| generation::generate(&game.engine, request)),
+    ("describe", |game, _, _| Ok(game.describe())),
+    ("messages", |game, _, _| Ok(game.catalogue().to_json(&game.file))),
+    ("generate", |game, request, meter| generation::generate(&game.engine, request, meter.watch())),
     ("grade", Game::grade),
     ("identify", Game::identify),
-    ("steps", |game, request| {
+    ("steps", |game, request, meter| {
         let only_needed = request.flag("only_needed")?;
         with_puzzle!(game, request, |core, set, puzzle| puzzle
-            .steps(only_needed)
+            .steps(only_needed, meter)
             .map_err(at_fault)?)
     }),
-    ("hint", |game, request| {
+    ("hint", |game, request, meter| {
         let board = request.optional::<String>("board")?;
         with_puzzle!(game, request, |core, set, puzzle| puzzle
-            .hint(board.as_deref())
+            .hint(board.as_deref(), meter)
             .map_err(at_fault)?)
     }),
-    ("check", |game, request| {
+    ("check", |game, request, _| {
         let board = request.optional::<String>("board")?;
         with_puzzle!(game, request, |core, set, puzzle| puzzle
             .check(board.as_deref())
             .map_err(at_fault)?)
     }),
-    ("candidates", |game, request| {
+    ("candidates", |game, request, _| {
         let board = request.optional::<String>("board")?;
         with_puzzle!(game, request, |core, set, puzzle| puzzle
             .candidates(board.as_deref())
             .map_err(at_fault)?)
     }),
-    ("solutions", |game, request| {
+    ("solutions", |game, request, meter| {
         let limit = request.optional("limit")?.unwrap_or(2);
         if !(1..=MAX_SOLUTIONS).contains(&limit) {
             return Err(Kind::Request.error(format!("limit: expected 1 to {MAX_SOLUTIONS}")));
         }
         with_puzzle!(game, request, |core, set, puzzle| puzzle
-            .solutions(limit)
+            .solutions(limit, meter)
             .map_err(at_fault)?)
     }),
-    ("differences", |game, request| {
-        with_puzzle!(game, request, |core, set, puzzle| puzzle.differences().map_err(at_fault)?)
+    ("differences", |game, request, meter| {
+        with_puzzle!(game, request, |core, set, puzzle| puzzle
+            .differences(meter)
+            .map_err(at_fault)?)
     }),
-    ("repairs", |game, request| {
+    ("repairs", |game, request, meter| {
         let columns = rows::columns(true);
         let repair = |kind: &str, cell: usize, text: String, graded| {
             let grade = rows::to_json(&columns, &Ok(graded));
@@ -85,12 +88,12 @@ const CALLS: &[(&str, Call)] = &[
         };
         with_puzzle!(game, request, |core, set, puzzle| Value::from_iter(
             puzzle
-                .repairs()
+                .repairs(meter)
                 .into_iter()
                 .map(|one| repair(one.kind, one.cell, one.text, one.graded))
         ))
     }),
-    ("puzzlink", |game, request| {
+    ("puzzlink", |game, request, _| {
         with_puzzle!(game, request, |core, set, puzzle| puzzle
             .rules
             .to_puzzlink(&puzzle.board)
@@ -151,8 +154,9 @@ impl Game {
         Self::call_named(name).map(drop)
     }
 
-    pub fn answer(&self, call: &str, request: &mut Request) -> Result<Value> {
-        let result = Self::call_named(call)?(self, request)?;
+    pub fn answer(&self, call: &str, request: &mut Request, watch: &Watch) -> Result<Value> {
+        let call = Self::call_named(call)?;
+        let result = Meter::run(watch, |meter| call(self, request, meter))??;
         request.finish().map(|()| result)
     }
 
@@ -210,13 +214,13 @@ impl Game {
         })
     }
 
-    fn grade(&self, request: &mut Request) -> Result<Value> {
+    fn grade(&self, request: &mut Request, meter: &mut Meter) -> Result<Value> {
         let (text, effort) = (request.require::<String>("puzzle")?, request.flag("effort")?);
-        let row = self.engine.grade(Some(&text), effort, &Watch::none())?;
+        let row = self.engine.grade(Some(&text), effort, meter.watch())?;
         Ok(rows::to_json(&rows::columns(effort), &row))
     }
 
-    fn identify(&self, request: &mut Request) -> Result<Value> {
+    fn identify(&self, request: &mut Request, _: &mut Meter) -> Result<Value> {
         with_puzzle!(self, request, |core, set, puzzle| {
             let (rules, board) = (&puzzle.rules, &puzzle.board);
             json!({"puzzle": rules.write_board(board), "id": rules.canonical(board).id().to_string()})

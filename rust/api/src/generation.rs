@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use pawdoku_base::generation::{Generator, Ledger, OptionError, Options, PATIENCE, Pattern};
 use pawdoku_base::parallel::Watch;
 use pawdoku_base::rule_file::{MAX_SIDE, MIN_SIDE, Technique, suggest};
+use pawdoku_base::work::Meter;
 use serde_json::Value;
 
 use crate::{Engine, Error, Kind, Request, Result, rows};
@@ -12,7 +13,11 @@ use crate::{Engine, Error, Kind, Request, Result, rows};
 const MAX_ROWS: usize = 100_000;
 
 /// Takes the rest of the request.
-pub fn start_generating(engine: &Engine, request: &mut Request) -> Result<(Generator, Ledger)> {
+pub fn start_generating(
+    engine: &Engine,
+    request: &mut Request,
+    watch: &Watch,
+) -> Result<(Generator, Ledger)> {
     // As text too, because JavaScript's numbers end at 2^53.
     let seed = request.require::<Value>("seed")?;
     let seed = seed.as_u64().or_else(|| seed.as_str()?.parse().ok());
@@ -32,10 +37,12 @@ pub fn start_generating(engine: &Engine, request: &mut Request) -> Result<(Gener
     };
     let ledger = Ledger::new(request.optional("patience")?.unwrap_or(PATIENCE));
     request.finish()?;
-    let generator = engine.generator(&options).map_err(|error| match error {
-        OptionError::Range(_) => Kind::Request.error(error),
-        OptionError::Tier(_) | OptionError::NoPuzzles(_) => Kind::Generation.error(error),
-    })?;
+    let generator = Meter::run(watch, |meter| engine.generator(&options, meter))?.map_err(
+        |error| match error {
+            OptionError::Range(_) => Kind::Request.error(error),
+            OptionError::Tier(_) | OptionError::NoPuzzles(_) => Kind::Generation.error(error),
+        },
+    )?;
     Ok((generator, ledger))
 }
 
@@ -68,16 +75,16 @@ fn sides(request: &mut Request) -> Result<Option<RangeInclusive<u32>>> {
     Ok(ends.map(|(low, high)| or(low, 0, MIN_SIDE)..=or(high, u32::MAX, MAX_SIDE)))
 }
 
-pub(crate) fn generate(engine: &Engine, request: &mut Request) -> Result<Value> {
+pub(crate) fn generate(engine: &Engine, request: &mut Request, watch: &Watch) -> Result<Value> {
     let count = request.optional("n")?.unwrap_or(1);
     if count > MAX_ROWS {
         return Err(Kind::Request.error(format!("n: at most {MAX_ROWS} in one call")));
     }
-    let (generator, mut ledger) = start_generating(engine, request)?;
+    let (generator, mut ledger) = start_generating(engine, request, watch)?;
     let columns = rows::columns(generator.options.effort);
-    let made = generator.take(count, &mut ledger, 1, &Watch::none())?;
+    let made = generator.take(count, &mut ledger, 1, watch)?;
     let found: Vec<_> = made.into_iter().map(|row| rows::to_json(&columns, &Ok(row))).collect();
-    match ledger.gave_up() {
+    match generator.gave_up(&ledger, watch)? {
         None => Ok(found.into()),
         Some(reasons) => {
             let message = format!("found {} of {count} puzzles; {reasons}", found.len());

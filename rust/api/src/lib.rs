@@ -14,6 +14,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use pawdoku_base::generation::{GENERATOR_VERSION, PATIENCE};
+use pawdoku_base::parallel::Watch;
 use pawdoku_base::results::GRADER_VERSION;
 use pawdoku_base::rule_file::{BUILT_IN, MAX_FILE_BYTES, suggest};
 use serde_json::{Value, json};
@@ -41,9 +42,11 @@ pub fn call(request: &str) -> String {
             }
             // For hosts to try their handling of one.
             "panic" => panic!("a panic was asked for"),
-            _ => {
-                Game::check_call(&name).and_then(|()| recent_game(request))?.answer(&name, request)
-            }
+            _ => Game::check_call(&name).and_then(|()| recent_game(request))?.answer(
+                &name,
+                request,
+                &Watch::none(),
+            ),
         }
     })
 }

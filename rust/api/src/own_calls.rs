@@ -2,6 +2,7 @@
 
 use pawdoku_base::catalogue::Catalogue;
 use pawdoku_base::rule_file::Technique;
+use pawdoku_base::work::Meter;
 use serde_json::{Value, json};
 
 use crate::engine::with_engine;
@@ -9,20 +10,20 @@ use crate::game::{Call, at_fault, with_puzzle};
 use crate::{Game, Kind, Request, Result, generation};
 
 pub(crate) const CALLS: &[(&str, Call)] = &[
-    ("find", |game, request| {
+    ("find", |game, request, _| {
         let texts = texts(request)?;
         Ok(with_engine!(&game.engine, |core, set| json!(
             set.find_puzzles(texts.iter().map(String::as_str))
         )))
     }),
-    ("holds", |game, request| {
+    ("holds", |game, request, _| {
         let texts = texts(request)?;
         Ok(with_engine!(&game.engine, |core, set| texts
             .iter()
             .map(|text| json!(set.holds(text)))
             .collect()))
     }),
-    ("symmetric", |game, request| {
+    ("symmetric", |game, request, _| {
         let (texts, pattern) = (texts(request)?, generation::symmetry(request)?);
         Ok(with_engine!(&game.engine, |core, set| {
             let has_it = |text: &String| {
@@ -38,8 +39,8 @@ pub(crate) const CALLS: &[(&str, Call)] = &[
     ("replay", Game::replay),
     ("instances", Game::instances),
     ("fit", Game::fit),
-    ("rules_by_name", |game, _| Ok(game.file.rules_by_name())),
-    ("bare_sentences", |game, _| {
+    ("rules_by_name", |game, _, _| Ok(game.file.rules_by_name())),
+    ("bare_sentences", |game, _, _| {
         Ok(with_engine!(&game.engine, |core, set| {
             let wording =
                 core::wording::Wording { rules: &set.usual(), catalogue: Catalogue::english() };
@@ -54,7 +55,7 @@ fn texts(request: &mut Request) -> Result<Vec<String>> {
 
 impl Game {
     /// For each image, a character for each cell of each layer; `0` is an open cell.
-    fn images(&self, request: &mut Request) -> Result<Value> {
+    fn images(&self, request: &mut Request, _: &mut Meter) -> Result<Value> {
         let text =
             |image: &Vec<u8>| image.iter().map(|code| char::from(b'0' + code)).collect::<String>();
         with_puzzle!(self, request, |core, set, puzzle| Vec::from_iter(
@@ -62,19 +63,19 @@ impl Game {
         ))
     }
 
-    fn replay(&self, request: &mut Request) -> Result<Value> {
+    fn replay(&self, request: &mut Request, meter: &mut Meter) -> Result<Value> {
         let (solution, grader) =
             (request.require::<String>("solution")?, request.require("grader")?);
         with_puzzle!(self, request, |core, set, puzzle| {
             let solution =
                 set.read_beside(&puzzle.rules, &puzzle.board, &solution).map_err(at_fault)?;
             let steps = request.require::<Vec<_>>("steps")?;
-            core::play::replay(puzzle.wording(), &puzzle.board, &solution, &steps, grader)
+            core::play::replay(puzzle.wording(), &puzzle.board, &solution, &steps, grader, meter)
         })
     }
 
     /// Whether some board obeys the rules; with a `clue`, one that has it.
-    fn fit(&self, request: &mut Request) -> Result<Value> {
+    fn fit(&self, request: &mut Request, meter: &mut Meter) -> Result<Value> {
         let find = |name: String| {
             let clue = self.file.cast.clues().find(|&clue| self.file.pieces[clue].name == name);
             clue.ok_or(Kind::Request.error("clue: no such clue"))
@@ -83,12 +84,12 @@ impl Game {
         Ok(with_engine!(&self.engine, |core, set| {
             let wording =
                 core::wording::Wording { rules: &set.usual(), catalogue: Catalogue::english() };
-            json!(core::diagnosis::fit(wording, clue))
+            json!(core::diagnosis::fit(wording, clue, meter))
         }))
     }
 
     /// Every instance of a technique, with some `[cell, entity's index]` candidates gone.
-    fn instances(&self, request: &mut Request) -> Result<Value> {
+    fn instances(&self, request: &mut Request, _: &mut Meter) -> Result<Value> {
         let pairs = request.require::<Vec<(usize, usize)>>("gone")?;
         let technique = Technique::named(&request.require::<String>("technique")?);
         let technique = technique.ok_or(Kind::Request.error("technique: no such technique"))?;

@@ -5,9 +5,11 @@
 pub mod catalogue;
 pub mod generation;
 pub mod indices;
+pub mod locked_sets;
 pub mod parallel;
 pub mod random;
 pub mod results;
 pub mod roles;
 pub mod rule_file;
 pub mod sorting;
+pub mod work;

@@ -25,6 +25,8 @@ struct Watcher<'a> {
 /// Carries progress out of long work, and a request to stop into it.
 pub struct Watch<'a> {
     watcher: Option<Watcher<'a>>,
+    /// Whatever stops that stops this too.
+    outer: Option<&'a Watch<'a>>,
     done: AtomicU64,
     stopped: AtomicBool,
 }
@@ -38,8 +40,22 @@ impl<'a> Watch<'a> {
     }
 
     /// A watch that never stops the work. It reads no clock, as WebAssembly has none.
-    pub fn none() -> Self {
-        Self { watcher: None, done: AtomicU64::new(0), stopped: AtomicBool::new(false) }
+    pub const fn none() -> Self {
+        Self {
+            watcher: None,
+            outer: None,
+            done: AtomicU64::new(0),
+            stopped: AtomicBool::new(false),
+        }
+    }
+
+    /// A watch over one part of the work, which can be stopped without the rest.
+    pub fn part(&'a self) -> Self {
+        Self { outer: Some(self), ..Self::none() }
+    }
+
+    pub fn stop(&self) {
+        self.stopped.store(true, Relaxed);
     }
 
     #[inline]
@@ -49,6 +65,7 @@ impl<'a> Watch<'a> {
 
     #[inline]
     pub fn check(&self) -> Result<(), Stopped> {
+        self.outer.map_or(Ok(()), Self::check)?;
         if let Some(watcher) = &self.watcher
             && !self.stopped.load(Relaxed)
             && thread::current().id() == watcher.thread
@@ -88,24 +105,24 @@ pub fn map<T: Send>(
         finished.lock().map_err(|_| Stopped)?.extend(blocks);
         Ok(())
     };
-    let helpers = threads.min(MAX_THREADS).min(count.div_ceil(BLOCK)).saturating_sub(1);
-    if helpers == 0 || cfg!(target_family = "wasm") {
-        work()
-    } else {
-        with_helpers(helpers, watch, &work)
-    }?;
+    on_threads(threads.min(count.div_ceil(BLOCK)), watch, &work)?;
     let mut blocks = finished.into_inner().map_err(|_| Stopped)?;
     sort_by_key(&mut blocks, |&(start, _)| start);
     let blocks: Vec<_> = blocks.into_iter().map(|(_, block)| block).collect();
     Ok(blocks.into_iter().flatten())
 }
 
-/// Threads live for one call only: a forked child would inherit a lasting pool without its threads.
-fn with_helpers(
-    helpers: usize,
+/// Runs `work` once on each thread, the calling one included. Threads live for one call only: a
+/// forked child would inherit a lasting pool without its threads.
+pub(crate) fn on_threads(
+    threads: usize,
     watch: &Watch,
     work: &(dyn Fn() -> Result<(), Stopped> + Sync),
 ) -> Result<(), Stopped> {
+    let helpers = threads.min(MAX_THREADS).saturating_sub(1);
+    if helpers == 0 || cfg!(target_family = "wasm") {
+        return work();
+    }
     thread::scope(|scope| {
         let (sender, receiver) = mpsc::channel();
         for sender in vec![sender; helpers] {

@@ -35,8 +35,10 @@ impl Game {
         game.map(Self).map_err(raised)
     }
 
-    fn call(&self, py: Python<'_>, name: &str, request: &str) -> String {
-        py.detach(|| pawdoku_api::reply(|| self.0.answer(name, &mut Request::parse(request)?)))
+    fn call(&self, py: Python<'_>, name: &str, request: &str) -> PyResult<String> {
+        watched(py, None, |watch| {
+            Ok(pawdoku_api::reply(|| self.0.answer(name, &mut Request::parse(request)?, watch)))
+        })
     }
 
     fn grade(

@@ -28,9 +28,11 @@ impl Generator {
 #[pymethods]
 impl Generator {
     #[new]
-    fn new(game: &Game, request: &str) -> PyResult<Self> {
-        let started = Request::parse(request)
-            .and_then(|mut request| start_generating(&game.0.engine, &mut request));
+    fn new(py: Python<'_>, game: &Game, request: &str) -> PyResult<Self> {
+        let started = watched(py, None, |watch| {
+            let start = |mut request| start_generating(&game.0.engine, &mut request, watch);
+            Ok(Request::parse(request).and_then(start))
+        })?;
         started.map(|(generator, ledger)| Self { generator, ledger }).map_err(raised)
     }
 
@@ -92,8 +94,8 @@ impl Generator {
         Ok(())
     }
 
-    fn gave_up(&self) -> Option<String> {
-        self.ledger.gave_up().map(|reasons| reasons.to_string())
+    fn gave_up(&self, py: Python<'_>) -> PyResult<Option<String>> {
+        watched(py, None, |watch| self.generator.gave_up(&self.ledger, watch))
     }
 
     /// Attempts made, work done, and each kind of rejection.

@@ -1,13 +1,13 @@
 //! For designers: whether any board obeys the rules, or has some clue; and if not, where it fails.
 
 use pawdoku_base::catalogue::Phrase;
+use pawdoku_base::work::Meter;
 use serde::Serialize;
 
 use crate::board::{Board, Cell, Cells, Piece, Unit};
-use crate::generate::plant_nodes;
 use crate::random::Random;
 use crate::rules::{Rules, sized};
-use crate::search::{DRAWING_COST, Leeway, NotPlanted, plant};
+use crate::search::{DRAWING_COST, Leeway, NotPlanted, plant, plant_nodes};
 use crate::wording::Wording;
 
 /// Short searches find a board sooner than a long one, which alone can prove that there is none.
@@ -23,7 +23,7 @@ pub struct Fit {
 }
 
 /// Whether some board obeys the rules; with `clue`, one that has such a clue.
-pub fn fit(wording: Wording, clue: Option<Piece>) -> Fit {
+pub fn fit(wording: Wording, clue: Option<Piece>, meter: &mut Meter) -> Fit {
     let rules = wording.rules;
     let with_clue = |clue: Piece, cell: Cell| {
         let mut board = Board::BLANK;
@@ -36,13 +36,15 @@ pub fn fit(wording: Wording, clue: Option<Piece>) -> Fit {
             Some(clue) => rules.grid.cells.iter().map(|&cell| with_clue(clue, cell)).collect(),
             None => vec![Board::BLANK],
         },
+        meter,
     );
     let middle = Cell::at(rules.grid.side / 2, rules.grid.side / 2);
     let witness = || match clue {
         Some(clue) => {
             let (entity, unit) = starved(rules, &with_clue(clue, middle))?;
-            let bans = rules.entity_bans[clue].iter().filter(|ban| ban.piece == entity);
-            let seen: Cells = bans.map(|ban| ban.reach.around(middle, &Board::BLANK)).collect();
+            let bans = rules.plan.bans[clue].iter().filter(|ban| ban.counted() == entity);
+            let seen: Cells =
+                bans.map(|ban| ban.on(&rules.grid, &Board::BLANK).around(middle)).collect();
             let is_all_seen = (rules.grid.cells_of(unit) - seen - Cells::of(middle)).is_empty();
             let how = if is_all_seen { "sees all of" } else { "closes too much of" };
             let entity = wording.catalogue.say(&wording.piece(entity), &["a"]);
@@ -54,7 +56,7 @@ pub fn fit(wording: Wording, clue: Option<Piece>) -> Fit {
 }
 
 /// Whether one of `starts` can be completed.
-fn find_any(rules: &Rules, mut starts: Vec<Board>) -> Option<bool> {
+fn find_any(rules: &Rules, mut starts: Vec<Board>, meter: &mut Meter) -> Option<bool> {
     let (random, drawn) = (&mut Random::new(0, 0), &Leeway::of(rules.cast.drawn()));
     let rounds = SHORT_SEARCHES.div_ceil(starts.len());
     let budget = PROOF_NODES / if rules.remedies().is_empty() { 1 } else { DRAWING_COST };
@@ -63,7 +65,7 @@ fn find_any(rules: &Rules, mut starts: Vec<Board>) -> Option<bool> {
         let (limit, mut open) =
             (if round < rounds { plant_nodes(rules) } else { share }, Vec::new());
         for start in starts {
-            match sized!(rules, N => plant::<N>(rules, &start, drawn, random, limit, &mut 0)) {
+            match sized!(rules, N => plant::<N>(rules, &start, drawn, random, limit, meter)) {
                 Ok(_) => return Some(true),
                 Err(NotPlanted::Impossible) => {}
                 Err(NotPlanted::NodeLimit) => open.push(start),
@@ -83,7 +85,7 @@ fn starved(rules: &Rules, board: &Board) -> Option<(Piece, Unit)> {
     let maybe = anything_beside(rules, board);
     rules.entities().find_map(|entity| {
         let room = rules.room_for(entity, board, &maybe);
-        let unit = rules.grid.units.iter().find(|&&unit| rules.grid.lacking(unit, room) > 0)?;
+        let unit = rules.grid.units.iter().find(|&&unit| rules.lacking(unit, entity, room) > 0)?;
         Some((entity, *unit))
     })
 }
@@ -92,12 +94,17 @@ fn unfit(wording: Wording, entity: Piece, unit: Unit) -> String {
     let (rules, say) =
         (wording.rules, |phrase: &Phrase, form| wording.catalogue.say(phrase, &[form]));
     let (maybe, name) = (anything_beside(rules, &Board::BLANK), say(&wording.piece(entity), "a"));
-    let lapse = rules.needs.iter().filter(|need| need.each == entity).find_map(|need| {
-        let (usage, left) =
-            (need.usage(), rules.grid.cells_of(unit) - need.hopeless(&Board::BLANK, &maybe));
-        let used = rules.rule_of(&usage).filter(|_| left.is_empty())?;
-        Some(say(&wording.lapse("lapse", &usage, used.clause), ""))
-    });
+    let lapse =
+        rules.plan.needs.iter().filter(|need| need.guard.entity() == Some(entity)).find_map(
+            |need| {
+                let (usage, left) = (
+                    need.usage()?,
+                    rules.grid.cells_of(unit) - need.hopeless(&rules.grid, &Board::BLANK, &maybe),
+                );
+                let used = rules.rule_of(&usage).filter(|_| left.is_empty())?;
+                Some(say(&wording.lapse("lapse", &usage, used.clause), ""))
+            },
+        );
     match lapse {
         Some(lapse) => format!("In {unit}, {name} {lapse}, but {unit} must hold one."),
         None => format!("Too few cells of {unit} can hold {name}."),

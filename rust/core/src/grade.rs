@@ -1,10 +1,10 @@
 //! The grader: one row of results for a puzzle.
 
 use pawdoku_base::results::{Grade, Graded, Status};
+use pawdoku_base::work::Meter;
 
-use crate::board::Board;
+use crate::board::{Board, IndexSet};
 use crate::effort;
-use crate::parallel::{Stopped, Watch};
 use crate::rules::{Rules, Technique, Tier, entities_of, sized};
 use crate::search;
 use crate::solver::{Position, Route, yields_to_single_trials};
@@ -13,12 +13,12 @@ use crate::solver::{Position, Route, yields_to_single_trials};
 pub(crate) fn play_rounds<'a, const N: usize>(
     rules: &'a Rules,
     board: &'a Board,
-    passes: &mut u64,
+    meter: &mut Meter,
 ) -> (Grade, Position<'a, N>) {
     let mut position = Position::<N>::new(rules, board);
     let mut uses = [0; Technique::COUNT];
     let (mut rounds, mut conclusions, mut bottlenecks, mut cases) = (0, 0, 0, 0);
-    Route::follow(&mut position, passes, |technique, found| {
+    Route::follow(&mut position, meter, |technique, found| {
         let count = |entity: usize| (found.placements[entity] | found.eliminations[entity]).len();
         let count: u32 = entities_of::<N>(rules).map(count).sum();
         uses[technique as usize] += 1;
@@ -45,8 +45,8 @@ pub(crate) fn play_rounds<'a, const N: usize>(
     (grade, position)
 }
 
-pub(crate) fn is_fair(rules: &Rules, board: &Board) -> bool {
-    sized!(rules, N => rules.is_solution(&play_rounds::<N>(rules, board, &mut 0).1.to_board()))
+pub(crate) fn is_fair(rules: &Rules, board: &Board, meter: &mut Meter) -> bool {
+    sized!(rules, N => rules.is_solution(&play_rounds::<N>(rules, board, meter).1.to_board()))
 }
 
 fn row(rules: &Rules, board: &Board, status: Status) -> Graded {
@@ -76,39 +76,32 @@ pub(crate) fn fair_row(rules: &Rules, board: &Board, solution: &Board, grade: Gr
 }
 
 /// `with_effort` adds `effort`, `notes` and `empty_marks` for a puzzle with one solution.
-pub fn grade(
-    rules: &Rules,
-    board: &Board,
-    with_effort: bool,
-    watch: &Watch,
-) -> Result<Graded, Stopped> {
+pub fn grade(rules: &Rules, board: &Board, with_effort: bool, meter: &mut Meter) -> Graded {
     let (grade, mut solution) = sized!(rules, N => {
-        let (grade, position) = play_rounds::<N>(rules, board, &mut 0);
+        let (grade, position) = play_rounds::<N>(rules, board, meter);
         (grade, position.to_board())
     });
     // Simultaneous rounds can fill a board that has no solution, so the result is checked.
     let mut graded = if rules.is_solution(&solution) {
         fair_row(rules, board, &solution, grade)
     } else {
-        unfair_row(rules, board, &mut solution, watch)?
+        unfair_row(rules, board, &mut solution, meter)
     };
     if with_effort && graded.solution.is_some() {
-        graded.effort = Some(effort::measure(rules, &rules.canonical(board), &solution, watch)?);
+        graded.effort = Some(effort::measure(rules, &rules.canonical(board), &solution, meter));
     }
-    Ok(graded)
+    graded
 }
 
-fn unfair_row(
-    rules: &Rules,
-    board: &Board,
-    solution: &mut Board,
-    watch: &Watch,
-) -> Result<Graded, Stopped> {
-    let count = search::count(rules, board, 2, watch, Some(solution))?;
+fn unfair_row(rules: &Rules, board: &Board, solution: &mut Board, meter: &mut Meter) -> Graded {
+    let count = search::count(rules, board, 2, meter, Some(solution));
     let row = |status| row(rules, board, status);
-    Ok(match (count.decided, count.solutions) {
+    match (count.decided, count.solutions) {
         (false, _) => row(Status::Undecided),
-        (_, 0) => Graded { error: rules.first_fault(board), ..row(Status::Unsolvable) },
+        (_, 0) => Graded {
+            error: rules.first_fault(board, IndexSet::default()),
+            ..row(Status::Unsolvable)
+        },
         (_, 1) => {
             let canonical = rules.canonical(board);
             let shallow = rules.for_canonical(&canonical, |rules| {
@@ -116,9 +109,9 @@ fn unfair_row(
                     rules,
                     &canonical.board(),
                     &canonical.image_of(solution),
-                    watch,
+                    meter,
                 )
-            })?;
+            });
             Graded {
                 solution: Some(rules.write_board(solution)),
                 trial_depth: Some(if shallow { 1 } else { 2 }),
@@ -126,5 +119,5 @@ fn unfair_row(
             }
         }
         _ => row(Status::Ambiguous),
-    })
+    }
 }

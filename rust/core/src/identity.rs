@@ -6,7 +6,7 @@ use pawdoku_base::roles::{Roles, Turn};
 use pawdoku_base::rule_file::Cast;
 
 use crate::board::{
-    Board, Cell, Cells, Grid, IndexSet, MAX_CELLS, MAX_PIECES, MAX_SIDE, Offset, PLAIN, Piece,
+    Board, Cell, Cells, Grid, IndexSet, MAX_CELLS, MAX_PIECES, MAX_SIDE, Offset, Piece,
 };
 use crate::random::Random;
 
@@ -15,7 +15,7 @@ const FIRST_PIECE: u8 = 2;
 const MARKED: u8 = 1;
 /// Any terrain follows the cells, in the same codes; then a puzzle's own regions, numbered from 0 as
 /// they first appear.
-const LONGEST_FORM: usize = if PLAIN { 2 * MAX_CELLS } else { 3 * MAX_CELLS };
+const LONGEST_FORM: usize = 3 * MAX_CELLS;
 
 /// Each cell's piece, then each cell's terrain.
 type Contents = [u8; 2 * MAX_CELLS];
@@ -38,7 +38,7 @@ impl Symmetry {
                 turn.apply((cell.row() as i8, cell.column() as i8), grid.side as i8 - 1);
             Cell::at(row as usize, column as usize)
         };
-        let extras = || grid.extra_units().iter().map(|&unit| (unit.kind(), grid.cells_of(unit)));
+        let extras = || grid.listed_extras.iter().map(|&unit| (unit.kind(), grid.cells_of(unit)));
         let keeps_extras = |turn: Turn| {
             extras().all(|(kind, cells)| {
                 let image = (kind, cells.into_iter().map(|cell| turned(turn, cell)).collect());

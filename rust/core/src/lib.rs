@@ -19,7 +19,7 @@ pub mod solver;
 pub mod text;
 pub mod wording;
 
-use pawdoku_base::{parallel, random, sorting};
+use pawdoku_base::{random, sorting};
 
 #[cfg(test)]
 mod tests;

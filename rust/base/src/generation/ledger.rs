@@ -5,15 +5,19 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Attempt, Work};
+use super::Attempt;
 use crate::results::{Graded, PuzzleId};
 use crate::sorting::sort_by_key;
+use crate::work::Work;
 
 /// By default the generator gives up after this many fruitless attempts in a row.
 pub const PATIENCE: u64 = 20_000;
 /// An attempt counts as one more for each this many search nodes and technique passes, so that
 /// costly attempts do not keep the caller waiting for minutes.
 const WORK_PER_ATTEMPT: u64 = 1_000;
+/// Where no attempt has found a board at all, it gives up after this much work for each attempt
+/// that patience allows, by default or as asked.
+const WORK_WITHOUT_A_BOARD: u64 = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub enum Rejection {
@@ -121,17 +125,17 @@ impl Ledger {
 
     pub fn gave_up(&self) -> Option<GaveUp> {
         let tally = self.rejected_in_a_row;
-        (tally[Rejection::Impossible as usize] > 0 || self.patience_spent >= self.patience)
-            .then_some(GaveUp(tally))
+        let most_work = self.patience.max(PATIENCE).saturating_mul(WORK_WITHOUT_A_BOARD);
+        let is_over = tally[Rejection::Impossible as usize] > 0
+            || self.patience_spent >= self.patience
+            || self.has_no_board() && self.work.total() >= most_work;
+        is_over.then_some(GaveUp(tally))
     }
 
-    /// About how many attempts will give `puzzles` more, at the yield so far.
-    pub fn attempts_for(&self, puzzles: u64) -> u64 {
-        let expected =
-            puzzles.saturating_mul(self.next_attempt + 1).div_ceil(self.seen.len() as u64 + 1);
-        // Threads idle between waves, so those grow fast while puzzles come. Otherwise they grow
-        // gradually, so that little work is thrown away if the ledger gives up.
-        expected.min(self.next_attempt / 2 + 8 * self.seen.len() as u64 + 256)
+    /// Whether no attempt so far has found a board that obeys the rules.
+    pub(super) fn has_no_board(&self) -> bool {
+        let unplanted = [Rejection::Impossible, Rejection::NothingPlanted];
+        unplanted.iter().map(|&kind| self.rejected[kind as usize]).sum::<u64>() == self.next_attempt
     }
 
     /// The new puzzles of the next attempts, until it gives up. Only the attempts drawn are counted.
@@ -155,7 +159,7 @@ impl Ledger {
             Ok(_) => Rejection::Duplicate,
             Err(rejection) => rejection,
         };
-        self.patience_spent += 1 + (attempt.work.nodes + attempt.work.passes) / WORK_PER_ATTEMPT;
+        self.patience_spent += 1 + attempt.work.total() / WORK_PER_ATTEMPT;
         self.rejected[rejection as usize] += 1;
         self.rejected_in_a_row[rejection as usize] += 1;
         None

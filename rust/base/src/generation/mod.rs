@@ -2,6 +2,7 @@
 
 mod ledger;
 mod pattern;
+mod wave;
 
 use std::ops::{Range, RangeInclusive};
 
@@ -10,14 +11,12 @@ use serde::{Deserialize, Serialize};
 use crate::parallel::{self, InOrder, Stopped, Watch};
 use crate::results::Graded;
 use crate::rule_file::{Technique, Tier};
+use crate::work::{Meter, Work};
 pub use ledger::{GaveUp, Ledger, PATIENCE, Rejection};
 pub use pattern::Pattern;
 
 /// Rises with any change to the puzzles that a seed gives.
-pub const GENERATOR_VERSION: u32 = 5;
-
-/// Attempts made side by side before their results are taken in order.
-const LARGEST_WAVE: u64 = 8192;
+pub const GENERATOR_VERSION: u32 = 6;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -48,28 +47,34 @@ pub enum OptionError {
     NoPuzzles(String),
 }
 
-/// Counts of work done. Unlike time, they repeat exactly.
-#[derive(Clone, Copy, Default, Debug, Serialize, Deserialize)]
-pub struct Work {
-    /// Nodes of the exact search.
-    pub nodes: u64,
-    /// Runs of a technique's finder over a position.
-    pub passes: u64,
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Attempt {
     pub outcome: Result<Graded, Rejection>,
     pub work: Work,
 }
 
+/// What one rule set and one request give.
+pub trait Attempts: Send + Sync {
+    /// Attempt k depends only on the rules, the options and k.
+    fn attempt(&self, index: u64, meter: &mut Meter) -> Result<Graded, Rejection>;
+
+    /// Which rule may be why no attempt found a board.
+    fn blame(&self, meter: &mut Meter) -> Option<String>;
+}
+
 pub struct Generator {
     pub options: Options,
-    /// Attempt k depends only on the rules, the options and k.
-    pub attempt: Box<dyn Fn(u64) -> Attempt + Send + Sync>,
+    pub source: Box<dyn Attempts>,
 }
 
 impl Generator {
+    fn attempt(&self, index: u64, watch: &Watch) -> Result<Attempt, Stopped> {
+        Meter::run(watch, |meter| Attempt {
+            outcome: self.source.attempt(index, meter),
+            work: meter.work,
+        })
+    }
+
     pub fn attempts(
         &self,
         range: Range<u64>,
@@ -77,7 +82,7 @@ impl Generator {
         watch: &Watch,
     ) -> Result<InOrder<Attempt>, Stopped> {
         parallel::map(range.end.saturating_sub(range.start) as usize, threads, watch, |offset| {
-            Ok((self.attempt)(range.start + offset as u64))
+            self.attempt(range.start + offset as u64, watch)
         })
     }
 
@@ -91,13 +96,18 @@ impl Generator {
     ) -> Result<Vec<Graded>, Stopped> {
         let mut rows = Vec::with_capacity(count.min(1 << 16));
         while rows.len() < count && ledger.gave_up().is_none() {
-            let wave = ledger.attempts_for((count - rows.len()) as u64).min(LARGEST_WAVE);
-            let first = ledger.next_attempt();
-            let attempts = self.attempts(first..first.saturating_add(wave), threads, watch)?;
-            let before = rows.len();
-            rows.extend(ledger.admit(attempts).take(count - before));
-            watch.advance((rows.len() - before) as u64);
+            wave::run(self, ledger, &mut rows, count, threads, watch)?;
         }
         Ok(rows)
+    }
+
+    /// Why `ledger` has given up, if it has.
+    pub fn gave_up(&self, ledger: &Ledger, watch: &Watch) -> Result<Option<String>, Stopped> {
+        let Some(reasons) = ledger.gave_up() else { return Ok(None) };
+        let blame = |meter: &mut Meter| ledger.has_no_board().then(|| self.source.blame(meter))?;
+        Ok(Some(match Meter::run(watch, blame)? {
+            Some(blame) => format!("{reasons}; {blame}"),
+            None => reasons.to_string(),
+        }))
     }
 }

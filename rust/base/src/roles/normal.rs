@@ -9,7 +9,8 @@ use crate::indices::{IndexSet, Offset, Piece};
 use crate::rule_file::{Clause, Kind, Rule};
 
 impl Relation {
-    fn of(each: Piece, clause: &Clause) -> Self {
+    /// One clause as it is written.
+    pub fn of(each: Piece, clause: &Clause) -> Self {
         Self {
             each,
             sees: clause.sees,

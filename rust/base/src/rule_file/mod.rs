@@ -90,11 +90,28 @@ impl RuleFile {
         read(Document { file, text })
     }
 
+    /// Whether it has no rule of its own, and no piece but entities.
+    #[inline]
+    pub fn has_only_units(&self) -> bool {
+        self.rules.is_empty() && self.cast.drawn().is_empty()
+    }
+
     /// The oldest format of packs and levels that holds these rules.
     pub fn pack_format(&self) -> u32 {
         let is_simple = |rule: &Rule| rule.unless.is_none() && rule.main.is_spelled_out();
         let is_first = self.layout.is_plain() && self.cast.terrain().is_empty();
         if is_first && self.rules.iter().all(is_simple) { 1 } else { 2 }
+    }
+
+    /// `None` if so many pieces would then be alike that their ids could not be worked out.
+    pub fn without_rule(&self, index: usize) -> Option<Self> {
+        let mut rules = self.rules.clone();
+        rules.remove(index);
+        Some(Self {
+            roles: Roles::new(&self.layout, self.cast, &rules).ok()?,
+            rules,
+            ..self.clone()
+        })
     }
 
     /// The file as if it listed its pieces in the order of their labels, unless it does.

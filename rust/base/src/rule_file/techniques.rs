@@ -36,36 +36,36 @@ pub struct Setting {
     pub enabled: bool,
 }
 
-/// Hands the table of techniques, in the order of trying, to a macro. A row has the name, which is
-/// also that of its file in `solver/techniques`; the tier and weight; the rules that give it a use;
-/// and the techniques that finish its work once part of its pattern is placed.
+/// Hands the table of techniques, in the order of trying, to a macro. A row has the name; its
+/// finder in `solver/techniques`; the tier and weight; the rules that give it a use; and the techniques
+/// that finish its work once part of its pattern is placed.
 ///
 /// A change here raises GRADER_VERSION.
 #[macro_export]
 macro_rules! with_techniques {
     ($then:ident) => {
         $then! {
-            BoxSingle box_single Easy 1.0 Areas [],
-            LineSingle line_single Easy 1.5 Always [],
-            NakedSingle naked_single Easy 2.0 TwoEntities [],
-            NoPartner no_partner Easy 2.0 EntityNeeds [],
-            LastPartner last_partner Easy 2.0 EntityIsNeeded [],
-            Intersection intersection Medium 4.0 Crossings [],
-            TakenCount taken_count Medium 4.0 SpareCells [],
-            PartnerLine partner_line Medium 5.0 EntityIsNeeded [],
-            Pair pair Medium 6.0 ThreeEntities [BoxSingle, LineSingle, NakedSingle],
-            SharedThreat shared_threat Hard 10.0 Threats [LastPartner],
-            UnitPartner unit_partner Hard 12.0 EntityNeedsEntity [LastPartner, PartnerLine],
-            Subset subset Hard 14.0 FourEntities [Pair],
-            Fish fish Hard 16.0 Always [LineSingle],
-            Squeeze squeeze Hard 18.0 Blocks [SharedThreat, Intersection, BoxSingle, LineSingle],
-            BandCount band_count Hard 20.0 Shares [Intersection, BoxSingle, LineSingle],
+            BoxSingle box_single last_cells::in_areas Easy 1.0 Areas [],
+            LineSingle line_single last_cells::in_lines Easy 1.5 Always [],
+            NakedSingle naked_single naked_single::find Easy 2.0 TwoEntities [],
+            NoPartner no_partner no_partner::find Easy 2.0 EntityNeeds [],
+            LastPartner last_partner last_cells::around_pieces Easy 2.0 EntityIsNeeded [],
+            Intersection intersection intersection::find Medium 4.0 Crossings [],
+            TakenCount taken_count taken_count::find Medium 4.0 SpareCells [],
+            PartnerLine partner_line partner_line::find Medium 5.0 EntityIsNeeded [],
+            Pair pair subset::pairs Medium 6.0 ThreeEntities [BoxSingle, LineSingle, NakedSingle],
+            SharedThreat shared_threat shared_threat::find Hard 10.0 Threats [LastPartner],
+            UnitPartner unit_partner unit_partner::find Hard 12.0 EntityNeedsEntity [LastPartner, PartnerLine],
+            Subset subset subset::larger Hard 14.0 FourEntities [Pair],
+            Fish fish fish::find Hard 16.0 Always [LineSingle],
+            Squeeze squeeze squeeze::find Hard 18.0 Blocks [SharedThreat, Intersection, BoxSingle, LineSingle],
+            BandCount band_count band_count::find Hard 20.0 Shares [Intersection, BoxSingle, LineSingle],
         }
     };
 }
 
 macro_rules! techniques {
-    ($($variant:ident $name:ident $tier:ident $weight:literal $applies:ident [$($simpler:ident),*],)*) => {
+    ($($variant:ident $name:ident $file:ident::$finder:ident $tier:ident $weight:literal $applies:ident [$($simpler:ident),*],)*) => {
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Serialize, Deserialize)]
         pub enum Technique { $($variant),* }
 

@@ -45,7 +45,7 @@ impl<T> IndexMut<Cell> for CellMap<T> {
 
 /// A set of cells as a vector of bits. `a - b` is the set difference.
 #[derive(Clone, Copy, Default)]
-pub struct Cells(pub(crate) Vector);
+pub struct Cells(pub(super) Vector);
 
 impl Cells {
     pub const NONE: Self = Self(Vector::splat(0));

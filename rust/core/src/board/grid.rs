@@ -1,9 +1,8 @@
-//! The shape of a board: its cells, its units, and how many of each entity a unit holds.
+//! The shape of a board: its cells and its units. What those hold is the business of the rules.
 
 use pawdoku_base::rule_file::{Layout, MAX_GROUPS};
 
-use super::{Cell, CellMap, Cells, IndexSet, Offset, PLAIN, Unit, UnitKind};
-use crate::sorting::sort;
+use super::{Cell, CellMap, Cells, Offset, PLAIN, Span, Unit, UnitKind};
 
 /// A box or region, a row, a column, and every extra unit.
 const MOST_UNITS: usize = if PLAIN { 3 } else { 5 + MAX_GROUPS };
@@ -15,92 +14,159 @@ pub struct Grid {
     pub all: Cells,
     /// Every cell, row by row.
     pub cells: Vec<Cell>,
-    /// Boxes or regions, rows, columns, then extra units.
+    /// Boxes or regions, rows, columns, then the extra units that are none of those before them.
     pub units: Vec<Unit>,
+    /// The extra units as the rule file lists them, which ids and the players' rules go by.
+    pub listed_extras: Vec<Unit>,
     /// A cell's place in puzzle text.
     pub number: CellMap<u8>,
-    quota: u32,
     /// `Box`, or `Region` once a puzzle's own are laid.
     area_kind: Option<UnitKind>,
+    has_uneven_areas: bool,
+    has_uneven_units: bool,
     units_of: CellMap<[Unit; MOST_UNITS]>,
     unit_count: CellMap<u8>,
     unit_cells: [Cells; Unit::SLOTS],
-    #[cfg(feature = "plain")]
-    peers: CellMap<Cells>,
+    /// Kept only where no puzzle brings regions of its own.
+    peers: [CellMap<Cells>; PLAIN as usize],
 }
 
 impl Grid {
     pub(crate) fn new(layout: &Layout, side: usize) -> Self {
+        assert!(!PLAIN || layout.is_plain(), "this build takes plain boards only");
         let cells: Vec<_> = (0..side * side).map(|i| Cell::at(i / side, i % side)).collect();
         let box_shape = layout.box_shape();
         let mut grid = Self {
             side,
             box_shape,
             all: cells.iter().copied().collect(),
-            cells: cells.clone(),
+            cells,
             units: Vec::new(),
+            listed_extras: Vec::new(),
             number: CellMap::filled(0),
-            quota: layout.per_unit,
             area_kind: box_shape.map(|_| UnitKind::Box),
+            has_uneven_areas: false,
+            has_uneven_units: false,
             units_of: CellMap::filled([Unit::default(); MOST_UNITS]),
-            unit_count: CellMap::filled(0),
+            unit_count: CellMap::filled(3),
             unit_cells: [Cells::NONE; Unit::SLOTS],
-            #[cfg(feature = "plain")]
-            peers: CellMap::filled(Cells::NONE),
+            peers: std::array::from_fn(|_| CellMap::filled(Cells::NONE)),
         };
-        for (number, cell) in cells.into_iter().enumerate() {
+        for kind in grid.area_kind.into_iter().chain([UnitKind::Row, UnitKind::Column]) {
+            grid.units.extend((0..side).map(|index| Unit::new(kind, index)));
+        }
+        for (number, &cell) in grid.cells.iter().enumerate() {
             let (row, column) = (cell.row(), cell.column());
             let line = Unit::new(UnitKind::Row, row);
             // Without boxes the row holds the first place, until regions take it.
             let area = box_shape.map_or(line, |(rows, columns)| {
                 Unit::new(UnitKind::Box, row / rows * rows + column / columns)
             });
-            let diagonals = [row == column, row + column + 1 == side].into_iter().enumerate();
-            let diagonals = diagonals.filter(|&(_, is_on)| is_on && layout.has_diagonals);
-            let groups = layout.groups.iter().enumerate();
-            let groups = groups.filter(|(_, group)| group.contains(&(row as i8, column as i8)));
-            let units = [area, line, Unit::new(UnitKind::Column, column)]
-                .into_iter()
-                .chain(diagonals.map(|(index, _)| Unit::new(UnitKind::Diagonal, index)))
-                .chain(groups.map(|(index, _)| Unit::new(UnitKind::Group, index)));
-            for (place, unit) in units.enumerate() {
+            for (place, unit) in
+                [area, line, Unit::new(UnitKind::Column, column)].into_iter().enumerate()
+            {
                 grid.units_of[cell][place] = unit;
-                grid.unit_count[cell] += 1;
                 grid.unit_cells[unit.slot()] |= Cells::of(cell);
-                grid.units.push(unit);
             }
             grid.number[cell] = number as u8;
         }
-        sort(&mut grid.units);
-        grid.units.dedup();
-        #[cfg(feature = "plain")]
-        for cell in grid.all {
-            grid.peers[cell] = grid.around(cell, |_| true);
+        for index in (0..2).filter(|_| layout.has_diagonals) {
+            let cells = (0..side).map(|row| Cell::at(row, [row, side - 1 - row][index]));
+            grid.add_extra(Unit::new(UnitKind::Diagonal, index), cells.collect());
         }
+        for (index, group) in layout.groups.iter().enumerate() {
+            let cells = group.iter().map(|&(row, column)| Cell::at(row as usize, column as usize));
+            grid.add_extra(Unit::new(UnitKind::Group, index), cells.collect());
+        }
+        grid.peers = std::array::from_fn(|_| {
+            let mut peers = CellMap::filled(Cells::NONE);
+            grid.all.into_iter().for_each(|cell| peers[cell] = grid.around(cell, |_| true));
+            peers
+        });
+        grid.judge_shapes();
         grid
+    }
+
+    fn add_extra(&mut self, extra: Unit, cells: Cells) {
+        self.listed_extras.push(extra);
+        self.unit_cells[extra.slot()] = cells;
+        if self.units.iter().all(|&unit| self.cells_of(unit) != cells) {
+            self.units.push(extra);
+            for cell in cells {
+                self.units_of[cell][usize::from(self.unit_count[cell])] = extra;
+                self.unit_count[cell] += 1;
+            }
+        }
     }
 
     /// Gives the board these regions, which must part it, in place of any that it had.
     pub(crate) fn lay(&mut self, regions: &[Cells]) {
+        let units = (0..self.side).map(|index| Unit::new(UnitKind::Region, index));
         if self.area_kind.replace(UnitKind::Region).is_none() {
-            self.units.splice(..0, (0..self.side).map(|index| Unit::new(UnitKind::Region, index)));
+            self.units.splice(..0, units.clone());
         }
-        for (index, &cells) in regions.iter().enumerate() {
-            self.set_region(Unit::new(UnitKind::Region, index), cells);
-        }
+        self.set_regions(units.zip(regions.iter().copied()));
     }
 
-    pub(crate) fn set_region(&mut self, region: Unit, cells: Cells) {
-        (cells - self.cells_of(region))
-            .into_iter()
-            .for_each(|cell| self.units_of[cell][0] = region);
-        self.unit_cells[region.slot()] = cells;
+    pub(crate) fn set_regions(&mut self, changes: impl IntoIterator<Item = (Unit, Cells)>) {
+        for (region, cells) in changes {
+            for cell in cells - self.cells_of(region) {
+                self.units_of[cell][0] = region;
+            }
+            self.unit_cells[region.slot()] = cells;
+        }
+        self.judge_shapes();
     }
 
-    /// How many of each entity a unit holds.
+    fn judge_shapes(&mut self) {
+        let (areas, extras) = (self.units_in(Span::Areas), self.extra_units());
+        (self.has_uneven_areas, self.has_uneven_units) =
+            (!self.are_boxes(areas.iter()), !self.are_boxes(areas.iter().chain(extras)));
+    }
+
+    /// Whether `units` are all the boxes of one shape, or none.
+    fn are_boxes<'a>(&self, units: impl Iterator<Item = &'a Unit>) -> bool {
+        let (mut shape, mut covered) = (None, Cells::NONE);
+        let mut is_box = |cells: Cells| {
+            let (first, last) = (cells.first()?, cells.last()?);
+            let (rows, columns) = (
+                cells.rows_held().count_ones() as usize,
+                (last.column() + 1).checked_sub(first.column())?,
+            );
+            let is_in_place = *shape.get_or_insert((rows, columns)) == (rows, columns)
+                && rows * columns == self.side
+                && (first.row() % rows, first.column() % columns) == (0, 0);
+            let is_inside = |cell: Cell| {
+                (cell.row() / rows, cell.column() / columns)
+                    == (first.row() / rows, first.column() / columns)
+            };
+            covered |= cells;
+            Some(
+                is_in_place
+                    && cells.len() as usize == self.side
+                    && cells.into_iter().all(is_inside),
+            )
+        };
+        units.into_iter().all(|&unit| is_box(self.cells_of(unit)) == Some(true))
+            && (covered.is_empty() || covered == self.all)
+    }
+
+    /// Whether it has regions that are no boxes. A map that only draws boxes is those boxes.
     #[inline]
-    pub fn quota(&self) -> u32 {
-        if PLAIN { 1 } else { self.quota }
+    pub(crate) fn has_uneven_areas(&self) -> bool {
+        !PLAIN && self.has_uneven_areas
+    }
+
+    /// Whether it has more than rows, columns and boxes, whatever those are called.
+    #[inline]
+    pub(crate) fn has_uneven_units(&self) -> bool {
+        !PLAIN && self.has_uneven_units
+    }
+
+    /// Takes any map, and any listed unit, for uneven, as grader 3 and earlier did.
+    pub(crate) fn go_by_names(&mut self) {
+        self.has_uneven_areas |= !self.regions().is_empty();
+        self.has_uneven_units |= self.has_uneven_areas || !self.listed_extras.is_empty();
     }
 
     #[inline]
@@ -130,6 +196,48 @@ impl Grid {
         if PLAIN { &[] } else { &self.units[self.areas().len() + 2 * self.side..] }
     }
 
+    #[inline]
+    pub(crate) fn extra_spans(&self) -> impl Iterator<Item = Span> {
+        self.extra_units().iter().copied().map(Span::Extra)
+    }
+
+    #[inline]
+    pub(crate) fn spans(&self) -> impl Iterator<Item = Span> {
+        let areas = self.area_kind().map(|_| Span::Areas);
+        areas.into_iter().chain([Span::Rows, Span::Columns]).chain(self.extra_spans())
+    }
+
+    #[inline]
+    pub(crate) fn covered_by(&self, span: Span) -> Cells {
+        if let Span::Extra(unit) = span { self.cells_of(unit) } else { self.all }
+    }
+
+    /// `span` covers `cell`.
+    pub(crate) fn unit_through(&self, span: Span, cell: Cell) -> Unit {
+        let [area, row, column] = self.main_units(cell);
+        match span {
+            Span::Areas => area,
+            Span::Rows => row,
+            Span::Columns => column,
+            Span::Extra(unit) => unit,
+        }
+    }
+
+    /// The areas are none until a puzzle's regions are laid.
+    #[inline]
+    pub(crate) fn units_in(&self, span: Span) -> &[Unit] {
+        let (areas, lines) = self.units.split_at(self.areas().len());
+        match span {
+            Span::Areas => areas,
+            Span::Rows => &lines[..self.side],
+            Span::Columns => &lines[self.side..2 * self.side],
+            Span::Extra(unit) => {
+                let extra = self.extra_units().iter().find(|&&extra| extra == unit);
+                extra.map_or(&[], std::slice::from_ref)
+            }
+        }
+    }
+
     /// The cells of each box or region.
     #[inline]
     pub fn areas(&self) -> &[Cells] {
@@ -148,24 +256,21 @@ impl Grid {
     pub(crate) fn around(&self, cell: Cell, counts: impl Fn(Unit) -> bool) -> Cells {
         let mut around = Cells::NONE;
         for &unit in self.units_of(cell) {
-            if counts(unit) {
-                around |= self.cells_of(unit);
-            }
+            around |= self.cells_of(unit).only_if(counts(unit));
         }
         around - Cells::of(cell)
     }
 
-    /// The cells that can never hold the same entity as `cell`.
+    /// The other cells of all the units of `cell`.
     #[inline]
     pub(crate) fn peers(&self, cell: Cell) -> Cells {
-        #[cfg(feature = "plain")]
-        return self.peers[cell];
-        #[cfg(not(feature = "plain"))]
-        if self.quota == 1 && self.unit_count[cell] == 3 {
+        if let Some(peers) = self.peers.first() {
+            peers[cell]
+        } else if self.unit_count[cell] == 3 {
             let [area, row, column] = self.main_units(cell).map(|unit| self.cells_of(unit));
             (area | row | column) - Cells::of(cell)
         } else {
-            self.around(cell, |_| self.quota == 1)
+            self.around(cell, |_| true)
         }
     }
 
@@ -174,38 +279,11 @@ impl Grid {
         cells.into_iter().map(|cell| self.number[cell].into()).collect()
     }
 
-    #[cfg(feature = "plain")]
-    #[inline]
-    pub(crate) fn has_3x3_boxes(&self) -> bool {
-        self.box_shape == Some((3, 3))
-    }
-
     /// The cell at an offset from `cell`, if it is on the board.
     pub fn step(&self, cell: Cell, (rows, columns): Offset) -> Option<Cell> {
         let row = cell.row().checked_add_signed(rows.into())?;
         let column = cell.column().checked_add_signed(columns.into())?;
         (row < self.side && column < self.side).then(|| Cell::at(row, column))
-    }
-
-    /// Every box or region that holds one of `cells`.
-    #[inline]
-    fn whole_areas(&self, cells: Cells) -> Cells {
-        #[cfg(feature = "plain")]
-        if self.has_3x3_boxes() {
-            return cells.whole_3x3_boxes();
-        }
-        self.areas().iter().copied().filter(|&unit| (unit & cells).any()).collect()
-    }
-
-    /// Every unit that holds one of `cells`; may spill past the board.
-    #[inline]
-    pub(crate) fn whole_units(&self, cells: Cells) -> Cells {
-        if !PLAIN {
-            let around =
-                |cell| if self.quota == 1 { self.peers(cell) } else { self.around(cell, |_| true) };
-            return cells | cells.into_iter().map(around).collect();
-        }
-        cells.whole_rows() | cells.whole_columns() | self.whole_areas(cells)
     }
 
     /// The units whose cells pass `test`, in order. All are tested before the first is given, so a
@@ -218,66 +296,5 @@ impl Grid {
             count += usize::from(test(self.cells_of(unit)));
         }
         (0..count).map(move |index| passed[index % Unit::SLOTS])
-    }
-
-    /// How many more of an entity `unit` needs, beside those `placed`.
-    #[inline]
-    pub(crate) fn lacking(&self, unit: Unit, placed: Cells) -> u32 {
-        let held = placed & self.cells_of(unit);
-        match self.quota() {
-            1 => held.is_empty().into(),
-            2 => 2 * u32::from(held.is_empty()) + u32::from(held.is_single()),
-            quota => quota.saturating_sub(held.len()),
-        }
-    }
-
-    /// The units that hold some of `inside` and none of `outside`.
-    #[inline]
-    pub(crate) fn units_within(&self, inside: Cells, outside: Cells) -> impl Iterator<Item = Unit> {
-        let areas = if self.area_kind().is_some() { self.whole_areas(outside) } else { self.all };
-        let mut rest =
-            [areas, outside.whole_rows(), outside.whole_columns()].map(|cells| inside - cells);
-        let main = std::iter::from_fn(move || {
-            let (kind, cell) = (0..3).find_map(|kind| Some((kind, rest[kind].first()?)))?;
-            rest[kind] -= self.cells_of(self.units_of[cell][kind]);
-            Some(self.units_of[cell][kind])
-        });
-        main.chain(self.extra_units().iter().copied().filter(move |&unit| {
-            (self.cells_of(unit) & inside).any() && (self.cells_of(unit) & outside).is_empty()
-        }))
-    }
-
-    /// Whether every unit has its quota among `cells`.
-    pub(crate) fn meets_every_unit(&self, cells: Cells) -> bool {
-        if !PLAIN {
-            return self.units.iter().all(|&unit| self.lacking(unit, cells) == 0);
-        }
-        (self.all - (cells.whole_rows() & cells.whole_columns() & self.whole_areas(cells)))
-            .is_empty()
-    }
-
-    /// Whether some unit has more than its quota of `cells`.
-    pub(crate) fn overfills_a_unit(&self, cells: Cells) -> bool {
-        if !PLAIN {
-            return self.units.iter().any(|&unit| (self.cells_of(unit) & cells).len() > self.quota);
-        }
-        cells.alone_in_a_row() & cells.alone_in_a_column() & self.alone_in_an_area(cells) != cells
-    }
-
-    /// The cells that have no other in their box or region.
-    #[inline]
-    pub(crate) fn alone_in_an_area(&self, cells: Cells) -> Cells {
-        #[cfg(feature = "plain")]
-        if self.has_3x3_boxes() {
-            return cells.alone_in_a_3x3_box();
-        }
-        // Merged into one word, two cells rarely fall on the same bit.
-        let (areas, words, mut likely) = (self.areas(), cells.words(), 0);
-        for (index, area) in areas.iter().enumerate() {
-            let held = area.words().into_iter().zip(words).fold(0, |held, (a, b)| held | a & b);
-            likely |= u64::from(held ^ held.wrapping_sub(1) > held.wrapping_sub(1)) << index;
-        }
-        let held = IndexSet(likely).iter().map(|index| areas[index] & cells);
-        held.map(|held| held.only_if(held.is_single())).collect()
     }
 }

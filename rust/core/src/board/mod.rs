@@ -4,19 +4,22 @@ mod cells;
 mod grid;
 mod orbits;
 mod unit;
-#[cfg_attr(feature = "plain", path = "lanes.rs")]
+#[cfg_attr(feature = "plain", path = "lanes/mod.rs")]
 #[cfg_attr(not(feature = "plain"), path = "rows.rs")]
-pub(crate) mod vector;
+mod vector;
 
 pub use cells::{Cell, CellMap, Cells};
 pub use grid::Grid;
 pub(crate) use orbits::Orbits;
 pub use pawdoku_base::indices::{IndexSet, MAX_PIECES, Offset, Piece};
+pub(crate) use unit::Span;
 pub use unit::{Unit, UnitKind};
 pub use vector::MAX_SIDE;
+pub(crate) use vector::{Bands, Shifts};
 
-/// Whether this build takes plain boards only, and may assume what they have in common.
-pub const PLAIN: bool = cfg!(feature = "plain");
+/// Whether this build takes plain boards only. It sizes tables and tells the compiler which kernels
+/// the planner picks; no result depends on it.
+pub(crate) const PLAIN: bool = cfg!(feature = "plain");
 pub const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
 
 /// For each entity, some cells; `N` is the room for entities.
@@ -49,6 +52,15 @@ impl Board {
     #[inline]
     pub fn filled(&self) -> Cells {
         self.filled
+    }
+
+    /// The cells that hold two of `pieces`, as rounds that contradict each other can leave them.
+    pub(crate) fn held_twice(&self, pieces: IndexSet) -> Cells {
+        let (mut once, mut twice) = (Cells::NONE, Cells::NONE);
+        for cells in pieces.iter().map(|piece| self.pieces[piece]) {
+            (once, twice) = (once | cells, twice | once & cells);
+        }
+        twice
     }
 
     /// Never the terrain.

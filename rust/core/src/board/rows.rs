@@ -44,7 +44,7 @@ pub(super) static SINGLETONS: CellMap<Cells> = {
 
 impl Cells {
     #[inline(always)]
-    pub(super) fn words(self) -> [u64; 4] {
+    pub(crate) fn words(self) -> [u64; 4] {
         cast(self.0)
     }
 
@@ -222,4 +222,24 @@ impl Shifts {
         }
         levels[count as usize - 1]
     }
+}
+
+/// These rows have no short cuts for 3×3 boxes, so no rules hold one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Bands {}
+
+macro_rules! never_called {
+    ($($method:ident)*) => {
+        $(pub fn $method(self, _: Cells) -> Cells {
+            match self {}
+        })*
+    };
+}
+
+impl Bands {
+    pub fn of(_: Option<(usize, usize)>) -> Option<Self> {
+        None
+    }
+
+    never_called!(whole_boxes whole_bands columns_beyond alone_in_a_box in_units_of_two intersections paired);
 }

@@ -1,4 +1,4 @@
-//! Units: the sets of cells that hold a fixed number of each entity.
+//! Units: the rows, columns, boxes and other sets of cells that a board is divided into.
 
 use std::fmt;
 
@@ -27,6 +27,25 @@ impl UnitKind {
     #[inline]
     pub fn is_line(self) -> bool {
         matches!(self, Self::Row | Self::Column | Self::Diagonal)
+    }
+}
+
+/// Units that share no cell.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Span {
+    /// The boxes, or a puzzle's own regions.
+    Areas,
+    Rows,
+    Columns,
+    Extra(Unit),
+}
+
+impl Span {
+    pub fn is_of_lines(self) -> bool {
+        match self {
+            Self::Extra(unit) => unit.kind().is_line(),
+            _ => self != Self::Areas,
+        }
     }
 }
 

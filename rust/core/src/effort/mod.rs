@@ -7,10 +7,10 @@ mod singles;
 mod spotter;
 
 use pawdoku_base::results::Effort;
+use pawdoku_base::work::Meter;
 
 use crate::board::Board;
 use crate::identity::Canonical;
-use crate::parallel::{Stopped, Watch};
 use crate::random::Random;
 use crate::rules::{Rules, sized};
 use crate::solver;
@@ -22,17 +22,17 @@ pub(crate) fn measure(
     rules: &Rules,
     canonical: &Canonical,
     solution: &Board,
-    watch: &Watch,
-) -> Result<Effort, Stopped> {
-    let (notes, empty_marks) = solver::memory(rules, canonical);
+    meter: &mut Meter,
+) -> Effort {
+    let (notes, empty_marks) = solver::memory(rules, canonical, meter);
     let (board, solution) = (canonical.board(), canonical.image_of(solution));
     let player = &rules.file.player;
     let mut random = Random::new(canonical.id().0 as u64, player.seed.into());
     let total = rules.for_canonical(canonical, |rules| {
         sized!(rules, N => {
-            let mut simulation = Simulation::<N>::new(rules, &board, Refutations::new(rules, &solution, watch));
-            (0..player.runs).map(|_| watch.check().and_then(|()| simulation.run(&mut random))).sum::<Result<f64, _>>()
+            let mut simulation = Simulation::<N>::new(rules, &board, Refutations::new(rules, &solution));
+            (0..player.runs).map(|_| simulation.run(&mut random, meter)).sum::<f64>()
         })
-    })?;
-    Ok(Effort { effort: total / f64::from(player.runs), notes, empty_marks })
+    });
+    Effort { effort: total / f64::from(player.runs), notes, empty_marks }
 }

@@ -1,7 +1,8 @@
 //! What the simulated player does when the techniques stall: the shortest trials.
 
+use pawdoku_base::work::Meter;
+
 use crate::board::{Board, Cell, Cells, Piece};
-use crate::parallel::{Stopped, Watch};
 use crate::rules::Rules;
 use crate::solver::{Position, round};
 
@@ -15,22 +16,21 @@ struct Shortest<const N: usize> {
 pub(super) struct Refutations<'a, const N: usize> {
     rules: &'a Rules,
     solution: &'a Board,
-    watch: &'a Watch<'a>,
     /// Runs differ in their order of moves but stall in the same positions.
     known: Vec<Shortest<N>>,
 }
 
 impl<'a, const N: usize> Refutations<'a, N> {
-    pub fn new(rules: &'a Rules, solution: &'a Board, watch: &'a Watch<'a>) -> Self {
-        Self { rules, solution, watch, known: Vec::new() }
+    pub fn new(rules: &'a Rules, solution: &'a Board) -> Self {
+        Self { rules, solution, known: Vec::new() }
     }
 
     /// Removes at least one candidate, and returns the rounds that it took to refute.
-    pub fn apply_shortest(&mut self, position: &mut Position<N>) -> Result<u32, Stopped> {
+    pub fn apply_shortest(&mut self, position: &mut Position<N>, meter: &mut Meter) -> u32 {
         let index = match self.known.iter().position(|known| known.stalled == position.candidates) {
             Some(index) => index,
             None => {
-                self.known.push(self.find(position)?);
+                self.known.push(self.find(position, meter));
                 self.known.len() - 1
             }
         };
@@ -42,10 +42,10 @@ impl<'a, const N: usize> Refutations<'a, N> {
                 .entities()
                 .for_each(|entity| position.place(entity, self.solution.cells_of(entity)));
         }
-        Ok(rounds)
+        rounds
     }
 
-    fn find(&self, position: &Position<N>) -> Result<Shortest<N>, Stopped> {
+    fn find(&self, position: &Position<N>, meter: &mut Meter) -> Shortest<N> {
         // Where one assumption refutes nothing, trials nest: that counts as a round for each open cell.
         let nested = position.open().len();
         let mut shortest =
@@ -53,9 +53,8 @@ impl<'a, const N: usize> Refutations<'a, N> {
         let wrong = |entity: Piece| position.candidates[entity] - self.solution.cells_of(entity);
         for entity in position.entities() {
             for cell in wrong(entity) {
-                self.watch.check()?;
                 if let Some(rounds) =
-                    self.rounds_to_refute(*position, entity, cell, shortest.rounds)
+                    self.rounds_to_refute(*position, entity, cell, shortest.rounds, meter)
                 {
                     if rounds < shortest.rounds {
                         (shortest.refuted, shortest.rounds) = ([Cells::NONE; N], rounds);
@@ -77,7 +76,7 @@ impl<'a, const N: usize> Refutations<'a, N> {
                 shortest.refuted[entity] = cells;
             }
         }
-        Ok(shortest)
+        shortest
     }
 
     /// The assumption itself counts as the first round.
@@ -87,6 +86,7 @@ impl<'a, const N: usize> Refutations<'a, N> {
         entity: Piece,
         cell: Cell,
         most: u32,
+        meter: &mut Meter,
     ) -> Option<u32> {
         trial.place(entity, Cells::of(cell));
         trial.apply_caps();
@@ -94,7 +94,7 @@ impl<'a, const N: usize> Refutations<'a, N> {
             if trial.is_contradictory() {
                 return Some(rounds);
             }
-            round(&mut trial, self.rules.techniques(), &mut 0)?;
+            round(&mut trial, self.rules.techniques(), meter)?;
         }
         None
     }

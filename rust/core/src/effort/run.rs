@@ -1,9 +1,10 @@
 //! One run of the simulated player.
 
+use pawdoku_base::work::Meter;
+
 use super::moves::{Attention, Move, Moves};
 use super::refutations::Refutations;
 use crate::board::Board;
-use crate::parallel::Stopped;
 use crate::random::Random;
 use crate::rules::Rules;
 use crate::solver::Position;
@@ -20,7 +21,7 @@ impl<'a, const N: usize> Simulation<'a, N> {
     }
 
     /// The work of one solve. Every turn of the loop removes a candidate.
-    pub fn run(&mut self, random: &mut Random) -> Result<f64, Stopped> {
+    pub fn run(&mut self, random: &mut Random, meter: &mut Meter) -> f64 {
         let mut position = self.start;
         let (rules, grid, player) = (position.rules, position.grid(), &position.rules.file.player);
         let mut unwritten = grid.all - position.board.filled() - position.board.marked;
@@ -31,7 +32,8 @@ impl<'a, const N: usize> Simulation<'a, N> {
                 (grid.cells_of(unit) & unwritten).len() as u16;
         }
         let mut work = 0.0;
-        while position.open().any() {
+        while position.open().any() && !meter.is_stopped() {
+            meter.work.passes += 1;
             let (closed, taken) = (unwritten - position.open(), position.taken());
             unwritten -= closed;
             for cell in closed {
@@ -51,11 +53,11 @@ impl<'a, const N: usize> Simulation<'a, N> {
                 None => {
                     clutter
                         * player.trial
-                        * f64::from(self.refutations.apply_shortest(&mut position)?)
+                        * f64::from(self.refutations.apply_shortest(&mut position, meter))
                 }
             };
         }
-        Ok(work)
+        work
     }
 
     #[inline]
@@ -69,6 +71,6 @@ impl<'a, const N: usize> Simulation<'a, N> {
             }
         }
         self.moves.attention.last_entities = chosen.entities;
-        self.moves.attention.last_units = position.grid().whole_units(chosen.cells);
+        self.moves.attention.last_units = position.rules.units().holding(chosen.cells);
     }
 }

@@ -3,6 +3,7 @@
 use crate::board::{Cells, Piece};
 use crate::solver::Position;
 use crate::solver::techniques::intersection;
+use crate::solver::techniques::last_cells::singles;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Singles {
@@ -19,13 +20,13 @@ impl Singles {
     pub fn update<const N: usize>(&mut self, position: &Position<N>, entity: Piece) -> Self {
         let candidates = position.candidates[entity];
         // Where a unit holds several, runs can leave the same candidates beside other placements.
-        if candidates != self.candidates || position.grid().quota() > 1 {
-            let plain = position.singles(entity);
+        if candidates != self.candidates || position.rules.quota(entity) > 1 {
+            let plain = singles(position, entity, candidates);
             let any_plain: Cells = plain.into_iter().collect();
             let left = candidates - intersection::eliminations(position, entity);
             let implied = match left == candidates {
                 true => [Cells::NONE; 3],
-                false => position.singles_among(entity, left).map(|cells| cells - any_plain),
+                false => singles(position, entity, left).map(|cells| cells - any_plain),
             };
             let kinds = std::array::from_fn(|kind| [plain, implied][kind / 3][kind % 3]);
             let candidate_count = candidates.len() as usize;

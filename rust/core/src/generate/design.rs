@@ -3,7 +3,7 @@
 use pawdoku_base::generation::Pattern;
 use pawdoku_base::rule_file::Rule;
 
-use crate::board::{Board, Cells, Orbits};
+use crate::board::{Board, Cells, IndexSet, Orbits};
 use crate::rules::Rules;
 
 #[derive(Clone, Debug)]
@@ -36,6 +36,18 @@ impl Design {
             && !self.keeps_layers
     }
 
+    /// The sketch again, with the cells that stay free.
+    pub fn sketch(&self) -> Board {
+        let mut sketch = self.kept.clone();
+        sketch.marked = self.barred;
+        sketch
+    }
+
+    /// The clues and terrain that may join the sketch, and so mend it.
+    pub fn may_add(&self, rules: &Rules) -> IndexSet {
+        if self.keeps_layers { rules.clues() } else { rules.cast.drawn() }.collect()
+    }
+
     /// Whether the image of a solution obeys the rules too.
     pub fn suits(&self, rules: &Rules) -> bool {
         let Some(pattern) = self.orbits.pattern else { return false };
@@ -52,7 +64,7 @@ impl Design {
 
     /// Why no puzzle can look so, where that shows at a glance.
     pub fn conflict(&self, rules: &Rules) -> Option<String> {
-        if let Some(fault) = rules.first_fault(&self.kept) {
+        if let Some(fault) = rules.first_fault(&self.kept, self.may_add(rules)) {
             return Some(format!("the sketch has no solution: {fault}"));
         }
         let (pattern, side) = (self.orbits.pattern?, rules.grid.side);

@@ -1,24 +1,30 @@
-//! The generator's attempts.
+//! The generator. Whatever the game, an `attempt` is one loop:
+//!
+//! ```text
+//! draw scenery → plant a solution → show facts until the techniques solve it
+//!              → hide facts while they still do → steer
+//! ```
+//!
+//! `scenery` is drawn before the solution, and `facts` are told about it. A `draft` holds the puzzle on
+//! its way, and `judge` grades the result. The `plan` has what was asked, with any `design`, and
+//! `refusal` says why a request cannot be met.
 
 mod attempt;
-mod clues;
 mod design;
 mod draft;
-mod options;
-mod regions;
-mod reshape;
-mod rivals;
-mod symmetric_maps;
-mod terrain;
+mod facts;
+mod judge;
+mod plan;
+mod refusal;
+mod scenery;
 
-use pawdoku_base::generation::{
-    Attempt, Generator, OptionError, Options, Pattern, Rejection, Work,
-};
+use pawdoku_base::generation::{Attempts, Generator, OptionError, Options, Pattern, Rejection};
+use pawdoku_base::results::Graded;
+use pawdoku_base::work::Meter;
 
 use crate::board::{Board, Orbits};
 use crate::rules::{RuleSet, Rules, sized};
-pub(crate) use attempt::plant_nodes;
-use options::Plan;
+use plan::Plan;
 
 /// Whether the cells of a puzzle's clues and givens have `pattern`, and so do any regions' borders.
 pub fn has_pattern(rules: &Rules, board: &Board, pattern: Pattern) -> bool {
@@ -26,16 +32,28 @@ pub fn has_pattern(rules: &Rules, board: &Board, pattern: Pattern) -> bool {
     orbits.permute(&[board.filled()]) && orbits.permute(rules.grid.regions())
 }
 
-pub fn generator(set: &RuleSet, options: &Options) -> Result<Generator, OptionError> {
-    let mut plans = Plan::for_each_side(set, options)?;
-    for plan in &mut plans {
-        sized!(plan.rules, N => attempt::tune::<N>(plan));
+pub fn generator(
+    set: &RuleSet,
+    options: &Options,
+    meter: &mut Meter,
+) -> Result<Generator, OptionError> {
+    let plans = Plan::for_each_side(set, options)?;
+    match plans.iter().find_map(|plan| refusal::why_hopeless(plan, meter)) {
+        Some(cause) => Err(OptionError::NoPuzzles(cause)),
+        None => Ok(Generator { options: options.clone(), source: Box::new(Sides(plans)) }),
     }
-    let attempt = move |index: u64| {
-        let (plan, mut work) = (&plans[(index % plans.len() as u64) as usize], Work::default());
-        let outcome =
-            sized!(plan.rules, N => attempt::attempt::<N>(plan, plan.asked.seed, index, &mut work));
-        Attempt { outcome, work }
-    };
-    Ok(Generator { options: options.clone(), attempt: Box::new(attempt) })
+}
+
+/// A plan for each side that is asked for. They take turns.
+struct Sides(Vec<Plan>);
+
+impl Attempts for Sides {
+    fn attempt(&self, index: u64, meter: &mut Meter) -> Result<Graded, Rejection> {
+        let plan = &self.0[(index % self.0.len() as u64) as usize];
+        sized!(plan.rules, N => attempt::attempt::<N>(plan, index, meter))
+    }
+
+    fn blame(&self, meter: &mut Meter) -> Option<String> {
+        refusal::blame(&self.0[0], meter)
+    }
 }

@@ -3,11 +3,11 @@
 use pawdoku_base::catalogue::Catalogue;
 use pawdoku_base::results::{Graded, Status};
 use pawdoku_base::rule_file::Regions;
+use pawdoku_base::work::Meter;
 
 use super::{PlayError, Puzzle};
 use crate::board::{Board, Cell, Cells, MAX_SIDE, Piece};
 use crate::grade::{grade, is_fair};
-use crate::parallel::Watch;
 use crate::rules::{Rules, Tier};
 use crate::search;
 use crate::solver::{Gate, Position};
@@ -24,15 +24,20 @@ pub struct Repair {
 
 impl Puzzle<'_> {
     /// The position in which the techniques stall, or end.
-    pub(super) fn deduced(&self) -> Position<'_, MAX_SIDE> {
+    pub(super) fn deduced(&self, meter: &mut Meter) -> Position<'_, MAX_SIDE> {
         let mut position = Position::new(&self.rules, &self.board);
-        Gate::new(&self.rules, Tier::Hard).solve(&mut position, &mut 0);
+        Gate::new(&self.rules, Tier::Hard).solve(&mut position, meter);
         position
     }
 
-    fn search(&self, board: &Board, limit: u64) -> Result<Vec<Board>, PlayError> {
+    fn search(
+        &self,
+        board: &Board,
+        limit: u64,
+        meter: &mut Meter,
+    ) -> Result<Vec<Board>, PlayError> {
         let wanted = "list of solutions";
-        search::solutions(&self.rules, board, limit).ok_or(PlayError::NotUnique {
+        search::solutions(&self.rules, board, limit, meter).ok_or(PlayError::NotUnique {
             status: Status::Undecided,
             wanted,
             fault: None,
@@ -40,21 +45,21 @@ impl Puzzle<'_> {
     }
 
     /// Up to `limit`, which is at least 1.
-    pub fn solutions(&self, limit: u64) -> Result<Vec<String>, PlayError> {
-        let deduced = self.deduced().to_board();
+    pub fn solutions(&self, limit: u64, meter: &mut Meter) -> Result<Vec<String>, PlayError> {
+        let deduced = self.deduced(meter).to_board();
         let found = match self.rules.is_solution(&deduced) {
             true => vec![deduced],
-            false => self.search(&self.board, limit)?,
+            false => self.search(&self.board, limit, meter)?,
         };
         Ok(found.iter().map(|board| self.rules.write_board(board)).collect())
     }
 
     /// Every cell on which two solutions disagree.
-    pub fn differences(&self) -> Result<Vec<usize>, PlayError> {
-        let (rules, position) = (&**self.rules, self.deduced());
+    pub fn differences(&self, meter: &mut Meter) -> Result<Vec<usize>, PlayError> {
+        let (rules, position) = (&**self.rules, self.deduced(meter));
         let mut start = position.to_board();
         start.marked = self.board.marked;
-        let Some(first) = self.search(&start, 1)?.pop() else { return Ok(Vec::new()) };
+        let Some(first) = self.search(&start, 1, meter)?.pop() else { return Ok(Vec::new()) };
         let mut differing = Cells::NONE;
         for cell in position.open() {
             let entities =
@@ -68,7 +73,7 @@ impl Puzzle<'_> {
                     Some(entity) => board.put(entity, Cells::of(cell)),
                     None => board.marked |= Cells::of(cell),
                 }
-                for other in self.search(&board, 1)? {
+                for other in self.search(&board, 1, meter)? {
                     let moved = |entity| other.cells_of(entity) ^ first.cells_of(entity);
                     differing |= rules.entities().map(moved).collect();
                 }
@@ -78,16 +83,20 @@ impl Puzzle<'_> {
     }
 
     /// In the order of the cells. A fair puzzle has none.
-    pub fn repairs(&self) -> Vec<Repair> {
+    pub fn repairs(&self, meter: &mut Meter) -> Vec<Repair> {
         let mut repairs = Vec::new();
-        let cells =
-            if is_fair(&self.rules, &self.board) { Cells::NONE } else { self.rules.grid.all };
+        let cells = if is_fair(&self.rules, &self.board, meter) {
+            Cells::NONE
+        } else {
+            self.rules.grid.all
+        };
         for cell in cells {
+            if meter.is_stopped() {
+                break;
+            }
             self.changes(cell, &mut |kind, text, rules, board| {
-                let graded =
-                    is_fair(rules, board).then(|| grade(rules, board, true, &Watch::none()));
+                let graded = is_fair(rules, board, meter).then(|| grade(rules, board, true, meter));
                 let cell = rules.grid.number[cell].into();
-                let graded = graded.and_then(Result::ok);
                 repairs.extend(graded.map(|graded| Repair { kind, cell, text, graded }));
             });
         }
@@ -130,9 +139,8 @@ impl Puzzle<'_> {
         if rules.file.layout.regions == Regions::Irregular && rest.any() && rest.is_connected() {
             for &unit in &grid.units[..grid.side] {
                 if unit != own && (grid.cells_of(unit) & cells.neighbours()).any() {
-                    let mut changed = rules.clone();
-                    changed.grid.set_region(own, rest);
-                    changed.grid.set_region(unit, grid.cells_of(unit) | cells);
+                    let mut changed = Box::new(rules.clone());
+                    changed.grid.set_regions([(own, rest), (unit, grid.cells_of(unit) | cells)]);
                     visit("region", format!("Move {cell} to {unit}."), &changed, &self.board);
                 }
             }

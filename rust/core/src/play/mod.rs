@@ -6,14 +6,14 @@ mod replay;
 
 use pawdoku_base::catalogue::Catalogue;
 use pawdoku_base::results::Status;
+use pawdoku_base::work::Meter;
 use serde::Serialize;
 
 pub use editing::Repair;
 pub use record::StepRecord;
 pub use replay::{Replay, replay};
 
-use crate::board::{Board, Cell, PLAIN};
-use crate::parallel::Watch;
+use crate::board::{Board, Cell, IndexSet};
 use crate::rules::{Breach, Laid, RuleSet};
 use crate::search;
 use crate::solver::{self, Move};
@@ -71,18 +71,18 @@ impl<'a> Puzzle<'a> {
         Wording { rules: &self.rules, catalogue: self.catalogue }
     }
 
-    fn solution(&self, wanted: &'static str) -> Result<Board, PlayError> {
+    fn solution(&self, wanted: &'static str, meter: &mut Meter) -> Result<Board, PlayError> {
         let (rules, mut solution) = (&**self.rules, Board::BLANK);
         // The techniques solve some large boards that are beyond the search.
-        let deduced = (!PLAIN).then(|| self.deduced().to_board());
+        let deduced = (!rules.is_small()).then(|| self.deduced(meter).to_board());
         if let Some(solution) = deduced.filter(|board| rules.is_solution(board)) {
             return Ok(solution);
         }
-        let count = search::count(rules, &self.board, 2, &Watch::none(), Some(&mut solution));
-        let (status, fault) = match count.map(|count| (count.decided, count.solutions)) {
-            Ok((true, 1)) => return Ok(solution),
-            Ok((true, 0)) => (Status::Unsolvable, rules.first_fault(&self.board)),
-            Ok((true, _)) => (Status::Ambiguous, None),
+        let count = search::count(rules, &self.board, 2, meter, Some(&mut solution));
+        let (status, fault) = match (count.decided, count.solutions) {
+            (true, 1) => return Ok(solution),
+            (true, 0) => (Status::Unsolvable, rules.first_fault(&self.board, IndexSet::default())),
+            (true, _) => (Status::Ambiguous, None),
             _ => (Status::Undecided, None),
         };
         Err(PlayError::NotUnique { status, wanted, fault })
@@ -104,18 +104,25 @@ impl<'a> Puzzle<'a> {
         Ok(position)
     }
 
-    pub fn steps(&self, only_needed: bool) -> Result<Vec<StepRecord>, PlayError> {
+    pub fn steps(
+        &self,
+        only_needed: bool,
+        meter: &mut Meter,
+    ) -> Result<Vec<StepRecord>, PlayError> {
         if let Err(error @ PlayError::NotUnique { status: Status::Unsolvable, .. }) =
-            self.solution("steps")
+            self.solution("steps", meter)
         {
             return Err(error);
         }
-        Ok(StepRecord::all(self.wording(), &solver::trace(&self.rules, &self.board, only_needed)))
+        Ok(StepRecord::all(
+            self.wording(),
+            &solver::trace(&self.rules, &self.board, only_needed, meter),
+        ))
     }
 
-    pub fn hint(&self, board: Option<&str>) -> Result<Hint, PlayError> {
+    pub fn hint(&self, board: Option<&str>, meter: &mut Meter) -> Result<Hint, PlayError> {
         let (wording, rules) = (self.wording(), &**self.rules);
-        let (solution, position) = (self.solution("hints")?, self.position(board)?);
+        let (solution, position) = (self.solution("hints", meter)?, self.position(board)?);
         let plain = |kind, text: String| Hint {
             kind,
             look: text.clone(),
@@ -124,7 +131,7 @@ impl<'a> Puzzle<'a> {
             entity: None,
             steps: Vec::new(),
         };
-        Ok(match solver::next_move(rules, &self.board, &position, &solution) {
+        Ok(match solver::next_move(rules, &self.board, &position, &solution, meter) {
             Move::Solved => plain("solved", wording.say("hint.solved", [])),
             Move::Stuck => plain("stuck", wording.say("hint.stuck", [])),
             Move::Mistake(cell) => {
@@ -156,7 +163,7 @@ impl<'a> Puzzle<'a> {
     pub fn check(&self, board: Option<&str>) -> Result<Vec<BrokenRule>, PlayError> {
         let rules = &self.rules;
         let position = self.position(board)?;
-        let faults = rules.faults(&position);
+        let faults = rules.faults(&position, IndexSet::default());
         // A clash leaves other units without room too, which would only hide it.
         if faults.is_empty() {
             return Ok(self.units_without_room(&position));
@@ -183,7 +190,9 @@ impl<'a> Puzzle<'a> {
         let candidates = solver::direct_candidates(&self.rules, position);
         for entity in self.rules.entities() {
             let room = candidates[entity] | position.cells_of(entity);
-            for &unit in grid.units.iter().filter(|&&unit| grid.lacking(unit, room) > 0) {
+            for &unit in
+                grid.units.iter().filter(|&&unit| self.rules.lacking(unit, entity, room) > 0)
+            {
                 let slots = [
                     ("unit", wording::unit(unit)),
                     ("entity", wording.piece(entity)),

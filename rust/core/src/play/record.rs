@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use crate::board::{Cells, Piece, Unit};
 use crate::rules::Technique;
-use crate::solver::{Arg, Mention, Step};
+use crate::solver::{Arg, Mention, Running, Step};
 use crate::sorting::sort_by_key;
 use crate::wording::Wording;
 
@@ -39,7 +39,7 @@ impl StepRecord {
         steps.iter().map(|step| Self::of(wording, step)).collect()
     }
 
-    fn of(wording: Wording, step: &Step) -> Self {
+    pub(super) fn of(wording: Wording, step: &Step) -> Self {
         let (rules, grid) = (wording.rules, &wording.rules.grid);
         let name = |piece: Piece| rules.file.pieces[piece].name.clone();
         let unit = |unit: &Unit| json!({"kind": unit.kind().name(), "number": unit.index() + 1});
@@ -66,7 +66,7 @@ impl StepRecord {
                 Arg::Unit(one) => unit(one),
                 Arg::Units(units) => units.iter().map(unit).collect(),
                 Arg::Blocks(blocks) => blocks.iter().map(|&block| grid.numbers(block)).collect(),
-                Arg::Count(count) => (*count).into(),
+                Arg::Count(count) | Arg::Running(Running { count, .. }) => (*count).into(),
                 Arg::Mentions(mentions) => mentions.iter().map(mention).collect(),
             };
             (key.to_string(), value)

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use pawdoku_base::results::GRADER_VERSION;
+use pawdoku_base::work::Meter;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::StepRecord;
 use super::record::Pairs;
-use crate::board::{Board, Cells, Layers, PLAIN};
+use crate::board::{Board, Cells, Layers};
 use crate::rules::{Rules, Technique};
 use crate::solver;
 use crate::sorting::sort_by;
@@ -63,17 +64,21 @@ pub fn replay(
     solution: &Board,
     steps: &[StepRecord],
     grader: u32,
+    meter: &mut Meter,
 ) -> Replay {
     match sound_claims(wording.rules, puzzle, solution, steps) {
         Err(fault) => Replay { unsound: Some(fault), underived: None },
         Ok(claims) if grader < GRADER_VERSION => {
+            let mut rules = Box::new(wording.rules.clone());
+            rules.grid.go_by_names();
+            let wording = Wording { rules: &rules, ..wording };
             Replay { unsound: underived(wording, puzzle, steps, &claims, false), underived: None }
         }
         Ok(claims) => {
             let underived = underived(wording, puzzle, steps, &claims, true);
             Replay {
                 unsound: None,
-                underived: underived.or_else(|| incomplete(wording, puzzle, steps)),
+                underived: underived.or_else(|| incomplete(wording, puzzle, steps, meter)),
             }
         }
     }
@@ -119,16 +124,24 @@ fn underived(
 ) -> Option<String> {
     let rules = wording.rules;
     let (mut board, mut gone) = (puzzle.clone(), <Layers>::default());
-    let (mut stage, mut instances, mut open) = (None, Vec::new(), <Layers>::default());
+    let (mut stage, mut found, mut open) = (None, Vec::new(), <Layers>::default());
+    // The same as hosts get them, and what the last step has placed.
+    let (mut instances, mut placed) = (Vec::new(), <Layers>::default());
     for ((step, claim), number) in steps.iter().zip(claims).zip(1..) {
         // The steps of one round all rest on the position before it.
         if stage.replace((step.round, &step.technique)) != stage {
-            let found = Technique::named(&step.technique)
-                .map(|technique| solver::instances(rules, technique, &board, &gone));
-            instances = StepRecord::all(wording, &found.unwrap_or_default());
+            let find = |technique| solver::instances(rules, technique, &board, &gone);
+            found = techniques_behind(step, checks_reasons).into_iter().flat_map(find).collect();
+            (instances, placed) = (StepRecord::all(wording, &found), Layers::default());
             let direct = solver::direct_candidates(rules, &board);
             open = std::array::from_fn(|entity| direct[entity] - gone[entity]);
         }
+        for (instance, record) in found.iter_mut().zip(&mut instances) {
+            if checks_reasons && instance.catch_up(&placed).any() {
+                *record = StepRecord::of(wording, instance);
+            }
+        }
+        placed = claim.placements;
         let alike =
             instances.iter().filter(|instance| !checks_reasons || has_its_reason(instance, step));
         let given: Vec<_> = alike.filter_map(|instance| Claim::of(rules, instance)).collect();
@@ -162,6 +175,16 @@ fn underived(
     None
 }
 
+/// Older graders took a line that a rule file lists as a group for a box.
+fn techniques_behind(step: &StepRecord, is_current: bool) -> Vec<Technique> {
+    match Technique::named(&step.technique) {
+        Some(Technique::BoxSingle) if !is_current => {
+            vec![Technique::BoxSingle, Technique::LineSingle]
+        }
+        named => named.into_iter().collect(),
+    }
+}
+
 /// Lists of names follow the order of the rules' keys, which JSON tools do not keep.
 fn reason(step: &StepRecord) -> (&str, Map<String, Value>) {
     let mut args = step.args.clone();
@@ -180,7 +203,6 @@ fn has_its_reason(instance: &StepRecord, step: &StepRecord) -> bool {
     match step.technique.as_str() {
         // Several units or pieces can prove it, and which is named depends on the board's turn.
         "naked_single" => true,
-        "box_single" | "line_single" if !PLAIN => true,
         // Several are told as one, with all their sources.
         "no_partner" => reason(instance) == reason(step),
         _ => reason(instance) == reason(step) && is_within(&step.sources, &instance.sources),
@@ -188,11 +210,16 @@ fn has_its_reason(instance: &StepRecord, step: &StepRecord) -> bool {
 }
 
 /// Where the steps are the solver's own: the first that lacks some of its sources or needs.
-fn incomplete(wording: Wording, puzzle: &Board, steps: &[StepRecord]) -> Option<String> {
+fn incomplete(
+    wording: Wording,
+    puzzle: &Board,
+    steps: &[StepRecord],
+    meter: &mut Meter,
+) -> Option<String> {
     fn turn(step: &StepRecord) -> impl PartialEq {
         (&step.key, BTreeSet::from_iter(&step.placements), BTreeSet::from_iter(&step.eliminations))
     }
-    let own = StepRecord::all(wording, &solver::trace(wording.rules, puzzle, true));
+    let own = StepRecord::all(wording, &solver::trace(wording.rules, puzzle, true, meter));
     if !own.iter().map(turn).eq(steps.iter().map(turn)) {
         return None;
     }

@@ -1,55 +1,70 @@
-//! Whether a board obeys the rules.
+//! Whether a board obeys its families, and where it has room for one more piece.
 
-use super::Rules;
+use super::{Family, Rules};
 use crate::board::{Board, Cells, Piece};
 
 impl Rules {
     /// Whether `board` is finished and obeys every unit and rule.
     pub fn is_solution(&self, board: &Board) -> bool {
-        let grid = &self.grid;
-        // Extra units part nothing, so the total does not keep them from holding too many.
-        let fills_units = |cells: Cells| {
-            cells.len() == self.of_each_entity()
-                && grid.meets_every_unit(cells)
-                && (grid.extra_units().is_empty() || !grid.overfills_a_unit(cells))
+        let keeps_units = match self.one_each().filter(|_| self.grid.extra_units().is_empty()) {
+            Some(units) => self
+                .entities()
+                .map(|entity| board.cells_of(entity))
+                .all(|cells| cells.without_row_firsts().is_empty() && units.all_hold(cells)),
+            None => self.keeps(&self.families.of_units, board),
         };
-        let pieces: u32 = self.cast.standing().map(|piece| board.cells_of(piece).len()).sum();
-        self.entities().all(|entity| fills_units(board.cells_of(entity)))
-            && pieces == board.filled().len()
+        keeps_units
+            && board.held_twice(self.families.of_cells.sees()).is_empty()
             && self.keeps_rules(board)
     }
 
     /// Whether each piece on `board` sees what it should.
     pub(crate) fn keeps_rules(&self, board: &Board) -> bool {
-        self.keeps_bans(board) && self.bounds().all(|bound| bound.breakers_on(board).is_empty())
+        self.keeps(&self.families.of_rules, board)
     }
 
-    /// How many of each entity a solution has.
-    pub(crate) fn of_each_entity(&self) -> u32 {
-        self.grid.side as u32 * self.grid.quota()
+    pub(crate) fn keeps(&self, families: &[Family], board: &Board) -> bool {
+        families.iter().all(|one| one.is_implied || one.broken_on(&self.grid, board).is_empty())
+    }
+
+    /// Whether every unit has as many of `cells` as it holds of `entity`.
+    pub(crate) fn has_room(&self, entity: Piece, cells: Cells) -> bool {
+        match self.one_each() {
+            Some(units) => units.all_hold(cells),
+            None => self.grid.units.iter().all(|&unit| self.lacking(unit, entity, cells) == 0),
+        }
+    }
+
+    /// Whether some unit has more.
+    pub(crate) fn overfills(&self, entity: Piece, cells: Cells) -> bool {
+        let grid = &self.grid;
+        match self.one_each() {
+            Some(units) => grid
+                .spans()
+                .any(|span| units.alone_in(span, cells) != cells & grid.covered_by(span)),
+            None => grid
+                .units
+                .iter()
+                .any(|&unit| (grid.cells_of(unit) & cells).len() > self.quota(entity)),
+        }
+    }
+
+    /// How many entities a solution has.
+    pub(crate) fn entities_in_all(&self) -> u32 {
+        (self.grid.side * self.load()) as u32
+    }
+
+    /// Whether `board` has as many of each entity as a solution.
+    pub(crate) fn is_filled(&self, board: &Board) -> bool {
+        self.entities().all(|entity| {
+            board.cells_of(entity).len() >= self.grid.side as u32 * self.quota(entity)
+        })
     }
 
     /// How many clues `board` has, and how many entities.
     pub(crate) fn count_shown(&self, board: &Board) -> (u32, u32) {
         let givens = self.entities().map(|entity| board.cells_of(entity)).collect::<Cells>().len();
         (board.filled().len() - givens, givens)
-    }
-
-    /// Whether `board` has as many of each entity as a solution.
-    pub(crate) fn is_filled(&self, board: &Board) -> bool {
-        self.entities().all(|entity| board.cells_of(entity).len() >= self.of_each_entity())
-    }
-
-    pub(crate) fn keeps_bans(&self, board: &Board) -> bool {
-        let apart = |piece: Piece| {
-            let cells = board.cells_of(piece);
-            // Bans are stored both ways, so one way is enough.
-            self.bans_of(piece).all(|ban| {
-                ban.piece > piece
-                    || (ban.reach.seen_from(cells, board) & board.cells_of(ban.piece)).is_empty()
-            })
-        };
-        (0..self.file.pieces.len()).all(apart)
     }
 
     /// The terrain of `board`, with nothing on it.
@@ -84,19 +99,19 @@ impl Rules {
     /// The vacant cells where one more `piece` does not at once break a rule. The pieces of `sure`
     /// stay, and others may come where `maybe` has them.
     pub(crate) fn room_for(&self, piece: Piece, sure: &Board, maybe: &Board) -> Cells {
-        let mut room = self.vacant_for(piece, sure);
-        for ban in self.bans_of(piece) {
-            room -= ban.reach.seeing(sure.cells_of(ban.piece), maybe);
-        }
-        for bound in self.bounds().filter(|bound| bound.each == piece) {
-            room -= bound.hopeless(sure, maybe);
+        let (grid, mut room) = (&self.grid, self.vacant_for(piece, sure));
+        for family in &self.plan.guarded_by[piece] {
+            room -= match family.is_ban() {
+                true => family.on(grid, maybe).seeing(sure.cells_of(family.counted())),
+                false => family.hopeless(grid, sure, maybe),
+            };
         }
         // A blocker hides what is behind it, so it need not add to the count.
-        let counting = self.caps.iter().filter(|cap| cap.sees().contains(piece));
-        for cap in counting.filter(|cap| !cap.reach.blocked_by.contains(piece)) {
-            let seen = sure.cells_of_any(cap.sees());
-            let full = sure.cells_of(cap.each) & cap.reach.seeing_at_least(cap.count, seen, maybe);
-            room -= cap.reach.seen_from(full & cap.binding(sure, maybe), maybe) - seen;
+        let counting = self.plan.caps.iter().filter(|cap| cap.sees().contains(piece));
+        for cap in counting.filter(|cap| !cap.scope.blocked_by.contains(piece)) {
+            let (sight, seen) = (cap.on(grid, maybe), sure.cells_of_any(cap.sees()));
+            let full = cap.subjects(grid, sure) & sight.seeing_at_least(cap.count, seen);
+            room -= sight.seen_from(full & cap.binding(grid, sure, maybe)) - seen;
         }
         room
     }

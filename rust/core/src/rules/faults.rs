@@ -1,9 +1,11 @@
 //! What the pieces on an unfinished board already break, and where.
 
+use pawdoku_base::roles::Relation;
 use pawdoku_base::rule_file::HERE;
 
-use super::{Clause, Rule, Rules};
-use crate::board::{Board, Cell, Cells, Piece, Unit};
+use super::lowering::sides;
+use super::{Clause, Family, Rule, Rules, Side};
+use crate::board::{Board, Cell, Cells, IndexSet, Piece, Unit};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Fault {
@@ -21,79 +23,84 @@ pub enum Breach {
     TooFew { rule: usize, cell: Cell, possible: u32 },
 }
 
+/// One rule for one of its pieces: a family for each side of its bounds, and of its exception's.
+#[derive(Debug)]
+pub(super) struct Written {
+    rule: usize,
+    piece: Piece,
+    main: Vec<Family>,
+    unless: Option<Vec<Family>>,
+}
+
 impl Rules {
-    /// A piece that can still get its partners is not at fault.
-    pub fn faults(&self, board: &Board) -> Vec<Fault> {
-        let mut faults = Vec::new();
+    fn as_written(&self) -> &[Written] {
+        self.as_written.get_or_init(|| {
+            let mut all = Vec::new();
+            for (rule, Rule { each, main, unless, .. }) in self.file.rules.iter().enumerate() {
+                for piece in each.iter() {
+                    let lower = |clause| sides(&Relation::of(piece, clause), self.cast, &self.grid);
+                    all.push(Written {
+                        rule,
+                        piece,
+                        main: lower(main),
+                        unless: unless.as_ref().map(lower),
+                    });
+                }
+            }
+            all
+        })
+    }
+
+    /// A piece that can still get its partners, or any of the pieces `to_come`, is not at fault.
+    pub fn faults(&self, board: &Board, to_come: IndexSet) -> Vec<Fault> {
+        let (grid, mut faults) = (&self.grid, Vec::new());
         for piece in self.entities() {
-            for &unit in &self.grid.units {
-                let cells = board.cells_of(piece) & self.grid.cells_of(unit);
-                faults.extend((cells.len() > self.grid.quota()).then_some(Fault {
+            for &unit in &grid.units {
+                let cells = board.cells_of(piece) & grid.cells_of(unit);
+                let is_over = cells.len_up_to(self.families.of_unit(unit)[piece].count).is_none();
+                faults.extend(is_over.then_some(Fault {
                     breach: Breach::Repeated(unit),
                     piece,
                     cells,
                 }));
             }
         }
-        let open = if self.is_filled(board) {
-            Cells::NONE
-        } else {
-            self.grid.all - board.filled() - board.marked
+        let open = (grid.all - board.filled() - board.marked).only_if(!self.is_filled(board));
+        let mut maybe = self.with_room_for(to_come.iter(), board);
+        self.entities().for_each(|entity| maybe.lay(entity, board.cells_of(entity) | open));
+        let lost = |sides: &Vec<Family>| -> Cells {
+            sides.iter().map(|side| side.lost(grid, board, &maybe)).collect()
         };
-        for (rule, Rule { each, main, unless, .. }) in self.file.rules.iter().enumerate() {
-            for (piece, cell) in each
-                .iter()
-                .flat_map(|piece| board.cells_of(piece).into_iter().map(move |cell| (piece, cell)))
+        for &Written { rule, piece, ref main, ref unless } in self.as_written() {
+            for cell in board.cells_of(piece) & lost(main) & unless.as_ref().map_or(grid.all, lost)
             {
-                let judge = |clause| self.breach(rule, clause, cell, board, open);
-                if let Some((breach, seen)) = judge(main)
-                    && unless.as_ref().is_none_or(|unless| judge(unless).is_some())
-                {
-                    faults.push(Fault { breach, piece, cells: seen | Cells::of(cell) });
-                }
+                let Some(broken) =
+                    main.iter().rfind(|side| side.lost(grid, board, &maybe).contains(cell))
+                else {
+                    continue;
+                };
+                let around = broken.on(grid, board).around(cell);
+                let possible = (around & maybe.cells_of_any(broken.sees())).len();
+                let breach = match broken.side {
+                    Side::Least => Breach::TooFew { rule, cell, possible },
+                    _ => Breach::TooMany { rule, cell },
+                };
+                let cells = (around & board.cells_of_any(broken.sees())) | Cells::of(cell);
+                faults.push(Fault { breach, piece, cells });
             }
         }
         faults
     }
 
-    /// How the piece at `cell` breaks a clause whatever goes in the `open` cells, and what it sees.
-    fn breach(
-        &self,
-        rule: usize,
-        clause: &Clause,
-        cell: Cell,
-        board: &Board,
-        open: Cells,
-    ) -> Option<(Breach, Cells)> {
-        let walls = board.cells_of_any(clause.blocked_by);
-        let is_clear = |&&(rows, columns): &&(i8, i8)| {
-            let nearer = 1..rows.abs().max(columns.abs());
-            let mut nearer = nearer.map(|far| (far * rows.signum(), far * columns.signum()));
-            nearer.all(|offset| self.grid.step(cell, offset).is_none_or(|on| !walls.contains(on)))
-        };
-        let offsets = clause.offsets.iter().filter(is_clear);
-        let reach: Cells = offsets.filter_map(|&offset| self.grid.step(cell, offset)).collect();
-        let seen = reach & board.cells_of_any(clause.sees);
-        let may_gain = clause.sees.iter().any(|piece| self.is_entity(piece));
-        let possible = if may_gain { seen | (reach & open) } else { seen }.len();
-        match clause.kind.most() {
-            Some(most) if seen.len() > most => Some((Breach::TooMany { rule, cell }, seen)),
-            _ if possible < clause.kind.least() => {
-                Some((Breach::TooFew { rule, cell, possible }, seen))
-            }
-            _ => None,
-        }
-    }
-
     /// For designers, as the `error` of a result.
-    pub fn first_fault(&self, board: &Board) -> Option<String> {
-        let Fault { breach, piece, cells } = *self.faults(board).first()?;
+    pub fn first_fault(&self, board: &Board, to_come: IndexSet) -> Option<String> {
+        let Fault { breach, piece, cells } = *self.faults(board, to_come).first()?;
         let name = |piece: Piece| self.file.pieces[piece].name.as_str();
         let (index, cell, what) = match breach {
             Breach::Repeated(unit) => {
                 let cells: Vec<_> = cells.into_iter().map(|cell| cell.to_string()).collect();
                 let (name, cells) = (name(piece), cells.join(", "));
-                return Some(match self.grid.quota() {
+                return Some(match self.quota(piece) {
                     1 => format!("{unit} holds more than one {name}: {cells}"),
                     quota => format!("{unit} holds more than {quota} of {name}: {cells}"),
                 });

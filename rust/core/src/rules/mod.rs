@@ -1,9 +1,16 @@
-//! Rule sets, compiled into masks.
+//! Rule sets in the one form that the rest of the engine reads.
+//!
+//! `lowering` turns a rule file into families of counts (`family`, `scope`). The `planner` gives
+//! them kernels, such as `units`. `check` and `faults` judge a board by them. `uses` says which
+//! techniques they allow, and `usage` leads from a family back to its rule, for sentences.
 
-mod bound;
 mod check;
+mod family;
 mod faults;
-mod reach;
+mod lowering;
+mod planner;
+mod scope;
+mod units;
 mod usage;
 mod uses;
 
@@ -12,18 +19,22 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use pawdoku_base::rule_file::symbols::Symbols;
-use pawdoku_base::rule_file::{Cast, Curves, HERE};
+use pawdoku_base::rule_file::{Cast, Curves};
 pub(crate) use pawdoku_base::rule_file::{
     Clause, Kind, ReachName, Rule, RuleFile, Setting, Technique, Tier,
 };
 
-use crate::board::{Board, Cells, Grid, IndexSet, MAX_SIDE, PLAIN, Piece};
+use crate::board::{Board, Cells, Grid, IndexSet, MAX_SIDE, Piece, Unit};
 use crate::identity::{self, Canonical, Symmetry};
 use crate::random::Random;
 use crate::sorting::sort_by_key;
-pub(crate) use bound::{Ban, Bound, Side};
+pub(crate) use family::{Family, Guard, Origin, Side};
 pub use faults::{Breach, Fault};
-pub(crate) use reach::Reach;
+use lowering::Families;
+use planner::Plan;
+pub(crate) use planner::{Propagation, TALLIES, sized};
+pub(crate) use scope::{Scope, Sight};
+pub(crate) use units::Units;
 pub(crate) use usage::Usage;
 
 /// A rule file, compiled for each side when that is first met.
@@ -37,15 +48,12 @@ pub type Laid<'a> = Cow<'a, Box<Rules>>;
 
 impl RuleSet {
     pub fn new(file: Arc<RuleFile>) -> Self {
-        assert!(!PLAIN || file.layout.is_plain(), "this build takes plain boards only");
         Self { file, by_side: Default::default() }
     }
 
     /// `side` is one that the layout has room on. No regions are laid.
     pub fn at(&self, side: usize) -> Laid<'_> {
-        Cow::Borrowed(
-            self.by_side[side].get_or_init(|| Box::new(Rules::new(self.file.clone(), side))),
-        )
+        Cow::Borrowed(self.by_side[side].get_or_init(|| Rules::new(self.file.clone(), side, true)))
     }
 
     /// At the rule file's own side.
@@ -60,16 +68,10 @@ pub struct Rules {
     pub file: Arc<RuleFile>,
     pub grid: Grid,
     pub cast: Cast,
-    /// For each piece, where it forbids entities; each rule is read both ways.
-    pub(crate) entity_bans: Arc<[Vec<Ban>]>,
-    /// For each piece, where it forbids clues and terrain.
-    pub(crate) drawn_bans: Arc<[Vec<Ban>]>,
-    /// Lower bounds.
-    pub(crate) needs: Arc<[Bound]>,
-    /// Upper bounds that are no bans: those above zero, and those with an exception.
-    pub(crate) caps: Arc<[Bound]>,
-    /// The entities that must stand on some terrain, and that terrain.
-    pub(crate) grounds: Arc<[(Piece, IndexSet)]>,
+    pub(crate) families: Arc<Families>,
+    pub(crate) plan: Plan,
+    /// The rules one by one, to name the one that is broken; lowered when that is first asked.
+    as_written: Arc<OnceLock<Vec<faults::Written>>>,
     symmetries: Arc<[Symmetry]>,
     pub(crate) curves: Arc<Curves>,
     /// The same game with its pieces in the order of their labels, unless they already are.
@@ -81,43 +83,25 @@ pub struct Rules {
 }
 
 impl Rules {
-    fn new(file: Arc<RuleFile>, side: usize) -> Self {
-        let grid = Grid::new(&file.layout, side);
-        let (cast, mut bounds) = (file.cast, Vec::new());
-        let [mut entity_bans, mut drawn_bans] = [0; 2].map(|_| vec![Vec::new(); file.pieces.len()]);
-        for relation in &file.roles.relations {
-            match (relation.at_most, relation.sees.only(), &relation.unless) {
-                (Some(0), Some(piece), None) => {
-                    let is_entity = cast.entities().contains(&piece);
-                    let bans = if is_entity { &mut entity_bans } else { &mut drawn_bans };
-                    let reach = Reach::new(&grid, &relation.offsets, relation.blocked_by);
-                    bans[relation.each].push(Ban { piece, reach });
-                }
-                _ => bounds.extend(Bound::all_of(relation, cast, &grid)),
-            }
-        }
-        let (needs, caps): (Vec<_>, Vec<_>) =
-            bounds.into_iter().partition(|bound| bound.side == Side::Least);
-        let grounds = needs.iter().filter(|need| {
-            cast.entities().contains(&need.each) && need.offsets == [HERE] && need.unless.is_none()
-        });
-        let terrain = cast.terrain().collect();
-        let mut rules = Self {
+    /// Only tests go without kernels.
+    pub(crate) fn new(file: Arc<RuleFile>, side: usize, with_kernels: bool) -> Box<Self> {
+        let (grid, cast) = (Grid::new(&file.layout, side), file.cast);
+        let families = Arc::new(Families::of(&file, &grid));
+        let relabelled = file.by_label().map(|file| Self::new(file.into(), side, with_kernels));
+        let mut rules = Box::new(Self {
             cast,
-            entity_bans: entity_bans.into(),
-            drawn_bans: drawn_bans.into(),
-            grounds: grounds.map(|need| (need.each, need.drawn & terrain)).collect(),
-            needs: needs.into(),
-            caps: caps.into(),
+            plan: Plan::new(&families, &file, &grid, with_kernels),
+            families,
+            as_written: Arc::default(),
             symmetries: Symmetry::all(&file.roles, &grid).into(),
             curves: Curves::new(&file.player).into(),
-            relabelled: file.by_label().map(|file| Arc::new(Self::new(file.into(), side))),
+            relabelled: relabelled.map(Arc::from),
             order: Vec::new(),
             tiers: Default::default(),
             symbols: Symbols::new(&file.pieces, cast.standing()),
             grid,
             file,
-        };
+        });
         let usable =
             |&technique: &Technique| rules.setting(technique).enabled && rules.applies(technique);
         let mut order: Vec<_> = Technique::ALL.into_iter().filter(usable).collect();
@@ -128,12 +112,6 @@ impl Rules {
         });
         rules.order = order;
         rules
-    }
-
-    /// Whether the rule file has no rule of its own, and no piece but entities.
-    #[inline]
-    pub(crate) fn has_only_units(&self) -> bool {
-        self.file.rules.is_empty() && self.cast.drawn().is_empty()
     }
 
     /// A board, and any regions, under one of the rules' symmetries at random.
@@ -185,26 +163,15 @@ impl Rules {
         self.cast.terrain()
     }
 
-    /// Lower bounds, then upper ones.
-    #[inline]
-    pub(crate) fn bounds(&self) -> impl Iterator<Item = &Bound> {
-        self.needs.iter().chain(self.caps.iter())
-    }
-
-    #[inline]
-    pub(crate) fn bans_of(&self, piece: Piece) -> impl Iterator<Item = &Ban> {
-        self.entity_bans[piece].iter().chain(&self.drawn_bans[piece])
-    }
-
     /// The clues at which some ray ends.
     pub(crate) fn blockers(&self) -> IndexSet {
-        let clauses = self.file.rules.iter().flat_map(Rule::clauses);
-        clauses.flat_map(|clause| clause.blocked_by.iter()).collect()
+        let blockers = self.families.of_rules.iter().map(|family| family.scope.blocked_by);
+        blockers.fold(IndexSet::default(), |all, more| all | more)
     }
 
     /// The clues and terrain of which one more can mend a broken rule, and so undo a deduction.
     pub(crate) fn remedies(&self) -> IndexSet {
-        self.needs.iter().fold(self.blockers(), |remedies, need| remedies | need.drawn)
+        self.plan.needs.iter().fold(self.blockers(), |remedies, need| remedies | need.drawn)
     }
 
     #[inline]
@@ -212,10 +179,15 @@ impl Rules {
         piece < self.entities().end
     }
 
-    /// How many entities a unit holds in all.
+    /// How many more of `entity` a unit needs, beside those `placed`.
     #[inline]
-    pub(crate) fn load(&self) -> usize {
-        self.entities().end * self.grid.quota() as usize
+    pub(crate) fn lacking(&self, unit: Unit, entity: Piece, placed: Cells) -> u32 {
+        let held = placed & self.grid.cells_of(unit);
+        match self.quota(entity) {
+            1 => held.is_empty().into(),
+            2 => 2 * u32::from(held.is_empty()) + u32::from(held.is_single()),
+            quota => quota.saturating_sub(held.len()),
+        }
     }
 
     /// Whether entities fill every cell, as in classic sudoku.
@@ -239,27 +211,3 @@ impl Rules {
 pub(crate) fn entities_of<const N: usize>(rules: &Rules) -> Range<Piece> {
     0..if N <= 2 { N } else { rules.entities().end.min(N) }
 }
-
-/// Evaluates an expression with the constant `$n` set to the state size that fits the rules.
-macro_rules! sized {
-    ($rules:expr, $n:ident => $body:expr) => {
-        match $rules.entities().end {
-            // Each size is another copy of the solver, and WebAssembly is downloaded.
-            #[cfg(not(target_family = "wasm"))]
-            1 => {
-                const $n: usize = 1;
-                $body
-            }
-            #[cfg(all(feature = "plain", not(target_family = "wasm")))]
-            2 => {
-                const $n: usize = 2;
-                $body
-            }
-            _ => {
-                const $n: usize = $crate::board::MAX_SIDE;
-                $body
-            }
-        }
-    };
-}
-pub(crate) use sized;

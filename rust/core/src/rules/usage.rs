@@ -1,7 +1,7 @@
 //! Which rule of the file a deduction uses. Compiled rules are merged and boards are turned, so a
 //! deduction notes what it relied on, and the rule is looked up when the step is told.
 
-use super::{Bound, Clause, Kind, Rule, Rules, Side};
+use super::{Clause, Family, Kind, Origin, Rule, Rules, Side};
 use crate::board::{Board, Cell, Cells, IndexSet, Offset, Piece};
 use crate::sorting::sort;
 
@@ -40,7 +40,7 @@ impl Usage {
             == (self.sees, &self.offsets, self.blocked_by);
         let slack = match self.side {
             Side::Least => (clause.kind.least() > 0).then(|| u32::MAX - clause.kind.least()),
-            Side::Most => clause.kind.most(),
+            _ => clause.kind.most(),
         };
         slack.filter(|_| is_like)
     }
@@ -80,16 +80,11 @@ pub(crate) struct Used<'a> {
     pub failed: Option<&'a Clause>,
 }
 
-impl Bound {
-    pub(crate) fn usage(&self) -> Usage {
-        Usage {
-            side: self.side,
-            each: self.each,
-            sees: self.sees(),
-            offsets: self.offsets.clone(),
-            blocked_by: self.reach.blocked_by,
-            unless: self.unless.as_ref().map(|unless| unless.usage().into()),
-        }
+impl Family {
+    pub(crate) fn usage(&self) -> Option<Usage> {
+        let Origin::Rule(usage) = &self.origin else { return None };
+        let unless = self.unless.as_ref().and_then(|unless| unless.usage());
+        Some(Usage { unless: unless.map(Box::new), ..usage.clone() })
     }
 }
 
@@ -104,22 +99,23 @@ impl Rules {
         let offset = |from: Cell, to: Cell| {
             (to.row() as i8 - from.row() as i8, to.column() as i8 - from.column() as i8)
         };
-        let ban =
-            self.entity_bans[first.0].iter().filter(|ban| ban.piece == second.0).find_map(|ban| {
-                let offset = first.1.into_iter().find_map(|from| {
-                    Some(offset(from, (ban.reach.around(from, board) & second.1).first()?))
-                })?;
-                Some(Usage::ban(first.0, second.0, offset, ban.reach.blocked_by))
-            });
-        let binds = |cap: &Bound, (holder, from): (Piece, Cells), (seen, to): (Piece, Cells)| {
-            cap.each == holder
+        let mut bans = self.plan.bans[first.0].iter().filter(|ban| ban.counted() == second.0);
+        let ban = bans.find_map(|ban| {
+            let sight = ban.on(&self.grid, board);
+            let mut pairs = first.1.into_iter().map(|from| (from, sight.around(from) & second.1));
+            let offset = pairs.find_map(|(from, seen)| Some(offset(from, seen.first()?)))?;
+            Some(Usage::ban(first.0, second.0, offset, ban.scope.blocked_by))
+        });
+        let binds = |cap: &Family, (holder, from): (Piece, Cells), (seen, to): (Piece, Cells)| {
+            cap.guard.piece() == Some(holder)
                 && cap.is_direct()
                 && cap.sees().contains(seen)
-                && (cap.reach.seen_from(from, board) & to).any()
+                && (cap.on(&self.grid, board).seen_from(from) & to).any()
         };
-        let cap =
-            || self.caps.iter().find(|cap| binds(cap, first, second) || binds(cap, second, first));
-        ban.or_else(|| Some(cap()?.usage()))
+        let mut caps = self.plan.caps.iter();
+        ban.or_else(|| {
+            caps.find(|cap| binds(cap, first, second) || binds(cap, second, first))?.usage()
+        })
     }
 
     /// Of several, the strictest.
@@ -134,18 +130,18 @@ impl Rules {
     pub(crate) fn allows_sharing(&self, rule: &Rule) -> bool {
         let Clause { sees, offsets, kind, .. } = &rule.main;
         let is_forbidden = |seen: Piece| {
-            self.caps.iter().any(|cap| {
+            let caps = self.plan.caps.iter().filter(|cap| cap.count == 1);
+            caps.filter_map(Family::usage).any(|cap| {
                 let looks_back =
                     offsets.iter().all(|&(rows, columns)| cap.offsets.contains(&(-rows, -columns)));
                 cap.each == seen
-                    && cap.count == 1
                     && cap.unless.is_none()
-                    && rule.each.0 & !cap.sees().0 == 0
+                    && rule.each.0 & !cap.sees.0 == 0
                     && looks_back
             })
         };
         let may_stand_apart = |(a, b): (&Offset, &Offset)| {
-            let in_line = self.grid.quota() == 1 && (a.0 == b.0 || a.1 == b.1);
+            let in_line = !self.holds_several() && (a.0 == b.0 || a.1 == b.1);
             let is_banned = |piece| {
                 let usage = Usage::ban(piece, piece, (a.0 - b.0, a.1 - b.1), IndexSet::default());
                 self.rule_of(&usage).is_some_and(|used| used.clause.kind == Kind::None)

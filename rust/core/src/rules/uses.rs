@@ -1,33 +1,38 @@
 //! Which techniques a rule set gives a use.
 
-use pawdoku_base::rule_file::{Regions, Use};
+use pawdoku_base::rule_file::{MAX_PLAIN_SIDE, Regions, Use};
 
-use super::{Bound, Rules, Technique, Tier};
-use crate::board::{PLAIN, Piece};
+use super::{Family, Guard, Rules, Technique, Tier};
+use crate::board::{MAX_SIDE, Piece};
 
 impl Rules {
+    /// For some puzzle: one whose map draws plain boxes has no use for what is made for regions.
     pub fn applies(&self, technique: Technique) -> bool {
-        let held_by_entity = |need: &Bound| self.is_entity(need.each);
-        let sees_entity = |bound: &Bound| !bound.entities.is_empty();
-        let (entities, mut needs) = (self.entities().len(), self.needs.iter());
+        let is_by_entity = |need: &Family| need.guard.entity().is_some();
+        let sees_entity = |need: &Family| !need.entities.is_empty();
+        let (entities, mut needs) = (self.entities().len(), self.plan.needs.iter());
+        let mut spans = self.families.of_units.iter().filter_map(|family| family.scope.span());
+        let has_areas = spans.any(|span| !span.is_of_lines());
         let layout = &self.file.layout;
-        let has_areas = layout.regions != Regions::None || !layout.groups.is_empty();
-        let is_uneven = layout.per_unit > 1 || layout.has_own_regions();
+        let may_have_shares = self.holds_several() || layout.has_own_regions();
         match technique.is_for() {
             Use::Always => true,
             Use::Areas => has_areas,
-            Use::Crossings => has_areas || !self.needs.is_empty() || !self.caps.is_empty(),
+            Use::Crossings => has_areas || self.families.of_rules.iter().any(|one| !one.is_ban()),
             Use::TwoEntities => entities >= 2,
-            Use::ThreeEntities => entities >= 3 && layout.per_unit == 1,
-            Use::FourEntities => entities >= 4 && layout.per_unit == 1,
-            Use::Shares => is_uneven && layout.regions != Regions::None,
-            Use::Blocks => is_uneven && self.entities().any(|entity| self.keeps_apart(entity)),
+            Use::ThreeEntities => entities >= 3 && !self.holds_several(),
+            Use::FourEntities => entities >= 4 && !self.holds_several(),
+            Use::Shares => may_have_shares && layout.regions != Regions::None,
+            Use::Blocks => {
+                may_have_shares && self.entities().any(|entity| self.keeps_apart(entity))
+            }
             Use::SpareCells => entities >= 2 && !self.is_dense(),
-            Use::EntityNeeds => needs.any(held_by_entity) || self.has_indirect_caps(),
+            Use::EntityNeeds => needs.any(is_by_entity) || self.has_indirect_caps(),
             Use::EntityIsNeeded => needs.any(sees_entity),
-            Use::EntityNeedsEntity => needs.any(|need| held_by_entity(need) && sees_entity(need)),
+            Use::EntityNeedsEntity => needs.any(|need| is_by_entity(need) && sees_entity(need)),
             Use::Threats => {
-                self.entities().any(|entity| self.threatens(entity))
+                layout.has_own_regions()
+                    || self.entities().any(|entity| self.threatens(entity))
                     || needs.any(|need| {
                         sees_entity(need) && (need.count > 1 || need.entities.only().is_none())
                     })
@@ -35,29 +40,50 @@ impl Rules {
         }
     }
 
+    /// Whether a unit holds more than one of some entity.
+    #[inline]
+    pub(crate) fn holds_several(&self) -> bool {
+        self.one_each().is_none() && self.load() > self.entities().len()
+    }
+
+    /// Whether a region or a line can have just a part of what it lacks in some place, in ways that
+    /// intersections and fish do not tell. `squeeze` and `band_count` are for such puzzles.
+    #[inline]
+    pub(crate) fn has_shares(&self) -> bool {
+        self.holds_several() || self.grid.has_uneven_areas()
+    }
+
+    /// Whether fish are sought over boxes and regions. Among plain boxes they are nearly all
+    /// intersections.
+    #[inline]
+    pub(crate) fn has_fish_over_areas(&self) -> bool {
+        let is_large = MAX_SIDE > MAX_PLAIN_SIDE && self.grid.side > MAX_PLAIN_SIDE;
+        is_large || self.holds_several() || self.grid.has_uneven_units()
+    }
+
     /// Whether it takes a deduction to see that some upper bound binds a piece.
     fn has_indirect_caps(&self) -> bool {
-        self.caps.iter().any(|cap| !cap.is_direct())
+        self.plan.caps.iter().any(|cap| !cap.is_direct())
     }
 
     /// Whether what the cells of one unit all close for `entity` can be more than an intersection.
+    #[inline]
     pub(crate) fn threatens(&self, entity: Piece) -> bool {
-        let involves = |cap: &Bound| {
-            cap.is_direct()
-                && (cap.entities.contains(entity)
-                    || (cap.each == entity && !cap.entities.is_empty()))
+        let involves = |cap: &Family| {
+            let is_own = cap.guard == Guard::Entity(entity) && !cap.entities.is_empty();
+            // What a clue bans is closed from the start.
+            cap.is_direct() && (is_own || cap.entities.contains(entity) && !cap.is_ban())
         };
-        let layout = &self.file.layout;
-        let is_uneven =
-            || layout.per_unit > 1 || layout.has_own_regions() || layout.has_extra_units();
-        (!PLAIN && is_uneven())
-            || !self.entity_bans[entity].is_empty()
-            || self.caps.iter().any(involves)
+        self.holds_several()
+            || self.grid.has_uneven_units()
+            || !self.plan.bans[entity].is_empty()
+            || self.plan.caps.iter().any(involves)
     }
 
     /// Whether no two of `entity` may touch, so that a 2×2 block holds one at most.
     pub(crate) fn keeps_apart(&self, entity: Piece) -> bool {
-        self.entity_bans[entity].iter().any(|ban| ban.piece == entity && ban.reach.covers_king)
+        let is_on_itself = |ban: &&Family| ban.is_ban() && ban.counted() == entity;
+        self.plan.guarded_by[entity].iter().filter(is_on_itself).any(|ban| ban.scope.covers_king)
     }
 
     #[inline]
@@ -74,7 +100,8 @@ impl Rules {
     pub(crate) fn have_simpler_cases(&self, allowed: &[Technique]) -> bool {
         let simpler = allowed.iter().flat_map(|&technique| technique.relies_on());
         // A fish of regions shrinks to an intersection.
-        let shrunk = !PLAIN && allowed.contains(&Technique::Fish);
+        let over_areas = self.has_fish_over_areas() || self.file.layout.has_own_regions();
+        let shrunk = over_areas && allowed.contains(&Technique::Fish);
         // What fills such a bound closes nothing directly.
         let filled = self.has_indirect_caps() && allowed.contains(&Technique::Intersection);
         let mut simpler = (simpler.chain(shrunk.then_some(&Technique::Intersection)))

@@ -18,16 +18,15 @@ pub(super) type Failures = [u32; Unit::SLOTS];
 impl<const N: usize> State<N> {
     /// A placement in the unit with the fewest alternatives for its failures. On a large sparse board,
     /// the narrowest choices alone can lie far from the trouble.
-    #[cfg(not(feature = "plain"))]
     pub(super) fn weighted_choice(
         &self,
         rules: &Rules,
         failures: &Failures,
     ) -> Option<(Piece, Cell)> {
         let (mut least, mut chosen) = ((1, 0), None);
-        for entity in entities_of::<N>(rules) {
+        for (entity, tally) in entities_of::<N>(rules).zip(self.tallies.as_flattened()) {
             for &unit in &rules.grid.units {
-                let spare = u64::from(self.tallies[entity].spare(&rules.grid, unit).unwrap_or(0));
+                let spare = u64::from(tally.spare(rules.quota(entity), unit).unwrap_or(0));
                 let (count, weight) = (spare + 1, u64::from(failures[unit.slot()]) + 1);
                 if (spare > 0) & (count * least.1 < least.0 * weight) {
                     (least, chosen) = ((count, weight), Some((entity, unit)));
@@ -36,6 +35,44 @@ impl<const N: usize> State<N> {
         }
         let (entity, unit) = chosen?;
         Some((entity, (self.undecided(entity) & rules.grid.cells_of(unit)).first()?))
+    }
+
+    /// The same for a board on which every cell is taken: the cell with the fewest entities for the
+    /// failures of its units.
+    pub(super) fn weighted_cell(
+        &self,
+        rules: &Rules,
+        failures: &Failures,
+    ) -> Option<(Piece, Cell)> {
+        let [_, twice, thrice] = self.depths(entities_of::<N>(rules).end);
+        let weight = |&cell: &Cell| -> u32 {
+            rules
+                .grid
+                .units_of(cell)
+                .iter()
+                .map(|unit| failures[unit.slot()])
+                .fold(0, u32::saturating_add)
+        };
+        match (twice - thrice).into_iter().max_by_key(weight) {
+            Some(cell) => self.first_in(cell),
+            None => self.narrowest_choice(rules, |_| 0),
+        }
+    }
+
+    /// Of the cells with two entities left, the one that shares a unit with most of the others.
+    #[inline]
+    pub(super) fn best_linked_choice(&self, rules: &Rules) -> Option<(Piece, Cell)> {
+        let [_, twice, thrice] = self.depths(N);
+        let with_two = twice - thrice;
+        match with_two.into_iter().max_by_key(|&cell| (rules.grid.peers(cell) & with_two).len()) {
+            Some(cell) => self.first_in(cell),
+            None => self.narrowest_choice(rules, |_| 0),
+        }
+    }
+
+    #[inline]
+    fn first_in(&self, cell: Cell) -> Option<(Piece, Cell)> {
+        Some((self.possible.iter().position(|cells| cells.contains(cell))?, cell))
     }
 
     #[inline]
@@ -57,7 +94,7 @@ impl<const N: usize> State<N> {
         {
             return Some(choice);
         }
-        for entity in entities_of::<N>(rules).filter(|_| rules.grid.quota() == 1) {
+        for entity in entities_of::<N>(rules).filter(|&entity| rules.quota(entity) == 1) {
             if let Some(cell) = in_rows_of_two(self.undecided(entity)).into_iter().nth(pick(2)) {
                 return Some((entity, cell));
             }
@@ -106,7 +143,7 @@ impl<const N: usize> State<N> {
     ) -> Option<(Piece, Cell)> {
         let count = entities_of::<N>(rules).len();
         // Those that are needed fit anywhere, while those that need them fit in few places after.
-        let needed = rules.needs.iter().find_map(|need| need.entities.only());
+        let needed = rules.plan.needs.iter().find_map(|need| need.entities.only());
         let start = if count > 2 { 0 } else { needed.unwrap_or_else(|| random.below(count)) };
         let entity = (start..count).chain(0..start).find(|&entity| self.undecided(entity).any())?;
         Some((entity, self.undecided(entity).random_cell(random)?))

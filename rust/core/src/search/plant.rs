@@ -2,15 +2,23 @@
 
 use std::ops::ControlFlow;
 
-use super::state::{Problem, State};
-use super::{Halt, Search};
+use pawdoku_base::work::Meter;
+
+use super::{Halt, Problem, Search, State};
 use crate::board::{Board, Cell, Cells, IndexSet, Orbits, Piece};
 use crate::random::Random;
-use crate::rules::{Bound, Rules, Side, entities_of};
+use crate::rules::{Family, Rules, Side, entities_of};
 
 /// A node counts as so many where the search also draws clues or terrain.
 pub(crate) const DRAWING_COST: u64 = 6;
+const PLANT_NODES: u64 = 500;
 
+/// How long one try at planting should search: longer where a solution has more than 100 pieces.
+pub(crate) fn plant_nodes(rules: &Rules) -> u64 {
+    PLANT_NODES * u64::from(rules.entities_in_all()).div_ceil(100).pow(2)
+}
+
+#[derive(PartialEq, Eq)]
 pub(crate) enum NotPlanted {
     /// No placement obeys the rules, whatever is drawn.
     Impossible,
@@ -49,26 +57,24 @@ impl Leeway {
     }
 }
 
-/// `start` with every entity placed, and what `leeway` allows or asks beside. The search's nodes are
-/// added to `nodes`.
+/// `start` with every entity placed, and what `leeway` allows or asks beside.
 pub(crate) fn plant<const N: usize>(
     rules: &Rules,
     start: &Board,
     leeway: &Leeway,
     random: &mut Random,
     node_limit: u64,
-    nodes: &mut u64,
+    meter: &mut Meter,
 ) -> Result<Board, NotPlanted> {
     let opened = (leeway.orbits.are_single() && has_free_labels(rules, start))
         .then(|| with_one_unit_filled(rules, random));
     let start = opened.as_ref().unwrap_or(start);
-    let mut search = Search::<N>::new(Problem::of(rules, start), 1, node_limit);
+    let mut search = Search::<N>::new(Problem::of(rules, start), 1, node_limit, meter);
     search.random = Some(random);
     let (remedies, mut drawn) = (leeway.pieces & rules.remedies(), None);
     let draws = !remedies.is_empty() || leeway.turns_solution || !leeway.is_met_by(rules, start);
     let remedies = remedies | (leeway.fillers & leeway.pieces);
     let outcome = if draws { search.draw(remedies, leeway, &mut drawn) } else { search.run() };
-    *nodes += search.nodes * if draws { DRAWING_COST } else { 1 };
     match outcome {
         ControlFlow::Break(Halt::Enough) => Ok(drawn.unwrap_or_else(|| search.first_solution())),
         ControlFlow::Continue(()) => Err(NotPlanted::Impossible),
@@ -76,9 +82,46 @@ pub(crate) fn plant<const N: usize>(
     }
 }
 
+/// Whether trying each placement alone, and dropping those that fail at once, leaves a dead end. That
+/// shows in a moment much that a search takes long to.
+pub(crate) fn refutes<const N: usize>(
+    rules: &Rules,
+    start: &Board,
+    leeway: &Leeway,
+    meter: &mut Meter,
+) -> bool {
+    let remedies = leeway.pieces & rules.remedies();
+    let Some(mut sketch) = Sketch::<N>::start(rules, start, remedies, leeway) else { return true };
+    // Each turn but the last drops a placement.
+    let mut has_dropped = true;
+    while std::mem::take(&mut has_dropped) {
+        if sketch.propagate(rules, remedies).is_none() {
+            return true;
+        }
+        for entity in entities_of::<N>(rules) {
+            for cell in sketch.state.possible[entity] - sketch.state.settled[entity] {
+                meter.work.nodes += 1;
+                if meter.is_stopped() {
+                    return false;
+                }
+                let mut trial = sketch.clone();
+                trial.put(rules, entity, Cells::of(cell));
+                if trial.propagate(rules, remedies).is_none() {
+                    sketch.forbid(rules, entity, Cells::of(cell));
+                    has_dropped = true;
+                }
+            }
+        }
+    }
+    false
+}
+
 /// Whether any one unit of any solution can be given any order, by relabelling its entities.
 fn has_free_labels(rules: &Rules, start: &Board) -> bool {
-    rules.is_dense() && rules.has_only_units() && rules.grid.quota() == 1 && *start == Board::BLANK
+    rules.is_dense()
+        && rules.file.has_only_units()
+        && !rules.holds_several()
+        && *start == Board::BLANK
 }
 
 /// Left to itself the search would place one entity all over the board first, which the others then
@@ -104,6 +147,14 @@ struct Sketch<const N: usize> {
 type Help = Vec<(Piece, Cells)>;
 
 impl<const N: usize> Sketch<N> {
+    /// `None` if the clues break a rule among themselves.
+    fn start(rules: &Rules, board: &Board, remedies: IndexSet, leeway: &Leeway) -> Option<Self> {
+        let mut maybe = rules.with_room_for(remedies.iter(), board);
+        rules.clues().for_each(|clue| maybe.lay(clue, maybe.cells_of(clue) - leeway.barred));
+        let state = State::start(Problem { rules, board, maybe: &maybe })?;
+        Some(Self { state, sure: board.clone(), maybe })
+    }
+
     /// Follows what is forced; `None` at a dead end.
     fn propagate(&mut self, rules: &Rules, remedies: IndexSet) -> Option<()> {
         loop {
@@ -152,13 +203,14 @@ impl<const N: usize> Sketch<N> {
     }
 
     /// A lower bound is helped by what it counts, and an upper one by a blocker.
-    fn help_for(&self, bound: &Bound, holder: Cell) -> Help {
+    fn help_for(&self, rules: &Rules, family: &Family, holder: Cell) -> Help {
         let mut help = Help::new();
-        for part in bound.parts() {
-            let (reach, seen) = (&part.reach, self.sure.cells_of_any(part.sees()));
+        for part in family.parts() {
+            let (sight, seen) =
+                (part.on(&rules.grid, &self.sure), self.sure.cells_of_any(part.sees()));
             let (pieces, cells) = match part.side {
-                Side::Least => (part.sees(), reach.around(holder, &self.sure) - seen),
-                Side::Most => (reach.blocked_by, reach.between(holder, seen, &self.sure)),
+                Side::Least => (part.sees(), sight.around(holder) - seen),
+                _ => (part.scope.blocked_by, sight.between(holder, seen)),
             };
             self.offer(&mut help, pieces, cells);
         }
@@ -174,21 +226,9 @@ impl<const N: usize> Sketch<N> {
                 least = Some((size, help));
             }
         };
-        for bound in rules.bounds() {
-            for holder in bound.breakers_on(sure) {
-                consider(self.help_for(bound, holder));
-            }
-        }
-        for piece in 0..rules.file.pieces.len() {
-            for ban in rules.bans_of(piece).filter(|ban| ban.piece <= piece) {
-                let (reach, banned) = (&ban.reach, sure.cells_of(ban.piece));
-                for holder in sure.cells_of(piece) & reach.seeing(banned, sure) {
-                    let (nearest, mut help) = (reach.around(holder, sure) & banned, Help::new());
-                    let between =
-                        reach.between(holder, nearest.first().into_iter().collect(), sure);
-                    self.offer(&mut help, reach.blocked_by, between);
-                    consider(help);
-                }
+        for family in rules.families.of_rules.iter().filter(|family| !family.is_implied) {
+            for holder in family.broken_on(&rules.grid, sure) {
+                consider(self.help_for(rules, family, holder));
             }
         }
         let mut fill = |cells: Cells, pieces: IndexSet| {
@@ -209,7 +249,7 @@ impl<const N: usize> Sketch<N> {
     }
 }
 
-impl<const N: usize> Search<'_, N> {
+impl<const N: usize> Search<'_, '_, N> {
     /// Mends every broken rule before the next entity is placed: on a finished board, what pieces
     /// need rarely fits. After a success `drawn` holds the solution.
     fn draw(
@@ -219,13 +259,9 @@ impl<const N: usize> Search<'_, N> {
         drawn: &mut Option<Board>,
     ) -> ControlFlow<Halt> {
         let Problem { rules, board, .. } = self.problem;
-        let mut maybe = rules.with_room_for(remedies.iter(), board);
-        rules.clues().for_each(|clue| maybe.lay(clue, maybe.cells_of(clue) - leeway.barred));
-        let state = State::start(Problem { rules, board, maybe: &maybe });
-        let mut pending =
-            Vec::from_iter(state.map(|state| Sketch { state, sure: board.clone(), maybe }));
+        let mut pending = Vec::from_iter(Sketch::start(rules, board, remedies, leeway));
         while let Some(mut sketch) = pending.pop() {
-            self.visit()?;
+            self.visit(DRAWING_COST)?;
             if sketch.propagate(rules, remedies).is_none() {
                 self.dead_ends += 1;
                 continue;

@@ -1,10 +1,9 @@
 //! The exact search's own propagation. It shares no deduction with the techniques, so that each
 //! checks the other.
 
-#[cfg(not(feature = "plain"))]
-use super::tally::Tally;
-use crate::board::{Board, Cell, Cells, IndexSet, PLAIN, Piece, Unit};
-use crate::rules::{Bound, Rules, Side, entities_of};
+use super::kernels::Tally;
+use crate::board::{Board, Cell, Cells, IndexSet, Piece, Unit};
+use crate::rules::{Family, Guard, Propagation, Rules, Side, TALLIES, entities_of};
 
 /// What stays the same throughout one search.
 #[derive(Clone, Copy)]
@@ -28,8 +27,7 @@ pub(super) struct State<const N: usize> {
     pub settled: [Cells; N],
     /// `possible` as it was when last scanned.
     pub scanned: [Cells; N],
-    #[cfg(not(feature = "plain"))]
-    pub tallies: [Tally; N],
+    pub tallies: [[Tally; N]; TALLIES],
     /// Whether the next scan is the first, which looks at every unit.
     pub is_new: bool,
     /// After a dead end, any unit that was left too few cells.
@@ -45,9 +43,11 @@ impl<const N: usize> State<N> {
             possible,
             settled,
             scanned,
-            #[cfg(not(feature = "plain"))]
-            tallies: [Tally::UNCOUNTED; N],
-            is_new: !PLAIN,
+            tallies: [[Tally::UNCOUNTED; N]; TALLIES],
+            is_new: !matches!(
+                rules.propagation(),
+                Propagation::Sudoku(_) | Propagation::Pairing(_)
+            ),
             culprit: None,
         }
     }
@@ -56,9 +56,8 @@ impl<const N: usize> State<N> {
     pub fn start(problem: Problem) -> Option<Self> {
         let Problem { rules, board, maybe } = problem;
         let mut state = Self::within(rules, [Cells::NONE; N]);
-        #[cfg(feature = "plain")]
-        if Self::goes_by_bands(rules) {
-            state.open_bands(&rules.grid, board);
+        if N > 2 && super::outruns_singles(rules) {
+            state.open_sudoku(rules, board);
             return Some(state);
         }
         let open = rules.grid.all - board.filled() - board.marked;
@@ -66,24 +65,18 @@ impl<const N: usize> State<N> {
             state.possible[entity] = open | board.cells_of(entity);
         }
         for piece in rules.cast.drawn() {
-            let cells = board.cells_of(piece);
-            state.apply_bans(problem, piece, cells);
-            let mut bans = rules.drawn_bans[piece].iter();
-            if bans.any(|ban| (ban.reach.seen_from(cells, maybe) & board.cells_of(ban.piece)).any())
-            {
-                return None;
-            }
+            state.apply_bans(problem, piece, board.cells_of(piece));
+        }
+        let is_broken = |ban: &Family| {
+            (ban.subjects(&rules.grid, board) & ban.lost(&rules.grid, board, maybe)).any()
+        };
+        if rules.plan.drawn_bans.iter().any(is_broken) {
+            return None;
         }
         for entity in entities_of::<N>(rules) {
             state.settle(problem, entity, board.cells_of(entity));
         }
         Some(state)
-    }
-
-    #[cfg(feature = "plain")]
-    #[inline]
-    pub fn goes_by_bands(rules: &Rules) -> bool {
-        N == 9 && super::outruns_singles(rules)
     }
 
     /// The cells that at least one entity may take, at least two, and at least three.
@@ -96,8 +89,9 @@ impl<const N: usize> State<N> {
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn apply_bans(&mut self, problem: Problem, piece: Piece, cells: Cells) {
-        for ban in &problem.rules.entity_bans[piece] {
-            self.possible[ban.piece] -= ban.reach.seen_from(cells, problem.maybe);
+        for ban in &problem.rules.plan.bans[piece] {
+            self.possible[ban.counted()] -=
+                ban.on(&problem.rules.grid, problem.maybe).seen_from(cells);
         }
     }
 
@@ -107,15 +101,15 @@ impl<const N: usize> State<N> {
     pub fn settle(&mut self, problem: Problem, entity: Piece, cells: Cells) {
         let (grid, settled) = (&problem.rules.grid, self.settled[entity] | cells);
         let closed_in = |unit: Unit, cell: Cell| {
-            let (whole, most) = (grid.cells_of(unit), grid.quota() - 1);
+            let (whole, most) = (grid.cells_of(unit), problem.rules.quota(entity) - 1);
             match ((whole & settled) - Cells::of(cell)).len_up_to(most) {
                 Some(others) => (whole - settled).only_if(others == most),
                 None => whole,
             }
         };
-        let peers = |cell| match grid.quota() {
-            1 => grid.peers(cell),
-            _ => grid.units_of(cell).iter().map(|&unit| closed_in(unit, cell)).collect(),
+        let peers = |cell| match problem.rules.one_each() {
+            Some(_) => grid.peers(cell),
+            None => grid.units_of(cell).iter().map(|&unit| closed_in(unit, cell)).collect(),
         };
         let peers: Cells = cells.into_iter().map(peers).collect();
         self.possible[entity] -= peers;
@@ -127,11 +121,12 @@ impl<const N: usize> State<N> {
     #[inline]
     pub fn propagate(&mut self, problem: Problem) -> Option<()> {
         let rules = problem.rules;
-        #[cfg(feature = "plain")]
-        if Self::goes_by_bands(rules) {
-            return self.propagate_bands(rules.grid.all);
-        } else if rules.grid.has_3x3_boxes() {
-            return self.propagate_pairings(problem);
+        match rules.propagation() {
+            Propagation::Sudoku(bands) if N > 2 => {
+                return self.propagate_sudoku(bands, rules.grid.all);
+            }
+            Propagation::Pairing(bands) => return self.propagate_pairings(bands, problem),
+            _ => {}
         }
         loop {
             self.apply_counts(problem)?;
@@ -155,11 +150,43 @@ impl<const N: usize> State<N> {
 
     #[inline(always)]
     fn forced(&mut self, problem: Problem, entity: Piece) -> Option<Cells> {
-        #[cfg(not(feature = "plain"))]
-        if !problem.rules.is_dense() || problem.rules.grid.quota() > 1 {
-            return self.tally(problem, entity);
+        match problem.rules.propagation() {
+            Propagation::Tally => self.tally(problem, entity),
+            Propagation::CountByCount => self.count_by_count(problem, entity),
+            _ => self.scan(problem.rules, entity),
         }
-        self.scan(&problem.rules.grid, entity)
+    }
+
+    /// The cells that some unit cannot spare, or `None` if one has too few.
+    fn count_by_count(&mut self, problem: Problem, entity: Piece) -> Option<Cells> {
+        let (rules, cells, mut forced) = (problem.rules, self.possible[entity], Cells::NONE);
+        self.scanned[entity] = cells;
+        for family in
+            rules.families.of_units.iter().filter(|one| one.entities == IndexSet::of(entity))
+        {
+            let sight = family.on(&rules.grid, problem.board);
+            sight.seeing_fewer_than(family.count, cells).is_empty().then_some(())?;
+            forced |= cells & sight.seeing_fewer_than(family.count + 1, cells);
+        }
+        (self.settled[entity] - cells).is_empty().then_some(forced)
+    }
+
+    /// After a dead end: the units that were left too few cells, or those of a cell that was left nothing.
+    pub fn culprits(&self, rules: &Rules) -> Vec<Unit> {
+        if let Some(unit) = self.culprit {
+            return vec![unit];
+        }
+        let mut found = Vec::new();
+        if rules.is_dense() {
+            let bare = rules.grid.all - self.depths(entities_of::<N>(rules).end)[0];
+            bare.first().inspect(|&cell| found.extend(rules.grid.units_of(cell)));
+            for entity in entities_of::<N>(rules) {
+                found.extend(
+                    rules.grid.units_where(|unit| (unit & self.possible[entity]).is_empty()),
+                );
+            }
+        }
+        found
     }
 
     /// One entity to a cell, and the bounds of the rules.
@@ -171,10 +198,10 @@ impl<const N: usize> State<N> {
             && rules.is_dense()
             && self.fill_cells(problem, taken)?
         {}
-        for need in rules.needs.iter() {
+        for need in rules.plan.needs.iter() {
             self.apply_need(problem, need)?;
         }
-        for cap in rules.caps.iter() {
+        for cap in rules.plan.caps.iter() {
             self.apply_cap(problem, cap)?;
         }
         Some(())
@@ -210,53 +237,57 @@ impl<const N: usize> State<N> {
 
     /// The pieces that a bound counts so far.
     #[inline]
-    fn seen(&self, problem: Problem, bound: &Bound) -> Cells {
+    fn seen(&self, problem: Problem, bound: &Family) -> Cells {
         let entities: Cells = bound.entities.iter().map(|entity| self.settled[entity]).collect();
         entities | problem.board.cells_of_any(bound.drawn)
     }
 
     /// The cells that it may count in the end.
     #[inline]
-    fn available(&self, problem: Problem, bound: &Bound) -> Cells {
+    fn available(&self, problem: Problem, bound: &Family) -> Cells {
         let entities: Cells = bound.entities.iter().map(|entity| self.possible[entity]).collect();
         entities | problem.maybe.cells_of_any(bound.drawn)
     }
 
-    /// The cells where no exception can hold, and the pieces there that a bound is about.
+    /// The cells where no exception can hold, and those of them where the family's guard does.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn binding(&self, problem: Problem, bound: &Bound) -> (Cells, Cells) {
-        let binding = match bound.unless.as_deref() {
-            None => problem.rules.grid.all,
+    fn binding(&self, problem: Problem, family: &Family) -> (Cells, Cells) {
+        let grid = &problem.rules.grid;
+        let binding = match family.unless.as_deref() {
+            None => grid.all,
             Some(need) if need.side == Side::Least => {
-                need.broken_by(self.available(problem, need), problem.board)
+                need.broken_by(need.side, self.available(problem, need), grid, problem.board)
             }
-            Some(cap) => cap.broken_by(self.seen(problem, cap), problem.maybe),
+            Some(cap) => cap.broken_by(cap.side, self.seen(problem, cap), grid, problem.maybe),
         };
-        let is_entity = problem.rules.is_entity(bound.each);
-        let holders =
-            if is_entity { self.settled[bound.each] } else { problem.board.cells_of(bound.each) };
-        (binding, holders & binding)
+        let subjects = match family.guard {
+            Guard::Entity(entity) => self.settled[entity],
+            _ => family.subjects(grid, problem.board),
+        };
+        (binding, subjects & binding)
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn apply_need(&mut self, problem: Problem, need: &Bound) -> Option<()> {
+    fn apply_need(&mut self, problem: Problem, need: &Family) -> Option<()> {
         let Problem { rules, board, maybe } = problem;
         let ((binding, holders), seen) = (self.binding(problem, need), self.seen(problem, need));
-        let available = seen | self.available(problem, need);
-        let supported = need.reach.seeing_at_least(need.count, available, board);
+        let (sight, available) =
+            (need.on(&rules.grid, board), seen | self.available(problem, need));
+        let supported = sight.seeing_at_least(need.count, available);
         if (holders - supported).any() {
             return None;
         }
-        if rules.is_entity(need.each) {
-            self.possible[need.each] -= binding - supported;
+        if let Guard::Entity(entity) = need.guard {
+            self.possible[entity] -= binding - supported;
         }
+        // A partner that must come closes its units to others, where they hold one.
         let waits_for_drawn = || (maybe.cells_of_any(need.drawn) - seen).any();
-        let Some(partner) = need.entities.only().filter(|_| !waits_for_drawn()) else {
-            return Some(());
-        };
+        let partner =
+            need.entities.only().filter(|&partner| rules.quota(partner) == 1 && !waits_for_drawn());
+        let Some(partner) = partner else { return Some(()) };
         let peers = |cell| rules.grid.peers(cell);
-        for holder in holders - need.reach.seeing_at_least(need.count, seen, board) {
-            let in_reach = need.reach.around(holder, board) & available;
+        for holder in holders - sight.seeing_at_least(need.count, seen) {
+            let in_reach = sight.around(holder) & available;
             let spots = (in_reach - seen).into_iter().map(peers);
             self.possible[partner] -= if need.count > 1 && in_reach.len() == need.count {
                 spots.collect()
@@ -267,14 +298,14 @@ impl<const N: usize> State<N> {
         Some(())
     }
 
-    fn apply_cap(&mut self, problem: Problem, cap: &Bound) -> Option<()> {
+    fn apply_cap(&mut self, problem: Problem, cap: &Family) -> Option<()> {
         let ((binding, holders), seen) = (self.binding(problem, cap), self.seen(problem, cap));
-        let over = cap.reach.seeing_at_least(cap.count + 1, seen, problem.maybe);
-        if problem.rules.is_entity(cap.each) {
-            self.possible[cap.each] -= over & binding;
+        let sight = cap.on(&problem.rules.grid, problem.maybe);
+        let over = sight.seeing_at_least(cap.count + 1, seen);
+        if let Guard::Entity(entity) = cap.guard {
+            self.possible[entity] -= over & binding;
         }
-        let full = holders & cap.reach.seeing_at_least(cap.count, seen, problem.maybe);
-        let closed = cap.reach.seen_from(full, problem.maybe) - seen;
+        let closed = sight.seen_from(holders & sight.seeing_at_least(cap.count, seen)) - seen;
         cap.entities.iter().for_each(|entity| self.possible[entity] -= closed);
         (holders & over).is_empty().then_some(())
     }

@@ -1,67 +1,33 @@
 //! The human solver: named techniques, applied in rounds.
+//!
+//! A `position` is what a player knows, and offers each family's counts as they now stand. The
+//! `techniques` read a position and report what follows. `solving` applies them, silently and fast.
+//! `telling` applies them again and records why, for steps and hints.
 
-mod causes;
-mod counts;
-mod gate;
-mod hint;
-pub(crate) mod locked_sets;
-#[cfg(feature = "plain")]
-mod locked_table;
-mod must_be_taken;
 mod position;
-mod reason;
-mod rounds;
-#[cfg(feature = "plain")]
-mod segments;
-mod singles;
-mod sink;
-mod step;
+mod solving;
 pub(crate) mod techniques;
-mod trace;
-mod tracer;
-mod trial;
-mod ways;
+mod telling;
 
-use counts::Lack;
-pub(crate) use gate::Gate;
-pub use hint::{Move, next_move};
+use position::{Count, Site, taken};
 pub(crate) use position::{Knowledge, Position};
-pub use reason::{Arg, Mention, Reason};
-pub(crate) use rounds::Route;
-pub(crate) use sink::{Conclusions, Sink};
-pub use step::{Step, instances};
-use trace::Trace;
-pub(crate) use trace::memory;
-pub use trace::trace;
-pub(crate) use trial::yields_to_single_trials;
+pub(crate) use solving::{Gate, Route, round, yields_to_single_trials};
+pub(crate) use techniques::{Conclusions, Sink};
+pub(crate) use telling::memory;
+pub use telling::{Arg, Mention, Move, Reason, Running, Step, instances, next_move, trace};
 
-use crate::board::{Board, Cells, MAX_SIDE};
+use pawdoku_base::work::Meter;
+
+use crate::board::{Board, Layers, MAX_SIDE};
 use crate::rules::{Rules, Technique, sized};
 
 /// For each entity, the cells that direct eliminations leave it on `board`.
-pub fn direct_candidates(rules: &Rules, board: &Board) -> [Cells; MAX_SIDE] {
-    Position::new(rules, board).candidates
+pub fn direct_candidates(rules: &Rules, board: &Board) -> Layers {
+    Position::<MAX_SIDE>::new(rules, board).candidates
 }
 
 /// Whether `technique` concludes anything on `board`, by the silent path that the generator takes.
 pub fn makes_progress(rules: &Rules, technique: Technique, board: &Board) -> bool {
-    sized!(rules, N => round(&mut Position::<N>::new(rules, board), &[technique], &mut 0).is_some())
-}
-
-/// Applies every instance of the first of `techniques` that makes progress.
-pub(crate) fn round<const N: usize>(
-    position: &mut Position<N>,
-    techniques: &[Technique],
-    passes: &mut u64,
-) -> Option<Technique> {
-    let mut conclusions = Conclusions::<N, false>::new();
-    for &technique in techniques {
-        *passes += 1;
-        techniques::find(technique, position, &mut conclusions);
-        if conclusions.any() {
-            conclusions.apply(position);
-            return Some(technique);
-        }
-    }
-    None
+    let meter = &mut Meter::unwatched();
+    sized!(rules, N => round(&mut Position::<N>::new(rules, board), &[technique], meter).is_some())
 }

@@ -111,7 +111,7 @@ fn cut(rules: &Rules, mut rows: &[Numbered], findings: &mut Findings) {
         let is_broken = || {
             rules
                 .read_cells(&text_of(&rows[..side]))
-                .is_ok_and(|board| !rules.faults(&board).is_empty())
+                .is_ok_and(|board| !rules.faults(&board, Default::default()).is_empty())
         };
         let length = match whole_run(rows) {
             run if odd == 0 || run < side => side,

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use pawdoku_base::rule_file::{MIN_SIDE, Regions};
 
 use super::{MAX_TEXT_BYTES, TextError, is_layout, puzzlink};
-use crate::board::{Board, Cells, MAX_SIDE, PLAIN, Unit, UnitKind};
+use crate::board::{Board, Cells, MAX_SIDE, Unit, UnitKind};
 use crate::rules::{Laid, RuleSet, Rules};
 
 type Result<T> = std::result::Result<T, TextError>;
@@ -129,8 +129,7 @@ impl RuleSet {
 
     /// Reads text that is all layers and layout.
     pub(super) fn read_layers(&self, text: &str, puzzle: Beside) -> Result<(Laid<'_>, Board)> {
-        if !PLAIN
-            && !self.has_terrain()
+        if !self.has_terrain()
             && let Some(labels) = puzzlink::read(text, &self.file)?
         {
             return Ok((self.with_map(&labels)?, Board::BLANK));

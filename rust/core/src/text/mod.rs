@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use pawdoku_base::rule_file::symbols::{MARKED, OPEN, UNKNOWN};
 
-use crate::board::{Board, Cell, Cells, MAX_CELLS, MAX_SIDE, PLAIN, Piece};
+use crate::board::{Board, Cell, Cells, MAX_CELLS, MAX_SIDE, Piece};
 use crate::rules::{Laid, RuleSet, Rules};
 pub use find::{Findings, Found, Holds};
 
@@ -94,7 +94,7 @@ impl RuleSet {
     /// Otherwise the side is fixed, and a puzzle is its cells alone.
     #[inline]
     fn is_layered(&self) -> bool {
-        self.has_terrain() || !(PLAIN || self.file.layout.box_shape().is_some())
+        self.has_terrain() || self.file.layout.box_shape().is_none()
     }
 
     #[inline]
@@ -103,7 +103,7 @@ impl RuleSet {
     }
 
     fn has_regions(&self) -> bool {
-        !PLAIN && self.file.layout.has_own_regions()
+        self.file.layout.has_own_regions()
     }
 
     /// The names of a puzzle's layers.

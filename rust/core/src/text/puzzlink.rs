@@ -113,6 +113,6 @@ impl Rules {
         };
         let data: String =
             walls(grid.side).iter().flat_map(|walls| walls.chunks(5)).filter_map(digit).collect();
-        Ok(format!("{SITE}{GENRE}/{0}/{0}/{1}/{data}", grid.side, grid.quota()))
+        Ok(format!("{SITE}{GENRE}/{0}/{0}/{1}/{data}", grid.side, self.quota(0)))
     }
 }

@@ -6,7 +6,7 @@ use pawdoku_base::catalogue::{Catalogue, Phrase};
 
 use crate::board::{Cell, Cells, IndexSet, Piece, Unit, UnitKind};
 use crate::rules::{Rules, Technique};
-use crate::solver::{Arg, Mention, Step};
+use crate::solver::{Arg, Mention, Running, Step};
 use crate::sorting::sort;
 
 /// One rule set in one language.
@@ -65,7 +65,7 @@ impl<'a> Wording<'a> {
     }
 
     pub(crate) fn quota(self) -> (&'a str, Phrase<'a>) {
-        ("quota", Phrase::Number(self.rules.grid.quota() as usize))
+        ("quota", Phrase::Number(self.rules.file.layout.per_unit as usize))
     }
 
     pub fn step(self, step: &Step) -> String {
@@ -176,7 +176,9 @@ impl<'a> Wording<'a> {
             Arg::Blocks(blocks) => {
                 blocks.iter().map(|&block| self.arg(&Arg::Cells(block)).apart()).collect()
             }
-            Arg::Count(count) => Phrase::Number(*count as usize),
+            Arg::Count(count) | Arg::Running(Running { count, .. }) => {
+                Phrase::Number(*count as usize)
+            }
             Arg::Mentions(mentions) => {
                 mentions.iter().map(|&mention| self.mention(mention)).collect()
             }

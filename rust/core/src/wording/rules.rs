@@ -71,14 +71,14 @@ impl<'a> Wording<'a> {
             layout.box_shape().map(|_| "box").or(layout.has_own_regions().then_some("region")),
         );
         let kinds = kinds.iter().map(|kind| Phrase::message(format!("kind.{kind}"), [])).collect();
-        let key = if layout.box_shape().is_some() && grid.quota() == 1 {
+        let key = if layout.box_shape().is_some() && layout.per_unit == 1 {
             "rule.units"
         } else {
             "rule.quota"
         };
         let mut parts = vec![self.say(key, [entities, ("kinds", kinds), self.quota()])];
         parts.extend(layout.has_diagonals.then(|| self.say("rule.diagonals", [])));
-        for &group in grid.extra_units().iter().filter(|unit| unit.kind() == UnitKind::Group) {
+        for &group in grid.listed_extras.iter().filter(|unit| unit.kind() == UnitKind::Group) {
             let cells = grid.cells_of(group).into_iter().map(cell).collect();
             parts.push(self.say("rule.group", [("unit", unit(group)), ("cells", cells)]));
         }
@@ -165,7 +165,7 @@ impl<'a> Wording<'a> {
     pub(crate) fn lapse(self, start: &str, usage: &Usage, clause: &Clause) -> Phrase<'a> {
         let (way, count) = match usage.side {
             Side::Least => ("few", clause.kind.least()),
-            Side::Most => ("many", clause.kind.most().unwrap_or(0)),
+            _ => ("many", clause.kind.most().unwrap_or(0)),
         };
         let slots = [
             ("each", self.piece(usage.each)),

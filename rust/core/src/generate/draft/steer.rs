@@ -1,36 +1,78 @@
-//! Turns a draft that came out too easy into one that needs the harder techniques.
+//! Reworks a near miss: a draft that has a few facts too many, or that came out too easy.
 //!
-//! Far more stalled boards have a use for a technique than finished puzzles need it. So pieces are
+//! Far more stalled boards have a use for a technique than finished puzzles need it. So facts are
 //! dropped until it has a use, and then only such are added as leave it one.
 
+use pawdoku_base::work::Meter;
+
 use super::Draft;
-use crate::board::Cells;
-use crate::generate::{Work, clues};
+use crate::board::{Cells, Layers};
+use crate::generate::facts::{Kind, Want};
 use crate::random::Random;
 use crate::solver::{Gate, Knowledge, Position};
 
+/// Towards fewer facts.
+const REPAIRS: usize = 4;
+const SHAKEN_FOR_A_REPAIR: usize = 2;
+/// Towards a harder technique.
 const SHAKES: usize = 12;
 const MOST_SHAKEN: usize = 3;
-/// Pieces tried after each shake.
+/// Facts tried after each shake.
 const TRIES: usize = 24;
 
 struct Progress<const N: usize> {
     /// Where the easier techniques stall.
     stalled: Knowledge<N>,
     /// What the first harder round rules out there.
-    targets: [Cells; N],
+    targets: Layers<N>,
     reached: Knowledge<N>,
 }
 
 impl<const N: usize> Draft<'_, N> {
-    /// Leaves the draft as it is unless the `easier` techniques solve it, and a variant is found.
-    #[inline(never)]
-    pub fn steer(&mut self, easier: &Gate, random: &mut Random, work: &mut Work) {
-        if !easier.solve(&mut Position::<N>::new(self.rules, &self.board), &mut work.passes) {
-            return;
+    /// Leaves the draft as it is unless it finds a better one.
+    #[inline]
+    pub fn steer(&mut self, random: &mut Random, meter: &mut Meter) {
+        for _ in 0..REPAIRS {
+            if self.excess() > 0 {
+                self.towards_fewer(random, meter);
+            }
         }
+        if let Some(easier) = &self.plan.easier_gate
+            && easier.solve(&mut Position::<N>::new(self.rules, &self.board), meter)
+        {
+            self.towards_harder(easier, random, meter);
+        }
+    }
+
+    /// Whether it is plain without real rounds that the easier techniques solve it.
+    pub fn is_too_easy(&self, meter: &mut Meter) -> bool {
+        let easier = self.plan.easier_gate.as_ref().filter(|easier| easier.is_monotone);
+        easier.is_some_and(|easier| {
+            easier.solve(&mut Position::<N>::new(self.rules, &self.board), meter)
+        })
+    }
+
+    #[inline(never)]
+    fn towards_fewer(&mut self, random: &mut Random, meter: &mut Meter) {
         let mut variant = self.clone();
-        // For a mere tier it pays best to drop one piece. On a dense board, a new draft is quicker
+        variant.shake(SHAKEN_FOR_A_REPAIR, random);
+        // A fact of a later kind tells more, and can stand in for several.
+        for kind in Kind::ALL.into_iter().skip_while(|&kind| self.excess_of(kind) == 0).skip(1) {
+            let fact = kind.facts().pick(&variant, Want::Any, random);
+            fact.inspect(|&fact| variant.add(fact, random, meter));
+        }
+        if variant.show_facts(random, meter).is_ok() {
+            variant.hide_facts(meter);
+            if variant.excess() <= self.excess() {
+                *self = variant;
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn towards_harder(&mut self, easier: &Gate, random: &mut Random, meter: &mut Meter) {
+        let mut variant = self.clone();
+        // For a mere tier it pays best to drop one fact. On a dense board, a new draft is quicker
         // than any but a near miss.
         let is_mere_tier = self.plan.asked.hardest.is_none();
         let is_worth_dropping = |&index: &usize| match is_mere_tier && !self.rules.is_dense() {
@@ -42,12 +84,11 @@ impl<const N: usize> Draft<'_, N> {
             dropped.chain(std::iter::repeat_n(None, if is_mere_tier { 0 } else { SHAKES }))
         {
             variant.restore(self);
-            match dropped {
-                Some(index) => variant.give_up(index),
-                None => variant.shake(1 + random.below(MOST_SHAKEN), random),
-            }
-            if variant.mend(random, work) && variant.grow_past(easier, random, work) {
-                variant.reduce(work);
+            dropped.inspect(|&index| variant.forget(index));
+            variant
+                .shake(if dropped.is_some() { 0 } else { 1 + random.below(MOST_SHAKEN) }, random);
+            if variant.open(random, meter) && variant.show_past(easier, random, meter) {
+                variant.hide_facts(meter);
                 if variant.excess() == 0 {
                     return *self = variant;
                 }
@@ -61,8 +102,8 @@ impl<const N: usize> Draft<'_, N> {
         if self.solution != other.solution {
             (self.solution, self.rivals) = (other.solution, other.rivals.clone());
         }
-        (self.board, self.full) = (other.board.clone(), other.full.clone());
-        (self.clues, self.givens) = (other.clues, other.givens);
+        (self.board, self.full, self.counts) =
+            (other.board.clone(), other.full.clone(), other.counts);
     }
 
     /// How far the techniques get from what is `known`, if the `easier` ones are not all that it takes.
@@ -70,45 +111,39 @@ impl<const N: usize> Draft<'_, N> {
         &self,
         easier: &Gate,
         known: &Knowledge<N>,
-        work: &mut Work,
+        meter: &mut Meter,
     ) -> Option<Progress<N>> {
         let (gate, mut position) =
             (&self.plan.gate, Position::resume(self.rules, &self.board, known));
-        let is_easy = easier.solve(&mut position, &mut work.passes);
+        let is_easy = easier.solve(&mut position, meter);
         let stalled = position.knowledge();
-        if is_easy || !gate.step_past(easier, &mut position, &mut work.passes) {
+        if is_easy || !gate.step_past(easier, &mut position, meter) {
             return None;
         }
         let targets =
             std::array::from_fn(|entity| stalled.candidates[entity] - position.candidates[entity]);
-        gate.solve(&mut position, &mut work.passes);
+        gate.solve(&mut position, meter);
         Some(Progress { stalled, targets, reached: position.knowledge() })
     }
 
-    fn grow_past(&mut self, easier: &Gate, random: &mut Random, work: &mut Work) -> bool {
-        let (rules, plan, nothing) = (self.rules, self.plan, &Knowledge::nothing(self.rules));
-        let Some(mut progress) = self.reach_past(easier, nothing, work) else {
-            return false;
-        };
+    /// Shows facts until the techniques solve it, but none that lets the `easier` ones do so.
+    fn show_past(&mut self, easier: &Gate, random: &mut Random, meter: &mut Meter) -> bool {
+        let (plan, nothing) = (self.plan, &Knowledge::nothing(self.rules));
+        let Some(mut progress) = self.reach_past(easier, nothing, meter) else { return false };
         for _ in 0..TRIES {
-            let position = Position::at(rules, &self.board, &progress.reached);
-            if position.open().is_empty() {
-                return self.clues >= *plan.clues.start() && self.givens >= *plan.givens.start();
+            if self.position_at(&progress.reached).open().is_empty() {
+                return !Kind::ALL.into_iter().any(|kind| self.lacks(kind));
             }
-            // A clue that rules out the targets would do the harder techniques' work.
-            let targets = Position { candidates: progress.targets, ..position };
-            let wanted =
-                |clue| clues::informative(clue, &position) - clues::closing(clue, &targets);
-            let clue = self.pick_fitting(random, wanted);
-            let has_room = self.givens < *plan.givens.end();
-            let given = || self.pick_given(position.taken(), random).filter(|_| has_room);
-            let Some((piece, cell)) = clue.or_else(given) else { return false };
-            // One piece may bring others, and another solution.
+            let want = Want::ProgressSparing(&progress.reached, &progress.targets);
+            let picked =
+                Kind::ALL.into_iter().find_map(|kind| kind.facts().pick(self, want, random));
+            let Some(fact) = picked else { return false };
+            // One fact may bring others, and another solution.
             let before = plan.counts_clues.then(|| Box::new(self.clone()));
-            self.add((piece, cell), random, nothing, work);
+            self.add(fact, random, meter);
             let known =
                 if plan.is_monotone && easier.is_monotone { &progress.stalled } else { nothing };
-            if let Some(more) = self.reach_past(easier, known, work) {
+            if let Some(more) = self.reach_past(easier, known, meter) {
                 progress = more;
                 continue;
             }
@@ -116,7 +151,7 @@ impl<const N: usize> Draft<'_, N> {
                 Some(before) => *self = *before,
                 None => self.forget(self.shown.len() - 1),
             }
-            self.refused.put(piece, Cells::of(cell));
+            self.refused.put(fact.piece, Cells::of(fact.cell));
         }
         false
     }

@@ -1,8 +1,8 @@
 //! Adjacent lines lack a known total. Each region that meets them has a least and a most to give,
 //! which bounds the share of another.
 
-use crate::board::{CellMap, Cells, MAX_SIDE, PLAIN, Piece, Unit, UnitKind};
-use crate::solver::ways::Common;
+use super::ways::Common;
+use crate::board::{CellMap, Cells, MAX_SIDE, Piece, Unit, UnitKind};
 use crate::solver::{Arg, Position, Reason, Sink};
 
 /// Beyond this many, a part of a region is taken to hold as many as it has cells.
@@ -27,7 +27,7 @@ struct Band {
 #[inline(never)]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     let grid = position.grid();
-    let Some(area) = grid.area_kind().filter(|_| !PLAIN) else { return };
+    let Some(area) = grid.area_kind().filter(|_| position.rules.has_shares()) else { return };
     for entity in position.entities() {
         let mut regions = [Share::default(); MAX_SIDE];
         for (index, &cells) in grid.areas().iter().enumerate() {
@@ -37,7 +37,9 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
             regions[index] = Share { region, cells, lacking, least: 0, most: 0 };
         }
         let mut closes = CellMap::filled(Cells::NONE);
-        for cell in position.candidates[entity].into_iter().filter(|_| grid.quota() > 1) {
+        for cell in
+            position.candidates[entity].into_iter().filter(|_| position.rules.quota(entity) > 1)
+        {
             closes[cell] = position.closed_by(entity, cell)[entity];
         }
         for kind in [UnitKind::Row, UnitKind::Column] {
@@ -54,7 +56,9 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
                     band.lines = first..=last;
                     band.cells |= grid.cells_of(Unit::new(kind, last));
                     band.lacking += lacks(last);
-                    if lacks(last) > 0 && (grid.quota() > 1 || is_tight(&spans, &band)) {
+                    if lacks(last) > 0
+                        && (position.rules.quota(entity) > 1 || is_tight(&spans, &band))
+                    {
                         weigh(position, entity, &band, &closes, &mut regions[..grid.side], sink);
                     }
                 }
@@ -155,11 +159,11 @@ fn conclude<const N: usize>(
                 "units",
                 Arg::Units(band.lines.clone().map(|line| Unit::new(band.kind, line)).collect()),
             )
-            .with("total", Arg::Count(band.lacking))
+            .with("total", Arg::lack(band.lacking, entity, band.cells))
             .with("other_units", Arg::Units(givers().collect()))
-            .with("others", Arg::Count(others))
+            .with("others", Arg::lack(others, entity, band.cells - grid.cells_of(share.region)))
             .with("unit", Arg::Unit(share.region))
-            .with("count", Arg::Count(missing))
+            .with("count", Arg::lack(missing, entity, cells))
             .with("cells", Arg::Cells(cells))
             .ruling_out([entity], looked_at - position.candidates[entity])
             .counting(position.placed[entity] & (band.cells | regions))

@@ -1,35 +1,34 @@
-//! One file for each technique, named as its row in the table of `pawdoku_base`. Its `find` reads a position
-//! and reports every instance to a [`Sink`].
+//! One file for each deduction. The table in `pawdoku_base` names each technique's finder, which reads a
+//! position and reports every instance to a [`Sink`].
 
 mod band_count;
-mod box_single;
 mod fish;
 pub(crate) mod intersection;
-mod last_partner;
-mod line_single;
+pub(crate) mod last_cells;
 mod naked_single;
 mod no_partner;
-mod pair;
 mod partner_line;
 mod shared_threat;
+mod sink;
 mod squeeze;
 mod subset;
 mod taken_count;
 mod unit_partner;
+mod ways;
 
 use pawdoku_base::with_techniques;
 
-use super::position::Position;
-use super::sink::Sink;
+use super::Position;
 use crate::rules::Technique;
+pub(crate) use sink::{Conclusions, Sink};
 
 macro_rules! dispatcher {
-    ($($variant:ident $name:ident $tier:ident $weight:literal $applies:ident $relies_on:tt,)*) => {
+    ($($variant:ident $name:ident $file:ident::$finder:ident $tier:ident $weight:literal $applies:ident $relies_on:tt,)*) => {
         /// Not inlined: a copy in every caller would take minutes to compile.
         #[inline(never)]
         pub(crate) fn find<const N: usize>(technique: Technique, position: &Position<N>, sink: &mut impl Sink) {
             match technique {
-                $(Technique::$variant => $name::find(position, sink),)*
+                $(Technique::$variant => $file::$finder(position, sink),)*
             }
         }
     };

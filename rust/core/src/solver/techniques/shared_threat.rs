@@ -1,15 +1,18 @@
 //! Take every way to meet one count. What each way closes is out, and what each way uses is placed.
 
-use crate::board::{Cells, IndexSet, PLAIN, Piece, Unit};
-use crate::solver::counts::{Demand, Origin};
-use crate::solver::ways::{Common, MOST_SPARE, closed_by_any, closed_by_more_than, intersect};
-use crate::solver::{Position, Reason, Sink, must_be_taken};
+use super::ways::{Common, MOST_SPARE, closed_by_any, closed_by_more_than, intersect};
+use crate::board::{Cells, IndexSet, Layers, Piece, Unit};
+use crate::rules::{Origin, Rules};
+use crate::solver::{Count, Position, Reason, Sink, taken};
+
+/// For each unit and entity, the candidates that all its cells close.
+type Table<const N: usize> = [[Layers<N>; N]; Unit::SLOTS];
 
 #[inline(never)]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
-    let (rules, grid, open) = (position.rules, position.grid(), position.open());
+    let rules = position.rules;
     position.for_each_lack(|lack| {
-        report(position, &lack.demand(), Common::of_partners(position, &lack.demand()), sink)
+        report(position, || lack, Common::of_partners(position, &lack), sink)
     });
     // What the others close is the business of intersections and subsets.
     let threatening: IndexSet =
@@ -17,129 +20,135 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
     if threatening.is_empty() {
         return;
     }
-    let entities: IndexSet = position.entities().collect();
-    // A table pays only where it is small.
-    let mut table;
-    let by_entity = if PLAIN || N == 1 && grid.quota() == 1 {
-        table = [[position.candidates; N]; Unit::SLOTS];
-        for entity in threatening.iter() {
-            for cell in position.candidates[entity] {
-                let closed = position.closed_by(entity, cell);
-                let units = grid.units_of(cell).iter();
-                units.for_each(|unit| intersect(&mut table[unit.slot()][entity], closed));
-            }
-        }
-        Some(&table)
+    if const { Rules::tables_threats::<N>() } && rules.one_each().is_some() {
+        in_units_by_table(position, threatening, sink);
     } else {
-        None
-    };
-    let closed_by = |cell| closed_by_any(position, entities, cell);
+        in_units(position, threatening, None, sink);
+    }
+    if let entities = position.entities().collect::<IndexSet>()
+        && entities.only().is_none()
+    {
+        for cell in taken::cells(position) {
+            let common = Common::closing(closed_by_any(position, entities, cell));
+            report(position, || position.count_at(cell), Some(common), sink);
+        }
+    }
+}
+
+/// Not inlined, so that the table takes room on the stack only where it is used.
+#[inline(never)]
+fn in_units_by_table<const N: usize>(
+    position: &Position<N>,
+    threatening: IndexSet,
+    sink: &mut impl Sink,
+) {
+    let mut table = [[position.candidates; N]; Unit::SLOTS];
+    for entity in threatening.iter() {
+        for cell in position.candidates[entity] {
+            let closed = position.closed_by(entity, cell);
+            let units = position.grid().units_of(cell).iter();
+            units.for_each(|unit| intersect(&mut table[unit.slot()][entity], closed));
+        }
+    }
+    in_units(position, threatening, Some(&table), sink);
+}
+
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+fn in_units<const N: usize>(
+    position: &Position<N>,
+    threatening: IndexSet,
+    table: Option<&Table<N>>,
+    sink: &mut impl Sink,
+) {
+    let (grid, open, entities) = (position.grid(), position.open(), position.entities());
     for &unit in &grid.units {
-        for entity in position.entities().filter(|&entity| threatening.contains(entity)) {
-            let tabled = by_entity.map(|table| Common::closing(table[unit.slot()][entity]));
+        for entity in entities.clone().filter(|&entity| threatening.contains(entity)) {
+            let tabled = table.map(|table| Common::closing(table[unit.slot()][entity]));
+            let cells = position.candidates[entity] & grid.cells_of(unit);
             // One test, which nearly always fails: the processor cannot guess either half.
-            let has_cells = (position.candidates[entity] & grid.cells_of(unit)).any();
-            if has_cells & tabled.is_none_or(|common| !common.is_nothing())
-                && let Some(demand) = position.demand_of(unit, entity)
-                && (sink.most_cases() == u32::MAX || demand.cells.len() <= sink.most_cases())
+            if cells.any() & tabled.is_none_or(|common| !common.is_nothing())
+                && (sink.most_cases() == u32::MAX || cells.len() <= sink.most_cases())
             {
-                let common = tabled
-                    .or_else(|| Common::of_share(position, entity, demand.cells, demand.missing));
-                report(position, &demand, common, sink);
+                let listed =
+                    || Common::of_share(position, entity, cells, position.lacking(unit, entity));
+                report(position, || position.count_in(unit, entity), tabled.or_else(listed), sink);
             }
         }
-        if position.entities().len() == 1 {
+        if entities.len() == 1 {
             continue;
         }
         let (cells, missing) = (grid.cells_of(unit) & open, position.lacking_in(unit));
-        let count =
-            cells.len_up_to(if PLAIN { entities.len() as u32 } else { missing } + MOST_SPARE);
-        let spare = count.unwrap_or(0).saturating_sub(missing);
+        let most =
+            if position.rules.one_each().is_some() { entities.len() as u32 } else { missing };
+        let spare = cells.len_up_to(most + MOST_SPARE).unwrap_or(0).saturating_sub(missing);
         if (missing > 1) & (1..=MOST_SPARE).contains(&spare) {
-            let closed = closed_by_more_than(spare, cells, closed_by);
-            let demand = Demand { entities, cells, missing, origin: Origin::Unit(unit) };
-            report(position, &demand, Some(Common::closing(closed)), sink);
+            let closed_by = |cell| closed_by_any(position, entities.clone().collect(), cell);
+            let common = Common::closing(closed_by_more_than(spare, cells, closed_by));
+            report(position, || position.total_in(unit), Some(common), sink);
         }
-    }
-    if position.entities().len() == 1 {
-        return;
-    }
-    for cell in must_be_taken::cells(position) {
-        let demand =
-            Demand { entities, cells: Cells::of(cell), missing: 1, origin: Origin::Taken(cell) };
-        report(position, &demand, Some(Common::closing(closed_by(cell))), sink);
     }
 }
 
 #[inline(always)]
-fn report<const N: usize>(
+fn report<'a, const N: usize>(
     position: &Position<N>,
-    demand: &Demand,
+    count: impl FnOnce() -> Count<'a>,
     common: Option<Common<N>>,
     sink: &mut impl Sink,
 ) {
     if let Some(common) = common.filter(|common| !common.is_nothing()) {
-        tell(position, demand, &common, sink);
+        tell(position, &count(), &common, sink);
     }
 }
 
 fn tell<const N: usize>(
     position: &Position<N>,
-    demand: &Demand,
+    count: &Count,
     common: &Common<N>,
     sink: &mut impl Sink,
 ) {
-    let (key, cases) = match demand.origin {
-        Origin::Entity(..) => {
-            (position.by_quota(["shared_threat", "shared_threat.several"]), demand.cells.len())
+    let (key, cases) = match count.family.origin {
+        Origin::Quota => {
+            (position.by_quota(["shared_threat", "shared_threat.several"]), count.cells.len())
         }
-        Origin::Unit(_) => ("shared_threat.unit", demand.cells.len()),
-        Origin::Piece(..) => ("shared_threat.piece", demand.cells.len()),
-        Origin::Taken(_) => ("shared_threat.cell", demand.candidates(position)),
+        Origin::Total => ("shared_threat.unit", count.cells.len()),
+        Origin::Rule(_) => ("shared_threat.piece", count.cells.len()),
+        Origin::Cell => ("shared_threat.cell", count.candidates(position)),
     };
-    let placing = if let Origin::Piece(..) = demand.origin {
-        "shared_threat.place"
-    } else {
-        "shared_threat.fill"
-    };
+    let placing =
+        if count.holder().is_some() { "shared_threat.place" } else { "shared_threat.fill" };
     common.report(position, cases, sink, |entity, targets| match targets {
-        Some(targets) => why(position, demand, key, entity, targets),
-        None => why(position, demand, placing, entity, demand.cells),
+        Some(targets) => why(position, count, key, entity, targets),
+        None => why(position, count, placing, entity, count.cells),
     });
 }
 
 fn why<const N: usize>(
     position: &Position<N>,
-    demand: &Demand,
+    count: &Count,
     key: &'static str,
     other: Piece,
     targets: Cells,
 ) -> Reason {
-    let mut reason = demand.support(position, Reason::new(key, demand.cells));
-    let own = reason.usage.take().filter(|_| matches!(demand.origin, Origin::Piece(..)));
-    let kinds = IndexSet(demand.entities.0 | 1 << other);
+    let mut reason = count.tell_lack(position, Reason::new(key, count.cells));
+    let own = reason.usage.take().filter(|_| count.holder().is_some());
+    let kinds = count.entities() | IndexSet::of(other);
     position.for_each_limit(|limit| {
-        let is_involved = limit.cap.entities.0 & kinds.0 != 0
-            && (limit.cells & demand.cells).any()
+        let is_involved = !(limit.entities() & kinds).is_empty()
+            && (limit.cells & count.cells).any()
             && (limit.cells & targets).any();
-        if is_involved
-            && limit.cap.is_direct()
-            && limit.room <= demand.missing
-            && !matches!(demand.origin, Origin::Piece(_, cell) if cell == limit.holder)
-        {
-            reason = limit.support(position, reason.clone());
+        let is_own = count.holder().is_some() && count.site == limit.site;
+        if is_involved && limit.family.is_direct() && limit.left <= count.left && !is_own {
+            reason = limit.tell_room(position, reason.clone());
         }
     });
-    let between = demand.entities.iter().find_map(|entity| {
-        position.rules.usage_between(
-            (entity, demand.cells & position.candidates[entity]),
-            (other, targets),
-            position.board,
-        )
+    let between = count.entities().iter().find_map(|entity| {
+        let from = (entity, count.cells & position.candidates[entity]);
+        position.rules.usage_between(from, (other, targets), position.board)
     });
     // A piece's own rule gives the sentence its reach.
     Reason {
         usage: own.or(between).or(reason.usage.take()),
-        ..reason.filling(position, other, demand.cells, targets)
+        ..reason.filling(position, other, count.cells, targets)
     }
 }

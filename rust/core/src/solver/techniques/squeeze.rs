@@ -1,16 +1,17 @@
 //! A unit, or two adjacent lines, is covered by as many 2×2 blocks as it lacks entities that may not
 //! touch. So each block holds exactly one.
 
-use crate::board::{Cell, Cells, PLAIN, Piece, Unit, UnitKind};
-use crate::solver::ways::Common;
+use super::ways::Common;
+use crate::board::{Cell, Cells, Piece, Unit, UnitKind};
 use crate::solver::{Arg, Position, Reason, Sink};
 
 const MOST_BLOCKS: u32 = 8;
 
 #[inline(never)]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
-    let grid = position.grid();
-    for entity in position.entities().filter(|&entity| !PLAIN && position.rules.keeps_apart(entity))
+    let (rules, grid) = (position.rules, position.grid());
+    for entity in
+        position.entities().filter(|&entity| rules.has_shares() && rules.keeps_apart(entity))
     {
         for &unit in &grid.units {
             squeeze(position, entity, &[unit], sink);
@@ -51,7 +52,7 @@ fn squeeze<const N: usize>(
                 let reason = Reason::new(key, open)
                     .with("entity", Arg::Piece(entity))
                     .with("units", Arg::Units(units.to_vec()))
-                    .with("count", Arg::Count(missing))
+                    .with("count", Arg::lack(missing, entity, area))
                     .with("blocks", Arg::Blocks(blocks.to_vec()))
                     .with("cells", Arg::Cells(cells))
                     .ruling_out([entity], area - open)

@@ -1,10 +1,10 @@
 //! As many cells of a unit must be taken as it lacks entities, so its other cells are empty.
 
-use crate::solver::must_be_taken::{self, Proof};
+use crate::solver::taken::{self, Proof};
 use crate::solver::{Arg, Position, Reason, Sink};
 
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
-    let (grid, taken) = (position.grid(), must_be_taken::cells(position));
+    let (grid, taken) = (position.grid(), taken::cells(position));
     let spare = position.open() - taken;
     if taken.is_empty() {
         return;

@@ -1,77 +1,59 @@
-//! Wherever a unit's entity goes, its partner is in one of a few cells.
+//! Wherever a unit's entity goes, its partner is in one of a few cells. Those are a count of their own.
 
-use super::{last_partner, partner_line};
-use crate::board::{Cells, Unit};
-use crate::rules::Bound;
-use crate::solver::{Arg, Position, Reason, Sink};
+use super::{last_cells, partner_line};
+use crate::board::{Cells, Piece, Unit};
+use crate::solver::{Count, Position, Reason, Sink, Site};
 
 #[inline(never)]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
-    let rules = position.rules;
-    for need in
-        rules.needs.iter().filter(|need| rules.is_entity(need.each) && !need.entities.is_empty())
-    {
-        let candidates = position.candidates[need.each];
-        let (seen, spots) = (position.seen(need), position.spots(need));
-        let unserved = position.binding(need) & need.broken_by(seen, position.board);
-        let served = candidates - unserved;
+    let (rules, grid) = (position.rules, position.grid());
+    for family in rules.plan.needs.iter().filter(|need| !need.entities.is_empty()) {
+        let Some(entity) = family.guard.entity() else { continue };
+        let (sight, candidates) = (position.sight(family), position.candidates[entity]);
+        let (seen, spots) = (position.seen(family), position.spots(family));
+        let served =
+            candidates - (position.binding(family) & sight.seeing_fewer_than(family.count, seen));
         let is_unserved = |unit: Cells| (unit & candidates).any() & (unit & served).is_empty();
-        for unit in rules.grid.units_where(is_unserved) {
-            let cells = candidates & rules.grid.cells_of(unit);
-            let most_seen = match need.count {
+        for unit in grid.units_where(is_unserved) {
+            let holders = candidates & grid.cells_of(unit);
+            let seen_from = |cell| (sight.around(cell) & seen).len();
+            let most_seen = match family.count {
                 1 => 0,
-                _ => cells
-                    .into_iter()
-                    .map(|cell| (need.reach.around(cell, position.board) & seen).len())
-                    .max()
-                    .unwrap_or(0),
+                _ => holders.into_iter().map(seen_from).max().unwrap_or(0),
             };
+            let (cells, left) = (sight.seen_from(holders) & spots, family.count - most_seen);
             conclude(
                 position,
-                need,
+                entity,
                 unit,
-                need.reach.seen_from(cells, position.board) & spots,
-                need.count - most_seen,
+                &Count { family, site: Site::Unit(unit), cells, left },
                 sink,
             );
         }
     }
 }
 
-/// At least `missing` of `spots` hold partners.
 #[inline]
 fn conclude<const N: usize>(
     position: &Position<N>,
-    need: &Bound,
+    entity: Piece,
     unit: Unit,
-    spots: Cells,
-    missing: u32,
+    partners: &Count,
     sink: &mut impl Sink,
 ) {
-    let cells = position.candidates[need.each] & position.grid().cells_of(unit);
-    let cases = cells.len().max(spots.len());
+    let holders = position.candidates[entity] & position.grid().cells_of(unit);
+    let cases = holders.len().max(partners.cells.len());
     let why = |key| {
-        Reason::new(key, cells | spots)
-            .confining(position, need.each, unit)
-            .limiting_partners(position, need, cells)
-            .with("count", Arg::Count(missing))
-            .with("seen", Arg::Count(need.count - missing))
-            .with("cells", Arg::Cells(spots))
+        Reason::new(key, holders | partners.cells)
+            .confining(position, entity, unit)
+            .limiting_partners(position, partners.family, holders)
+            .wanting(partners)
     };
-    if if missing == 1 { spots.is_single() } else { spots.len() == missing } {
+    if partners.needs_every_cell() {
         let key = |placing| if placing { "unit_partner.place" } else { "unit_partner.reserved" };
-        last_partner::fill(position, need, spots, cases, sink, |placing| why(key(placing)));
-        return;
-    }
-    for partner in need.entities.iter() {
-        sink.eliminate(
-            partner,
-            partner_line::blockers(position, need, partner, spots, missing),
-            cases,
-            || {
-                why(if missing == 1 { "unit_partner" } else { "unit_partner.many" })
-                    .with("partner", Arg::Piece(partner))
-            },
-        );
+        last_cells::fill(position, partners, cases, sink, |placing| why(key(placing)));
+    } else {
+        let key = if partners.left == 1 { "unit_partner" } else { "unit_partner.many" };
+        partner_line::leave_room(position, partners, cases, sink, || why(key));
     }
 }

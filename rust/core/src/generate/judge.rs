@@ -1,0 +1,72 @@
+//! Whether a finished draft is what was asked for. The generator's gate takes short cuts, so each
+//! puzzle is graded here by real rounds.
+
+use pawdoku_base::generation::Rejection;
+use pawdoku_base::results::Graded;
+use pawdoku_base::work::Meter;
+
+use super::draft::Draft;
+use super::facts::Kind;
+use super::plan::Plan;
+use crate::board::Board;
+use crate::effort;
+use crate::grade::{fair_row, play_rounds};
+use crate::random::Random;
+use crate::rules::Rules;
+use crate::solver::memory;
+
+pub(super) fn judge<const N: usize>(
+    draft: &Draft<N>,
+    random: &mut Random,
+    meter: &mut Meter,
+) -> Result<Graded, Rejection> {
+    let (rules, plan) = (draft.rules, draft.plan);
+    for kind in Kind::ALL {
+        let (count, asked, [too_few, too_many]) =
+            (draft.counts[kind], &plan.ranges[kind], kind.rejections());
+        if !asked.contains(&count) {
+            return Err(if count < *asked.start() { too_few } else { too_many });
+        }
+    }
+    if draft.is_too_easy(meter) {
+        return Err(plan.asked.hardest.map_or(Rejection::TooEasy, |_| Rejection::OtherHardest));
+    }
+    // A design has fixed its own way up.
+    if !plan.design.asks_nothing() {
+        return grade_as_asked::<N>(rules, plan, &draft.board, meter);
+    }
+    // The search places entities in order and branches on early cells, so some boards come more
+    // readily than their images.
+    match rules.random_image(&draft.board, random) {
+        (board, regions) if regions.is_empty() => grade_as_asked::<N>(rules, plan, &board, meter),
+        (board, regions) => grade_as_asked::<N>(&rules.with_regions(&regions), plan, &board, meter),
+    }
+}
+
+fn grade_as_asked<const N: usize>(
+    rules: &Rules,
+    plan: &Plan,
+    board: &Board,
+    meter: &mut Meter,
+) -> Result<Graded, Rejection> {
+    let (asked, (grade, position)) = (&plan.asked, play_rounds::<N>(rules, board, meter));
+    if grade.hardest.is_none() || asked.tier.is_some_and(|tier| grade.tier != tier) {
+        return Err(Rejection::TooEasy);
+    }
+    if asked.hardest.is_some_and(|technique| grade.hardest != Some(technique)) {
+        return Err(Rejection::OtherHardest);
+    }
+    if asked.max_cases.is_some_and(|most| grade.cases > most) {
+        return Err(Rejection::TooManyCases);
+    }
+    if asked.max_notes.is_some_and(|most| memory(rules, &rules.canonical(board), meter).0 > most) {
+        return Err(Rejection::TooManyNotes);
+    }
+    let solution = position.to_board();
+    if !rules.is_solution(&solution) {
+        return Err(Rejection::Stalled);
+    }
+    let effort =
+        asked.effort.then(|| effort::measure(rules, &rules.canonical(board), &solution, meter));
+    Ok(Graded { effort, ..fair_row(rules, board, &solution, grade) })
+}

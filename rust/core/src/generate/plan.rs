@@ -1,0 +1,232 @@
+//! What to generate, checked against the rules.
+
+use std::ops::RangeInclusive;
+
+use pawdoku_base::generation::{OptionError, Options};
+
+use super::design::Design;
+use super::facts::{Kind, PerKind};
+use crate::board::{Board, IndexSet, Piece};
+use crate::random::Random;
+use crate::rules::{Family, RuleSet, Rules, Technique};
+use crate::search::Leeway;
+use crate::solver::Gate;
+
+/// Options in the form that attempts use, for one side.
+#[derive(Clone, Debug)]
+pub(super) struct Plan {
+    pub rules: Box<Rules>,
+    pub asked: Options,
+    pub design: Design,
+    /// What planting keeps to.
+    pub leeway: Leeway,
+    /// Whether only a given can tell the solution from its image under the symmetry.
+    pub needs_a_given: bool,
+    /// How many facts of each kind a puzzle may have.
+    pub ranges: PerKind<RangeInclusive<u32>>,
+    pub gate: Gate,
+    pub cheap_gate: Gate,
+    /// The techniques below the asked tier, or before the asked hardest one.
+    pub easier_gate: Option<Gate>,
+    /// Whether the techniques take longer to stall than the exact search takes to find a second solution.
+    pub search_is_cheaper: bool,
+    /// Whether one more clue or given never makes a puzzle harder to solve. It can where a piece
+    /// needs a clue, where a clue blocks a ray, or where a technique's simpler cases are not allowed.
+    pub is_monotone: bool,
+    /// Whether a clue can be judged only beside the others: some rule counts clues or is blocked by
+    /// them, or the design ties them.
+    pub counts_clues: bool,
+    /// The clues that only close cells: no bound is about them or counts them, and no ray ends there.
+    pub banning_clues: IndexSet,
+}
+
+impl Plan {
+    pub fn for_each_side(set: &RuleSet, options: &Options) -> Result<Vec<Self>, OptionError> {
+        let sketch = options.sketch.as_deref().map(|text| set.read_sketch(text)).transpose();
+        let sketch = sketch.map_err(|error| OptionError::Range(format!("sketch: {error}")))?;
+        let layout = &set.file.layout;
+        let usual = sketch.as_ref().map_or(layout.side, |sketch| sketch.0.grid.side) as u32;
+        let (low, high) = options.sides.clone().map_or((usual, usual), RangeInclusive::into_inner);
+        if sketch.is_some() && (low, high) != (usual, usual) {
+            return Err(OptionError::Range(format!("side: the sketch's side is {usual}")));
+        }
+        if low > high {
+            return Err(OptionError::Range(format!(
+                "side: the minimum {low} is above the maximum {high}"
+            )));
+        }
+        let plan =
+            |side: u32| match layout.lacks_room(side as usize, set.file.cast.entities().len()) {
+                Some(cause) => Err(OptionError::Range(format!("side: {cause}"))),
+                None => match &sketch {
+                    Some((rules, board, has_layers)) => {
+                        Self::new(rules.clone().into_owned(), options, board, *has_layers)
+                    }
+                    None => {
+                        Self::new(set.at(side as usize).into_owned(), options, &Board::BLANK, false)
+                    }
+                },
+            };
+        (low..=high).map(plan).collect()
+    }
+
+    #[inline]
+    pub fn least(&self, kind: Kind) -> u32 {
+        *self.ranges[kind].start()
+    }
+
+    #[inline]
+    pub fn most(&self, kind: Kind) -> u32 {
+        *self.ranges[kind].end()
+    }
+
+    /// Whether it draws regions or terrain for each puzzle.
+    pub fn draws_layers(&self) -> bool {
+        let has_layers =
+            self.rules.file.layout.has_own_regions() || !self.rules.terrain().is_empty();
+        has_layers && !self.design.keeps_layers
+    }
+
+    /// Each tier has streams of its own, or one seed would plant the same solutions for all three.
+    pub fn random_for(&self, attempt: u64) -> Random {
+        let tier_streams = self.asked.tier.map_or(0, |tier| (tier as u64 + 1) << 60);
+        let own_streams = self.asked.hardest.map_or(0, |technique| (technique as u64 + 1) << 52);
+        Random::new(self.asked.seed, attempt ^ tier_streams ^ own_streams)
+    }
+
+    pub fn new(
+        owned: Box<Rules>,
+        options: &Options,
+        sketch: &Board,
+        has_layers: bool,
+    ) -> Result<Self, OptionError> {
+        let rules = &*owned;
+        let ranges = ranges_for(rules, options, sketch)?;
+        let design = Design::new(rules, options.symmetry, sketch, has_layers);
+        if let Some(cause) = design.conflict(rules) {
+            return Err(OptionError::NoPuzzles(cause));
+        }
+        let (allowed, easier) = techniques_for(rules, options)?;
+        let gate = Gate::of(rules, allowed);
+        let [clue_kinds, given_kinds] = [Kind::Clues, Kind::Givens]
+            .map(|kind| if *ranges[kind].end() > 0 { kind.pieces(rules) } else { 0..0 });
+        let is_own_image = |kinds: usize| kinds <= 1 && design.suits(rules);
+        let turns_solution = is_own_image(clue_kinds.len() + given_kinds.len());
+        let needs_a_given = is_own_image(clue_kinds.len()) && !turns_solution;
+        let fillers = if clue_kinds.is_empty() { given_kinds } else { clue_kinds };
+        let leeway = Leeway {
+            barred: design.barred,
+            orbits: design.orbits,
+            shown: sketch.filled(),
+            fillers: fillers.filter(|_| options.symmetry.is_some()).collect(),
+            turns_solution,
+            ..Leeway::of(rules.clues())
+        };
+        let has_clues = |pieces: IndexSet| rules.clues().any(|clue| pieces.contains(clue));
+        let has_hard = gate.tries(Technique::SharedThreat) || gate.tries(Technique::UnitPartner);
+        let only_bans = |&clue: &Piece| {
+            let mut parts =
+                rules.plan.needs.iter().chain(&*rules.plan.caps).flat_map(Family::parts);
+            !rules.blockers().contains(clue)
+                && !parts.any(|part| part.guard.piece() == Some(clue) || part.drawn.contains(clue))
+        };
+        Ok(Self {
+            asked: options.clone(),
+            leeway,
+            needs_a_given,
+            easier_gate: (!easier.is_empty()).then(|| Gate::of(rules, easier)),
+            ranges,
+            is_monotone: gate.is_monotone && !has_clues(rules.remedies()),
+            counts_clues: has_clues(rules.remedies())
+                || rules.plan.caps.iter().any(|cap| has_clues(cap.drawn))
+                || !design.asks_nothing(),
+            banning_clues: rules.clues().filter(only_bans).collect(),
+            design,
+            cheap_gate: gate.cheap_part(),
+            search_is_cheaper: gate.is_monotone
+                && (gate.tries(Technique::Pair)
+                    || rules.is_small() && rules.plan.caps.is_empty() && has_hard),
+            gate,
+            rules: owned,
+        })
+    }
+}
+
+/// The techniques that may solve a puzzle, and those that must not be enough.
+fn techniques_for<'a>(
+    rules: &'a Rules,
+    options: &Options,
+) -> Result<(&'a [Technique], &'a [Technique]), OptionError> {
+    let all = rules.techniques();
+    if let Some(hardest) = options.hardest {
+        let (name, own) = (hardest.name(), rules.setting(hardest).tier);
+        let Some(place) = all.iter().position(|&technique| technique == hardest) else {
+            let used = Vec::from_iter(all.iter().map(|technique| technique.name())).join(", ");
+            return Err(OptionError::NoPuzzles(format!(
+                "these rules never use {name}; they use {used}"
+            )));
+        };
+        return match options.tier.filter(|&tier| tier != own) {
+            Some(tier) => Err(OptionError::NoPuzzles(format!(
+                "{name} is {}, so it is the hardest technique of no {} puzzle",
+                own.name(),
+                tier.name()
+            ))),
+            None => Ok((&all[..=place], &all[..place])),
+        };
+    }
+    let Some(tier) = options.tier else { return Ok((all, &[])) };
+    let below = all.partition_point(|&technique| rules.setting(technique).tier < tier);
+    match rules.techniques_up_to(tier) {
+        allowed if allowed.len() > below => Ok((allowed, &all[..below])),
+        _ => Err(OptionError::Tier(tier.name())),
+    }
+}
+
+/// What is asked of each kind of fact, within what the rules allow and the sketch has.
+fn ranges_for(
+    rules: &Rules,
+    options: &Options,
+    sketch: &Board,
+) -> Result<PerKind<RangeInclusive<u32>>, OptionError> {
+    let entities = rules.entities_in_all();
+    let room = if rules.clues().is_empty() { 0 } else { rules.grid.all.len() - entities };
+    let ranges = PerKind([
+        narrow("clues", &options.clues, room, "these rules have room for")?,
+        narrow(
+            "givens",
+            &options.givens,
+            rules.file.max_givens.min(entities),
+            "max_givens and the board allow",
+        )?,
+    ]);
+    for kind in Kind::ALL {
+        let (what, kept, most) = (kind.name(), kind.count_on(rules, sketch), *ranges[kind].end());
+        if kept > most {
+            return Err(OptionError::Range(format!(
+                "sketch: it has {kept} {what}, but at most {most} are allowed"
+            )));
+        }
+    }
+    Ok(ranges)
+}
+
+fn narrow(
+    what: &str,
+    asked: &Option<RangeInclusive<u32>>,
+    most: u32,
+    limit: &str,
+) -> Result<RangeInclusive<u32>, OptionError> {
+    let (low, high) = asked.clone().map_or((0, most), RangeInclusive::into_inner);
+    if low > high {
+        return Err(OptionError::Range(format!(
+            "{what}: the minimum {low} is above the maximum {high}"
+        )));
+    }
+    if low > most {
+        return Err(OptionError::Range(format!(
+            "{what}: the minimum is {low}, but {limit} at most {most}"
+        )));
+    }
+    Ok(low..=high.min(most))
+}

@@ -1,0 +1,186 @@
+//! The one place that picks kernels.
+//!
+//! Any family can be applied count by count. A *kernel* applies some families faster, to the same
+//! effect; `tests/kernels.rs` holds each against the general way.
+
+use std::sync::Arc;
+
+use super::{Families, Family, Guard, RuleFile, Rules, Side, Units};
+use crate::board::{Bands, Grid, MAX_SIDE, PLAIN, Piece, Span};
+
+/// How many sets of tallies a state of the search has room for.
+pub(crate) const TALLIES: usize = !PLAIN as usize;
+
+/// How the exact search applies the families of the units.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Propagation {
+    /// By pairing lines with 3×3 boxes, where the entities fill the board and no rule is about them.
+    Sudoku(Bands),
+    /// By the same pairing, between the rules' families.
+    Pairing(Bands),
+    /// By a look at all units at once, where they hold one of each.
+    Scan,
+    /// By keeping count of each unit's cells.
+    Tally,
+    /// As it does the rules' families.
+    CountByCount,
+}
+
+/// A game's families, sorted by how they are applied. Cheap to copy.
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    /// For each piece, the bans on entities that it guards. They need no counting, and are applied as it is put down.
+    pub bans: Arc<[Vec<Family>]>,
+    /// The rules' lower bounds.
+    pub needs: Arc<[Family]>,
+    /// Their other upper bounds.
+    pub caps: Arc<[Family]>,
+    /// The needs that an entity's own cell decides, which close all other terrain to it from the start.
+    pub grounds: Arc<[Family]>,
+    /// The bans between clues and terrain, which no placement can mend or break.
+    pub drawn_bans: Arc<[Family]>,
+    /// For each piece, all the families that it guards.
+    pub guarded_by: Arc<[Vec<Family>]>,
+    is_small: bool,
+    /// What the families of the units agree on: how many of each entity a unit holds, and of all.
+    quotas: [u8; MAX_SIDE],
+    load: usize,
+    is_one_each: bool,
+    bands: Option<Bands>,
+    propagation: Propagation,
+}
+
+impl Plan {
+    pub fn new(families: &Families, file: &RuleFile, grid: &Grid, with_kernels: bool) -> Self {
+        let those = |is_meant: &dyn Fn(&Family) -> bool| -> Vec<Family> {
+            families.of_rules.iter().filter(|family| is_meant(family)).cloned().collect()
+        };
+        let by_piece = |is_meant: &dyn Fn(&Family) -> bool| {
+            let of = |piece| those(&|one| one.guard.piece() == Some(piece) && is_meant(one));
+            (0..file.pieces.len()).map(of).collect()
+        };
+        let is_ban = |family: &Family| with_kernels && family.is_ban();
+        let is_ground = |need: &Family| {
+            let is_own_cell = need.scope.is_here() && need.unless.is_none();
+            need.side == Side::Least && need.guard.entity().is_some() && is_own_cell
+        };
+        let (total, of_each) = families
+            .of_unit(grid.units_in(Span::Rows)[0])
+            .split_last()
+            .expect("a unit has a total");
+        let is_one_each = with_kernels && of_each.iter().all(|quota| quota.count == 1);
+        let (is_dense, is_small) = (total.count as usize == grid.side, file.layout.is_plain());
+        let bands = Bands::of(grid.box_shape).filter(|_| is_one_each);
+        Self {
+            bans: by_piece(&|one| is_ban(one) && !one.entities.is_empty()),
+            needs: those(&|one| one.side == Side::Least).into(),
+            caps: those(&|one| one.side == Side::Most && !is_ban(one)).into(),
+            grounds: those(&is_ground).into(),
+            drawn_bans: those(&|one| {
+                is_ban(one)
+                    && matches!(one.guard, Guard::Drawn(_))
+                    && one.entities.is_empty()
+                    && !one.is_implied
+            })
+            .into(),
+            guarded_by: by_piece(&|_| true),
+            is_small,
+            quotas: std::array::from_fn(|entity| {
+                of_each.get(entity).map_or(0, |one| one.count as u8)
+            }),
+            load: total.count as usize,
+            is_one_each,
+            bands,
+            propagation: match bands {
+                _ if !with_kernels => Propagation::CountByCount,
+                Some(bands) if is_dense && file.has_only_units() => Propagation::Sudoku(bands),
+                Some(bands) => Propagation::Pairing(bands),
+                None if is_one_each && (is_dense || is_small) => Propagation::Scan,
+                None => Propagation::Tally,
+            },
+        }
+    }
+}
+
+/// The plan's answers. Where a build has only one, the compiler is told.
+impl Rules {
+    /// How many of `entity` every unit holds.
+    #[inline]
+    pub fn quota(&self, entity: Piece) -> u32 {
+        if PLAIN { 1 } else { self.plan.quotas[entity % MAX_SIDE].into() }
+    }
+
+    /// How many entities a unit holds in all.
+    #[inline]
+    pub(crate) fn load(&self) -> usize {
+        self.plan.load
+    }
+
+    /// Whether a second solution is so cheap to look for that the generator should, and a random
+    /// placement so likely to fit that planting may start anywhere.
+    #[inline]
+    pub(crate) fn is_small(&self) -> bool {
+        PLAIN || self.plan.is_small
+    }
+
+    /// Whether each puzzle brings regions of its own.
+    #[inline]
+    pub(crate) fn may_have_regions(&self) -> bool {
+        !PLAIN && self.file.layout.has_own_regions()
+    }
+
+    #[inline]
+    pub(crate) fn units(&self) -> Units<'_> {
+        Units { grid: &self.grid, bands: self.plan.bands }
+    }
+
+    /// The kernel for units that hold one of each entity.
+    #[inline]
+    pub(crate) fn one_each(&self) -> Option<Units<'_>> {
+        (PLAIN || self.plan.is_one_each).then(|| self.units())
+    }
+
+    #[inline]
+    pub(crate) fn propagation(&self) -> Propagation {
+        match self.plan.propagation {
+            Propagation::Tally | Propagation::CountByCount if PLAIN => Propagation::Scan,
+            chosen => chosen,
+        }
+    }
+
+    /// Whether a table of what each unit's cells close is small enough to pay, for `N` entities.
+    #[inline]
+    pub(crate) const fn tables_threats<const N: usize>() -> bool {
+        PLAIN || N == 1
+    }
+
+    /// How many of `N` layers a loop takes. Where they are few, that is quicker than counting them.
+    #[inline(always)]
+    pub(crate) fn layers<const N: usize>(&self) -> usize {
+        if PLAIN { N } else { super::entities_of::<N>(self).end }
+    }
+}
+
+/// Evaluates an expression with the constant `$n` set to the state size that fits the rules.
+macro_rules! sized {
+    ($rules:expr, $n:ident => $body:expr) => {
+        match $rules.entities().end {
+            // Each size is another copy of the solver, and WebAssembly is downloaded.
+            #[cfg(not(target_family = "wasm"))]
+            1 => {
+                const $n: usize = 1;
+                $body
+            }
+            #[cfg(all(feature = "plain", not(target_family = "wasm")))]
+            2 => {
+                const $n: usize = 2;
+                $body
+            }
+            _ => {
+                const $n: usize = $crate::board::MAX_SIDE;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use sized;

@@ -1,0 +1,186 @@
+//! The walk through the search tree. What is left to try is kept on the heap, so that the deepest
+//! search needs no more stack than the shallowest.
+
+use std::ops::ControlFlow;
+
+use pawdoku_base::work::Meter;
+
+use super::branch::Failures;
+use super::state::{Problem, State};
+use crate::board::{Board, Cell, Cells, Layers, Piece, Unit};
+use crate::random::Random;
+use crate::rules::{Propagation, entities_of};
+
+/// Planting a small board picks cells anywhere for this many dead ends, then only where choices are fewest.
+const FREE_DEAD_ENDS: u64 = 8;
+const USUAL_DEPTH: usize = 24;
+/// The nodes before the first fresh start; each later one waits half as long again.
+const FIRST_RESTART: u64 = 1000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Halt {
+    Enough,
+    /// At the node limit, or because the caller has stopped it.
+    GaveUp,
+    Restart,
+}
+
+pub(super) struct Search<'a, 'm, const N: usize> {
+    pub problem: Problem<'a>,
+    meter: &'a mut Meter<'m>,
+    pub random: Option<&'a mut Random>,
+    wanted: u64,
+    node_limit: u64,
+    pub solutions: u64,
+    first: Layers<N>,
+    /// Every solution, where that is asked for.
+    pub all: Option<Vec<Board>>,
+    pub nodes: u64,
+    pub dead_ends: u64,
+    failures: Failures,
+    last_solution_node: u64,
+    restart_at: u64,
+    untried: Vec<State<N>>,
+}
+
+impl<'a, 'm, const N: usize> Search<'a, 'm, N> {
+    #[inline]
+    pub fn new(
+        problem: Problem<'a>,
+        wanted: u64,
+        node_limit: u64,
+        meter: &'a mut Meter<'m>,
+    ) -> Self {
+        Self {
+            problem,
+            meter,
+            random: None,
+            wanted,
+            node_limit,
+            solutions: 0,
+            first: [Cells::NONE; N],
+            all: None,
+            nodes: 0,
+            dead_ends: 0,
+            failures: [0; Unit::SLOTS],
+            last_solution_node: 0,
+            restart_at: u64::MAX,
+            untried: Vec::new(),
+        }
+    }
+
+    /// An early mistake can cost more than all else together. So until it has a solution, a search that
+    /// learns from its failures starts afresh now and then.
+    pub fn run(&mut self) -> ControlFlow<Halt> {
+        let mut patience = if self.learns() { FIRST_RESTART } else { u64::MAX };
+        while let Some(mut state) = State::start(self.problem) {
+            self.restart_at = self.nodes.saturating_add(patience);
+            match self.explore(&mut state) {
+                ControlFlow::Break(Halt::Restart) => patience += patience / 2,
+                outcome => return outcome,
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Leaves `state` in no order.
+    pub fn explore(&mut self, state: &mut State<N>) -> ControlFlow<Halt> {
+        self.untried.clear();
+        loop {
+            self.visit(1)?;
+            if state.propagate(self.problem).is_none() {
+                self.note_dead_end(state)?;
+            } else if let Some((entity, cell)) = self.choose(state) {
+                if self.untried.capacity() == 0 {
+                    self.untried.reserve(USUAL_DEPTH);
+                }
+                self.untried.push(*state);
+                self.untried
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|without| without.possible[entity] -= Cells::of(cell));
+                state.settle(self.problem, entity, Cells::of(cell));
+                continue;
+            } else {
+                self.record(state)?;
+            }
+            let Some(next) = self.untried.last() else { return ControlFlow::Continue(()) };
+            *state = *next;
+            self.untried.truncate(self.untried.len() - 1);
+        }
+    }
+
+    /// Whether it steers by its failures.
+    #[inline]
+    fn learns(&self) -> bool {
+        !self.problem.rules.is_small() && self.random.is_none()
+    }
+
+    #[inline]
+    fn note_dead_end(&mut self, state: &State<N>) -> ControlFlow<Halt> {
+        self.dead_ends += 1;
+        if !self.learns() {
+            return ControlFlow::Continue(());
+        }
+        for unit in state.culprits(self.problem.rules) {
+            self.failures[unit.slot()] = self.failures[unit.slot()].saturating_add(1);
+        }
+        match self.solutions == 0 && self.nodes >= self.restart_at {
+            true => ControlFlow::Break(Halt::Restart),
+            false => ControlFlow::Continue(()),
+        }
+    }
+
+    #[inline]
+    pub fn choose(&mut self, state: &State<N>) -> Option<(Piece, Cell)> {
+        let (rules, learns) = (self.problem.rules, self.learns());
+        match (&mut self.random, rules.propagation()) {
+            // A free choice rarely suits the small regions of other boards.
+            (Some(random), _) if !rules.is_small() => {
+                state.narrowest_choice(rules, |count| random.below(count))
+            }
+            (Some(random), _) if self.dead_ends < FREE_DEAD_ENDS => {
+                state.random_choice(rules, random)
+            }
+            (None, Propagation::Sudoku(_)) if N > 2 && self.wanted > 1 => {
+                state.best_linked_choice(rules)
+            }
+            (None, Propagation::Tally) => state.weighted_choice(rules, &self.failures),
+            (None, _) if learns && self.dead_ends > FREE_DEAD_ENDS => {
+                state.weighted_cell(rules, &self.failures)
+            }
+            _ => state.narrowest_choice(rules, |_| 0),
+        }
+    }
+
+    /// One more node, which is `cost` times the work of a plain one.
+    #[inline]
+    pub fn visit(&mut self, cost: u64) -> ControlFlow<Halt> {
+        self.nodes += 1;
+        self.meter.work.nodes += cost;
+        match self.nodes - self.last_solution_node > self.node_limit || self.meter.is_stopped() {
+            true => ControlFlow::Break(Halt::GaveUp),
+            false => ControlFlow::Continue(()),
+        }
+    }
+
+    fn record(&mut self, state: &State<N>) -> ControlFlow<Halt> {
+        if self.solutions == 0 {
+            self.first = state.settled;
+        }
+        if let Some(all) = &mut self.all {
+            let Problem { rules, board, .. } = self.problem;
+            all.push(board.solved_with(&state.settled[entities_of::<N>(rules)]));
+        }
+        self.solutions += 1;
+        self.last_solution_node = self.nodes;
+        match self.solutions < self.wanted {
+            true => ControlFlow::Continue(()),
+            false => ControlFlow::Break(Halt::Enough),
+        }
+    }
+
+    pub fn first_solution(&self) -> Board {
+        self.problem.board.solved_with(&self.first[entities_of::<N>(self.problem.rules)])
+    }
+}

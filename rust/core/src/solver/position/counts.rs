@@ -1,0 +1,179 @@
+//! One count of a family, as it stands in a position.
+//!
+//! The techniques ask for the counts that still lack something, or that still have room. What a count
+//! was lowered from matters only to the sentence that tells of it.
+
+use super::Position;
+use super::taken::Proof;
+use crate::board::{Cell, Cells, IndexSet, Piece, Unit};
+use crate::rules::{Family, Origin};
+use crate::solver::{Arg, Mention, Reason};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Count<'a> {
+    pub family: &'a Family,
+    pub site: Site,
+    /// The open cells that it can still count.
+    pub cells: Cells,
+    /// How many more of them it must count, or may.
+    pub left: u32,
+}
+
+/// Which of its family's counts it is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Site {
+    Unit(Unit),
+    Cell(Cell),
+}
+
+impl<'a, const N: usize> Position<'a, N> {
+    /// The counts of the rules that still lack something.
+    #[inline]
+    pub fn for_each_lack(&self, mut visit: impl FnMut(Count<'a>)) {
+        for family in self.rules.plan.needs.iter() {
+            let (sight, seen, spots) = (self.sight(family), self.seen(family), self.spots(family));
+            let served = if family.count == 1 { sight.seeing(seen) } else { Cells::NONE };
+            for cell in self.holders(family) - served {
+                let around = sight.around(cell);
+                let has = match family.count {
+                    1 => Some(0),
+                    count => (around & seen).len_up_to(count - 1),
+                };
+                if let Some(has) = has {
+                    let (site, left) = (Site::Cell(cell), family.count - has);
+                    visit(Count { family, site, cells: around & spots, left });
+                }
+            }
+        }
+    }
+
+    /// The counts of the rules that still have room, and candidates to fill it.
+    #[inline]
+    pub fn for_each_limit(&self, mut visit: impl FnMut(Count<'a>)) {
+        for family in self.rules.plan.caps.iter() {
+            let (sight, seen, spots) = (self.sight(family), self.seen(family), self.spots(family));
+            for cell in self.holders(family) & sight.seeing(spots) {
+                let around = sight.around(cell);
+                let left = family.count.saturating_sub((around & seen).len());
+                visit(Count { family, site: Site::Cell(cell), cells: around & spots, left });
+            }
+        }
+    }
+
+    /// What `unit` holds of `entity`. It lacks just as many as it has room for.
+    #[inline]
+    pub fn count_in(&self, unit: Unit, entity: Piece) -> Count<'a> {
+        Count {
+            family: &self.rules.families.of_unit(unit)[entity],
+            site: Site::Unit(unit),
+            cells: self.candidates[entity] & self.grid().cells_of(unit),
+            left: self.lacking(unit, entity),
+        }
+    }
+
+    /// What `unit` holds of all entities together.
+    pub fn total_in(&self, unit: Unit) -> Count<'a> {
+        Count {
+            family: &self.rules.families.of_unit(unit)[self.rules.entities().end],
+            site: Site::Unit(unit),
+            cells: self.open() & self.grid().cells_of(unit),
+            left: self.lacking_in(unit),
+        }
+    }
+
+    /// What a cell holds, where that must be taken.
+    #[inline]
+    pub fn count_at(&self, cell: Cell) -> Count<'a> {
+        let family = &self.rules.families.of_cells;
+        Count { family, site: Site::Cell(cell), cells: Cells::of(cell), left: 1 }
+    }
+
+    /// How many more of `entity` a unit needs.
+    #[inline]
+    pub fn lacking(&self, unit: Unit, entity: Piece) -> u32 {
+        self.rules.lacking(unit, entity, self.placed[entity])
+    }
+
+    /// How many entities `unit` lacks.
+    #[inline]
+    pub fn lacking_in(&self, unit: Unit) -> u32 {
+        self.entities().map(|entity| self.lacking(unit, entity)).sum()
+    }
+}
+
+impl Count<'_> {
+    #[inline]
+    pub fn entities(&self) -> IndexSet {
+        self.family.entities
+    }
+
+    #[inline]
+    pub fn needs_every_cell(&self) -> bool {
+        if self.left == 1 { self.cells.is_single() } else { self.cells.len() == self.left }
+    }
+
+    pub fn candidates<const N: usize>(&self, position: &Position<N>) -> u32 {
+        let of = |entity: Piece| (position.candidates[entity] & self.cells).len();
+        self.entities().iter().map(of).sum()
+    }
+
+    /// The piece whose rule it is.
+    pub fn holder(&self) -> Option<(Piece, Cell)> {
+        let Site::Cell(cell) = self.site else { return None };
+        Some((self.family.guard.piece()?, cell))
+    }
+
+    /// Its cells, and that of its holder.
+    pub fn sources(&self) -> Cells {
+        self.cells | self.holder().map(|(_, cell)| cell).into_iter().collect()
+    }
+
+    pub fn mention(&self) -> Option<Mention> {
+        match self.site {
+            Site::Unit(unit) => Some(Mention::Unit(unit)),
+            Site::Cell(_) => self.holder().map(|(piece, cell)| Mention::Piece(piece, cell)),
+        }
+    }
+
+    /// Rests `reason` on what it lacks, and gives that its arguments.
+    pub fn tell_lack<const N: usize>(&self, position: &Position<N>, reason: Reason) -> Reason {
+        let as_they_stand = |reason: Reason, cells: Cells| {
+            let ruled_out = |reason: Reason, entity| {
+                reason.ruling_out([entity], cells - position.candidates[entity])
+            };
+            position.entities().fold(reason, ruled_out)
+        };
+        let cells = Arg::Cells(self.cells);
+        match (self.site, self.holder()) {
+            (Site::Unit(unit), _) if matches!(self.family.origin, Origin::Quota) => {
+                reason.confining(position, self.family.counted(), unit).with("cells", cells)
+            }
+            (Site::Unit(unit), _) => as_they_stand(reason, position.grid().cells_of(unit))
+                .with("unit", Arg::Unit(unit))
+                .with("count", Arg::Count(self.left))
+                .with("cells", cells),
+            (Site::Cell(_), Some((piece, cell))) => reason
+                .with("piece", Arg::Piece(piece))
+                .with("cell", Arg::Cell(cell))
+                .wanting(self)
+                .counting(Cells::of(cell))
+                .limiting_partners(position, self.family, Cells::of(cell)),
+            (Site::Cell(cell), None) => {
+                Proof::all(position, self.cells, as_they_stand(reason, self.cells))
+                    .with("cell", Arg::Cell(cell))
+            }
+        }
+    }
+
+    /// Rests `reason` on the room that it has left.
+    pub fn tell_room<const N: usize>(&self, position: &Position<N>, reason: Reason) -> Reason {
+        match self.site {
+            Site::Unit(unit) => {
+                reason.counting(position.seen(self.family) & position.grid().cells_of(unit))
+            }
+            Site::Cell(cell) => {
+                reason.counting(Cells::of(cell)).bound_by(position, self.family, Cells::of(cell))
+            }
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Whether a set of techniques solves a puzzle, by the quickest route.
+
+use pawdoku_base::work::Meter;
+
+use super::round;
+use crate::board::Cells;
+use crate::rules::Technique::{self, *};
+use crate::rules::{Rules, Tier};
+use crate::solver::Position;
+use crate::solver::techniques::last_cells::singles;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Gate {
+    /// Whether knowing more never stalls these techniques. Then the order of deductions is free.
+    pub is_monotone: bool,
+    /// Whether hidden singles are swept up before each round, in place of rounds of their own.
+    sweeps_singles: bool,
+    /// Whether naked singles are too, as every cell must be taken.
+    sweeps_cells: bool,
+    rounds: Vec<Technique>,
+}
+
+impl Gate {
+    /// The techniques of `tier` and below.
+    pub fn new(rules: &Rules, tier: Tier) -> Self {
+        Self::with(rules, rules.techniques_up_to(tier), rules.is_monotone(tier))
+    }
+
+    pub fn of(rules: &Rules, allowed: &[Technique]) -> Self {
+        Self::with(rules, allowed, rules.have_simpler_cases(allowed))
+    }
+
+    fn with(rules: &Rules, allowed: &[Technique], is_monotone: bool) -> Self {
+        let has = |technique: &Technique| allowed.contains(technique);
+        let sweeps_singles =
+            is_monotone && (has(&BoxSingle) || !rules.applies(BoxSingle)) && has(&LineSingle);
+        let sweeps_cells =
+            sweeps_singles && rules.is_dense() && rules.entities().len() > 2 && has(&NakedSingle);
+        let covered = |technique: Technique| match technique {
+            BoxSingle | LineSingle => true,
+            NakedSingle => {
+                sweeps_cells
+                    || rules.load() == 2 && (has(&LastPartner) || !rules.applies(LastPartner))
+            }
+            _ => false,
+        };
+        let rounds =
+            allowed.iter().copied().filter(|&technique| !(sweeps_singles && covered(technique)));
+        Self { is_monotone, sweeps_singles, sweeps_cells, rounds: rounds.collect() }
+    }
+
+    pub fn tries(&self, technique: Technique) -> bool {
+        self.rounds.contains(&technique)
+    }
+
+    /// Only the techniques that cost little. What they solve, a monotone gate solves too.
+    pub fn cheap_part(&self) -> Self {
+        let is_cheap = |technique: &Technique| !self.is_monotone || *technique <= LastPartner;
+        Self { rounds: self.rounds.iter().copied().filter(is_cheap).collect(), ..*self }
+    }
+
+    /// Deduces until no candidate is left (true) or the techniques stall (false).
+    pub fn solve<const N: usize>(&self, position: &mut Position<N>, meter: &mut Meter) -> bool {
+        self.solve_unless(position, meter, |_| false)
+    }
+
+    /// One round from where the `easier` gate has stalled, without trying its techniques again.
+    pub fn step_past<const N: usize>(
+        &self,
+        easier: &Self,
+        position: &mut Position<N>,
+        meter: &mut Meter,
+    ) -> bool {
+        let harder = self.rounds.strip_prefix(&easier.rounds[..]);
+        let before = position.candidates;
+        if (self.sweeps_singles, self.sweeps_cells) != (easier.sweeps_singles, easier.sweeps_cells)
+        {
+            self.sweep(position, position.grid().all, meter);
+        }
+        position.candidates != before
+            || round(position, harder.unwrap_or(&self.rounds), meter).is_some()
+    }
+
+    /// Deduces only until the cells of `goal` are decided.
+    pub fn decide<const N: usize>(
+        &self,
+        position: &mut Position<N>,
+        goal: Cells,
+        meter: &mut Meter,
+    ) -> bool {
+        self.deduce(position, goal, meter, |_| false)
+    }
+
+    /// The same, but gives up (false) when `abandon` says so before a round.
+    pub fn solve_unless<const N: usize>(
+        &self,
+        position: &mut Position<N>,
+        meter: &mut Meter,
+        abandon: impl FnMut(&Position<N>) -> bool,
+    ) -> bool {
+        self.deduce(position, position.grid().all, meter, abandon)
+    }
+
+    fn deduce<const N: usize>(
+        &self,
+        position: &mut Position<N>,
+        goal: Cells,
+        meter: &mut Meter,
+        mut abandon: impl FnMut(&Position<N>) -> bool,
+    ) -> bool {
+        loop {
+            self.sweep(position, goal, meter);
+            if (position.open() & goal).is_empty() {
+                return true;
+            }
+            if self.rounds.is_empty()
+                || abandon(position)
+                || round(position, &self.rounds, meter).is_none()
+            {
+                return false;
+            }
+        }
+    }
+
+    #[inline]
+    fn sweep<const N: usize>(&self, position: &mut Position<N>, goal: Cells, meter: &mut Meter) {
+        while self.sweeps_singles && (position.open() & goal).any() {
+            meter.work.passes += 1;
+            let naked = if N > 2 && self.sweeps_cells {
+                position.with_one_candidate()
+            } else {
+                Cells::NONE
+            };
+            // All are found before any is placed, so the processor can overlap the entities.
+            let (mut placements, mut found) = ([Cells::NONE; N], Cells::NONE);
+            for entity in position.entities() {
+                let candidates = position.candidates[entity];
+                let hidden: Cells = singles(position, entity, candidates).into_iter().collect();
+                placements[entity] = (hidden | (naked & candidates)) - found;
+                found |= placements[entity];
+            }
+            if found.is_empty() {
+                return;
+            }
+            position.place_all(&placements);
+        }
+    }
+}
