@@ -5,6 +5,7 @@ use divan::{Bencher, black_box};
 use pawdoku_base::generation::{Ledger, Options, PATIENCE};
 use pawdoku_base::parallel::Watch;
 use pawdoku_base::rule_file::{BUILT_IN, RuleFile, Technique, Tier};
+use pawdoku_base::work::Meter;
 use pawdoku_plain::board::Board;
 use pawdoku_plain::rules::RuleSet;
 use pawdoku_plain::{generate, grade, search, solver};
@@ -25,15 +26,16 @@ fn over_puzzles<T>(
     bencher: Bencher,
     rules: &RuleSet,
     tier: Option<Tier>,
-    work: impl Fn(&Board, &Watch) -> T,
+    work: impl Fn(&Board, &mut Meter) -> T,
 ) {
-    let watch = Watch::none();
-    let generator = generate::generator(rules, &Options { tier, ..Options::default() }).unwrap();
+    let (watch, meter) = (Watch::none(), &mut Meter::unwatched());
+    let generator =
+        generate::generator(rules, &Options { tier, ..Options::default() }, meter).unwrap();
     let rows = generator.take(1000, &mut Ledger::new(PATIENCE), 1, &watch).unwrap();
     let boards: Vec<_> = rows.iter().map(|row| rules.read(&row.puzzle).unwrap().1).collect();
     bencher.counter(ItemsCount::new(boards.len())).bench_local(|| {
         for board in &boards {
-            black_box(work(board, &watch));
+            black_box(work(board, meter));
         }
     });
 }
@@ -42,24 +44,24 @@ fn over_puzzles<T>(
 #[divan::bench(args = NAMES)]
 fn propagation(bencher: Bencher, name: &str) {
     let rules = load(name);
-    over_puzzles(bencher, &rules, Some(Tier::Easy), |board, watch| {
-        search::count(&rules.usual(), board, 2, watch, None)
+    over_puzzles(bencher, &rules, Some(Tier::Easy), |board, meter| {
+        search::count(&rules.usual(), board, 2, meter, None)
     });
 }
 
 #[divan::bench(args = NAMES)]
 fn search(bencher: Bencher, name: &str) {
     let rules = load(name);
-    over_puzzles(bencher, &rules, Some(Tier::Hard), |board, watch| {
-        search::count(&rules.usual(), board, 2, watch, None)
+    over_puzzles(bencher, &rules, Some(Tier::Hard), |board, meter| {
+        search::count(&rules.usual(), board, 2, meter, None)
     });
 }
 
 #[divan::bench(args = NAMES)]
 fn grading(bencher: Bencher, name: &str) {
     let rules = load(name);
-    over_puzzles(bencher, &rules, None, |board, watch| {
-        grade::grade(&rules.usual(), board, false, watch)
+    over_puzzles(bencher, &rules, None, |board, meter| {
+        grade::grade(&rules.usual(), board, false, meter)
     });
 }
 

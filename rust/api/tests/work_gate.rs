@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use pawdoku_api::{Engine, Game, Request, start_generating};
-use pawdoku_base::generation::{GENERATOR_VERSION, Generator};
+use pawdoku_base::generation::{Attempts, GENERATOR_VERSION, Generator, Rejection};
 use pawdoku_base::parallel::Watch;
+use pawdoku_base::results::Graded;
 use pawdoku_base::rule_file::BUILT_IN;
+use pawdoku_base::work::Meter;
 use serde_json::json;
 
 const BASELINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../benches/counters.json");
@@ -22,7 +24,7 @@ fn measure(change: impl Fn(Generator) -> Generator) -> Counters {
     {
         let engine = Game::new(&name.into(), None, None).unwrap().engine;
         let mut request = Request::parse(&json!({"seed": 1, "tier": tier}).to_string()).unwrap();
-        let (generator, mut ledger) = start_generating(&engine, &mut request).unwrap();
+        let (generator, mut ledger) = start_generating(&engine, &mut request, &watch).unwrap();
         let puzzles =
             if matches!(engine, Engine::Plain(_)) && tier != Some("hard") { 200 } else { 10 };
         let rows = change(generator).take(puzzles, &mut ledger, 1, &watch).unwrap();
@@ -68,18 +70,26 @@ fn work_matches_the_baseline() {
     );
 }
 
+/// The same puzzles from more work: every tenth attempt is made twice.
+struct Slowed(Box<dyn Attempts>);
+
+impl Attempts for Slowed {
+    fn attempt(&self, index: u64, meter: &mut Meter) -> Result<Graded, Rejection> {
+        if index.is_multiple_of(10) {
+            drop(self.0.attempt(index, meter));
+        }
+        self.0.attempt(index, meter)
+    }
+
+    fn blame(&self, meter: &mut Meter) -> Option<String> {
+        self.0.blame(meter)
+    }
+}
+
 #[test]
 fn the_gate_fails_for_a_slowed_generator() {
-    // The same puzzles from more work: every tenth attempt is made twice.
-    let slowed = |Generator { options, attempt }| {
-        let attempt = move |index: u64| {
-            let mut made = attempt(index);
-            made.work.passes +=
-                if index.is_multiple_of(10) { attempt(index).work.passes } else { 0 };
-            made
-        };
-        Generator { options, attempt: Box::new(attempt) }
-    };
+    let slowed =
+        |Generator { options, source }| Generator { options, source: Box::new(Slowed(source)) };
     let departures = departures(&measure(slowed));
     assert!(departures.iter().any(|line| line.starts_with("pets any: technique passes")));
     assert!(departures.iter().all(|line| !line.contains("rows of")), "{departures:#?}");

@@ -2,7 +2,7 @@
 //! search, the human solver, effort, grading, generation, wording, play, diagnosis.
 //!
 //! This source is compiled twice: as `pawdoku-core` for any board, and as `pawdoku-plain` for boxed
-//! boards up to 9×9, whose sets of cells fit one register. `board::PLAIN` tells which.
+//! boards up to 9×9, whose sets of cells fit one register. The two give the same results.
 
 #![forbid(unsafe_code)]
 

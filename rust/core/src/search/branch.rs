@@ -44,19 +44,17 @@ impl<const N: usize> State<N> {
         rules: &Rules,
         failures: &Failures,
     ) -> Option<(Piece, Cell)> {
-        let [_, twice, thrice] = self.depths(entities_of::<N>(rules).end);
-        let weight = |&cell: &Cell| -> u32 {
-            rules
-                .grid
-                .units_of(cell)
-                .iter()
-                .map(|unit| failures[unit.slot()])
-                .fold(0, u32::saturating_add)
-        };
-        match (twice - thrice).into_iter().max_by_key(weight) {
-            Some(cell) => self.first_in(cell),
-            None => self.narrowest_choice(rules, |_| 0),
+        let possible = &self.possible[entities_of::<N>(rules)];
+        let (mut least, mut chosen) = ((1, 0), None);
+        for cell in self.depths(possible.len())[1] {
+            let spare = possible.iter().filter(|cells| cells.contains(cell)).count() as u64 - 1;
+            let units = rules.grid.units_of(cell).iter();
+            let weight = 1 + units.map(|unit| u64::from(failures[unit.slot()])).sum::<u64>();
+            if spare * least.1 < least.0 * weight {
+                (least, chosen) = ((spare, weight), Some(cell));
+            }
         }
+        chosen.map_or_else(|| self.narrowest_choice(rules, |_| 0), |cell| self.first_in(cell))
     }
 
     /// Of the cells with two entities left, the one that shares a unit with most of the others.

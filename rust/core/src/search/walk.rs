@@ -14,8 +14,8 @@ use crate::rules::{Propagation, entities_of};
 /// Planting a small board picks cells anywhere for this many dead ends, then only where choices are fewest.
 const FREE_DEAD_ENDS: u64 = 8;
 const USUAL_DEPTH: usize = 24;
-/// The nodes before the first fresh start; each later one waits half as long again.
-const FIRST_RESTART: u64 = 1000;
+/// The nodes before the first fresh start; each later one waits a quarter longer.
+const FIRST_RESTART: u64 = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Halt {
@@ -76,7 +76,7 @@ impl<'a, 'm, const N: usize> Search<'a, 'm, N> {
         while let Some(mut state) = State::start(self.problem) {
             self.restart_at = self.nodes.saturating_add(patience);
             match self.explore(&mut state) {
-                ControlFlow::Break(Halt::Restart) => patience += patience / 2,
+                ControlFlow::Break(Halt::Restart) => patience += patience / 4,
                 outcome => return outcome,
             }
         }
@@ -146,7 +146,7 @@ impl<'a, 'm, const N: usize> Search<'a, 'm, N> {
                 state.best_linked_choice(rules)
             }
             (None, Propagation::Tally) => state.weighted_choice(rules, &self.failures),
-            (None, _) if learns && self.dead_ends > FREE_DEAD_ENDS => {
+            (None, _) if learns && rules.is_dense() && self.dead_ends > FREE_DEAD_ENDS => {
                 state.weighted_cell(rules, &self.failures)
             }
             _ => state.narrowest_choice(rules, |_| 0),
