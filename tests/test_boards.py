@@ -8,7 +8,7 @@ from collections import Counter
 import pawdoku
 import polars as pl
 import pytest
-from helpers import SAMPLES, make_rules, rule_file
+from helpers import FAULTS, SAMPLES, make_rules, rule_file
 from oracle import Oracle
 from pawdoku import GenerationError, InputError, Puzzle, PuzzleError, RuleError, Rules
 from scipy import ndimage
@@ -302,3 +302,9 @@ def test_shapes_do_not_point_to_the_solution():
             hits += cells[int(middle.real) * 8 + int(middle.imag)] == "Q"
             expected += 1 / len(own)
     assert hits < 1.15 * expected
+
+
+def test_a_blank_jigsaw_is_ambiguous():
+    drawn = pawdoku.generate("jigsaw", 60, seed=1)["puzzle"].str.split(":").list.last()
+    maps = [(FAULTS / "blank_jigsaw.txt").read_text().strip(), *drawn]
+    assert set(pawdoku.grade("jigsaw", maps)["status"]) == {"ambiguous"}

@@ -1,7 +1,7 @@
 import pawdoku
 import polars as pl
 import pytest
-from helpers import TIERS, make_rules, shown_cells, with_cell
+from helpers import FAULTS, TIERS, make_rules, shown_cells, with_cell
 from oracle import Oracle
 from pawdoku import GenerationError, InputError, generate
 
@@ -135,7 +135,9 @@ def test_more_puzzles_than_exist_keeps_those_found():
             {},
             "no board obeys",
         ),
-        (make_rules(max_givens=0), {}, "more givens than allowed"),
+        (FAULTS / "slow-giveup.toml", {}, "no board of side 7 obeys.*boards without rule 1$"),
+        (make_rules(max_givens=0), {}, "the only puzzle is the blank board"),
+        (make_rules(max_givens=1), {}, "more givens than allowed"),
         (
             make_rules(clues="P", rules=[("P", "A", "orthogonal", "at_least", 3)], max_givens=0),
             {},

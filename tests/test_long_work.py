@@ -1,4 +1,4 @@
-"""The GIL, Ctrl-C, fork and the progress bar."""
+"""The GIL, Ctrl-C, fork, small stacks and the progress bar."""
 
 import os
 import signal
@@ -33,6 +33,67 @@ def test_endless_work_shows_a_bar_and_stops_on_ctrl_c(call, threads):
             assert b"KeyboardInterrupt" in process.communicate(timeout=30)[1]
         finally:
             process.kill()
+
+
+# Each call is told to stop as it begins. One that went on would last from seconds to hours.
+STOPPED_AT_ONCE = """
+import pawdoku, signal
+from pawdoku import Puzzle, Rules
+
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+stars, sudoku = Rules.load("star-battle"), Rules.load("classic")
+pawdoku.generate(sudoku, 1, seed=1)  # Imports cannot be interrupted safely.
+calls = [
+    lambda side=side, threads=threads: pawdoku.generate(
+        stars, 10**6, tier="hard", side=side, seed=1, threads=threads
+    )
+    for side in range(10, 17)
+    for threads in (1, 2)
+]
+calls += [lambda: Puzzle(sudoku, "." * 81).solutions(100_000)]
+for call in calls:
+    signal.setitimer(signal.ITIMER_REAL, 0.01)
+    try:
+        call()
+    except KeyboardInterrupt:
+        continue
+    raise SystemExit("a call went on to its end")
+"""
+
+
+def test_ctrl_c_stops_a_call_from_its_very_start():
+    done = subprocess.run(
+        [sys.executable, "-c", STOPPED_AT_ONCE], capture_output=True, text=True, timeout=120
+    )
+    assert done.returncode == 0, done.stderr
+
+
+ON_A_SMALL_STACK = """
+import pawdoku, polars, string, threading
+from concurrent.futures import ThreadPoolExecutor
+from pawdoku import Puzzle, Rules
+
+def every_call():
+    names = "".join(f'{symbol} = "{symbol}"\\n' for symbol in string.ascii_uppercase[:16])
+    large = Rules(f'name = "large"\\nbox = [4, 4]\\nmax_givens = 256\\n[entities]\\n{names}')
+    blank = Puzzle(large, "." * 256)
+    assert blank.grade()["status"] == "ambiguous" and len(blank.solutions(3)) == 3
+    for rules in [large, *map(Rules.load, Rules.built_in())]:
+        tier = "easy" if rules is large else None
+        made = pawdoku.generate(rules, 1, tier=tier, seed=1, threads=1, effort=True)
+        puzzle = Puzzle(rules, made["puzzle"][0])
+        assert puzzle.steps() and puzzle.hint().steps and not puzzle.check() and puzzle.solve()
+    assert Puzzle("pets", "." * 81).repairs() == []
+    return pawdoku.pack("pets", easy=1, medium=1, hard=1, seed=1, threads=1)
+
+threading.stack_size(256 * 1024)
+assert ThreadPoolExecutor(1).submit(every_call).result()
+"""
+
+
+def test_every_call_runs_in_256_kib_of_stack():
+    done = subprocess.run([sys.executable, "-c", ON_A_SMALL_STACK], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
 
 
 def test_other_python_threads_run_during_a_call():

@@ -151,10 +151,10 @@ def test_fitted_weights_go_into_the_designers_own_file(tmp_path):
     slow = Rules(
         source + "[techniques.no_partner]\nweight = 3.8\n[techniques.unit_partner]\nweight = 60\n"
     )
-    rows = pawdoku.generate(slow, 150, seed=1, effort=True)
+    rows = pawdoku.generate(slow, 300, seed=1, effort=True)
     table = rows.select(
         "puzzle",
-        seconds=40 * pl.col("effort") * np.exp(np.random.default_rng(1).normal(0, 0.1, 150)),
+        seconds=40 * pl.col("effort") * np.exp(np.random.default_rng(1).normal(0, 0.1, 300)),
     )
     summary = calibrate(Rules(source), table, tmp_path, practice=False)
     fitted = Rules.load(tmp_path / "rules.toml")

@@ -2,7 +2,7 @@
 
 import pawdoku
 import pytest
-from helpers import PETS, PETS_SOLUTION, board, cells, shown_cells, with_cell
+from helpers import FAULTS, PETS, PETS_SOLUTION, board, cells, shown_cells, with_cell
 from pawdoku import GenerationError, Puzzle, Rules
 
 TURNS = {
@@ -78,6 +78,14 @@ def test_a_sketch_keeps_its_layers(game):
     assert statuses(game, puzzles) == {"fair"}
 
 
+@pytest.mark.parametrize("game", ["pond", "museum"])
+def test_a_sketch_gets_the_terrain_or_the_wall_that_mends_it(game):
+    sketch = (FAULTS / f"sketch-{game}.txt").read_text().strip()
+    puzzles = pawdoku.generate(game, 3, sketch=sketch, seed=1)["puzzle"]
+    assert statuses(game, puzzles) == {"fair"}
+    assert all(puzzle[cell] == sketch[cell] for puzzle in puzzles for cell in shown_cells(sketch))
+
+
 def test_requests_combine_and_do_not_depend_on_threads():
     request = {"sketch": board(C="r1c1"), "symmetry": "half-turn", "hardest": "intersection"}
     one, two = (pawdoku.generate("pets", 6, **request, seed=3, threads=n) for n in (1, 2))
@@ -93,6 +101,8 @@ def test_requests_combine_and_do_not_depend_on_threads():
         ("pets", {"hardest": "fsh"}, "fish"),
         ("pets", {"symmetry": "halfturn"}, "half-turn"),
         ("pets", {"sketch": board(C="r1c1", H="r1c2")}, "the sketch has no solution"),
+        ("museum", {"sketch": board(G="r1c1", T="r1c2")}, "the sketch has no solution"),
+        ("pond", {"sketch": f"{board(D='r1c1')}:{board()}"}, "the sketch has no solution"),
         ("pets", {"sketch": board(C="r1c1", x="r9c9"), "symmetry": "half-turn"}, "r1c1 faces an x"),
         ("pets", {"sketch": board(H="r1c1 r2c4 r3c7")}, "at most 2"),
         ("pets", {"sketch": "C.."}, "sketch"),

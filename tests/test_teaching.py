@@ -100,7 +100,7 @@ def test_the_demo_teaches_practises_and_mixes(demo):
     assert min(efforts(levels)[-3:]) > sorted(efforts(levels))[-25]
     for tier in TIERS:
         hardest = Counter(level["grade"]["hardest"] for level in levels if level["tier"] == tier)
-        assert max(hardest.values()) <= 0.8 * hardest.total()
+        assert max(hardest.values()) <= 0.75 * hardest.total()
     for level in levels:
         assert {80 - cell for cell in shown_cells(level["puzzle"])} == {
             *shown_cells(level["puzzle"])

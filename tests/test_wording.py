@@ -6,6 +6,7 @@ import re
 import pawdoku
 import pytest
 from helpers import GERMAN_FILE, PETS, SAMPLES, make_rules
+from oracle import Oracle
 from pawdoku import InputError, Puzzle, Rules
 
 GERMAN = json.loads((GERMAN_FILE).read_text(encoding="utf-8"))
@@ -159,3 +160,42 @@ def test_the_stored_sample_opens_whole():
 )
 def test_a_lesson_names_the_games_own_units(game, words):
     assert words in pawdoku.Rules.load(game)._game.about["lessons"]["fish"]["text"]
+
+
+@pytest.mark.parametrize("only_needed", [False, True])
+@pytest.mark.parametrize(
+    "rules",
+    [
+        make_rules(entities="SM", max_givens=36, regions="none", side=6, per_unit=3),
+        make_rules((2, 4), "AB", max_givens=32, per_unit=2),
+        Rules.load("star-battle"),
+    ],
+    ids=["binairo", "two of two", "star-battle"],
+)
+def test_what_a_unit_is_said_to_lack_is_what_the_player_then_sees(rules, only_needed):
+    oracle, checked = Oracle(rules.source), 0
+    for puzzle in pawdoku.generate(rules, 8, seed=1)["puzzle"]:
+        board, side = list(oracle.lay(puzzle)), oracle.side
+        places = {
+            "row": lambda cell, side=side: cell // side,
+            "column": lambda cell, side=side: cell % side,
+            "box": lambda cell, side=side: cell // side // 2 * 2 + cell % side // 4,
+            "region": lambda cell: ord(oracle.regions[cell]) - ord("A"),
+        }
+        for step in Puzzle(rules, puzzle).steps(only_needed=only_needed):
+            args = step.args
+            if lacking := args.get("total") or args.get("missing") or len(args.get("blocks", ())):
+                units = args.get("units") or [args["unit"]]
+                held = sum(
+                    places[unit["kind"]](cell) + 1 == unit["number"]
+                    for unit in units
+                    for cell in oracle.cells
+                    if board[cell] == rules.entities[args["entity"]]
+                )
+                assert lacking == oracle.quota * len(units) - held, step.text
+                assert all(board[cell] in ".x" for cell in args.get("cells", ())), step.text
+                if step.technique.endswith("_single"):
+                    assert lacking == len(args["targets"]), step.text
+                checked += 1
+            step.write_on(board, rules)
+    assert checked > 50

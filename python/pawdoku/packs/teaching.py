@@ -27,6 +27,8 @@ _PRACTICE = 2
 _WIDEST_LESSON_GAP = 6
 _LESSONS_COMPARED = 120
 _BREATHER_EVERY = 7
+_FINALE = 3
+"""So many levels end the pack without a breather."""
 _LEAST_RISE, _FEWEST_FOR_A_TREND = 0.8, 10
 _EASIER = 0.8
 """The share of the aim that a lesson or a breather has."""
@@ -107,7 +109,8 @@ class Course:
         """A level with nothing new: practice, a breather, or the next step up."""
         known = [one for one in offers if one.used <= self.known]
         is_practice = self.since_lesson < _PRACTICE
-        is_breather = self.since_easier + 1 >= _BREATHER_EVERY and not is_practice
+        is_finale = len(self.efforts) + _FINALE > sum(self.selection.quotas.values())
+        is_breather = self.since_easier + 1 >= _BREATHER_EVERY and not (is_practice or is_finale)
         floor = min(aim.effort, self.efforts[-1])
         aim, floor = (
             (self.eased(floor), 0.0) if is_breather and not aim.placements else (aim, floor)
@@ -139,7 +142,7 @@ def _new_in(rules: Rules, row: Result, known: Set[str]) -> list[str]:
 
 
 def _offers(rules: Rules, selection: Selection, pool: Pool, barred: Set[str]) -> list[Offer]:
-    """The tiers' usual puzzles; more for each technique that those use; and opening levels."""
+    """The tiers' usual puzzles; more for each technique that few of those turn on; and opening levels."""
     counts = selection.wanted_counts(0)
     drawn = pool.draw({tier: count + len(barred) for tier, count in counts.items()})
     rows = [row for own in drawn.values() for row in own]
@@ -149,13 +152,14 @@ def _offers(rules: Rules, selection: Selection, pool: Pool, barred: Set[str]) ->
         for name in rules._game.about["techniques"]
         if name in in_use
     }
-    rows += pool.draw_by_hardest(
+    wanted = Counter(
         {
             name: max(_PER_TECHNIQUE, counts[tier] // 2)
             for name, tier in tiers.items()
             if tier in counts
         }
     )
+    rows += pool.draw_by_hardest(wanted - Counter(row["hardest"] for row in rows))
     short = []
     if drawn.get("easy"):
         short = openings(

@@ -1,4 +1,4 @@
-"""What users stored under grader and generator version 1."""
+"""What users stored under earlier graders and generators."""
 
 import json
 import shutil
@@ -9,19 +9,29 @@ from helpers import SAMPLES
 from pawdoku import InputError, Rules, pack, verify
 
 
-def stored(name, folder):
-    """A pack of each built-in game, as the first release wrote it."""
-    shutil.unpack_archive(SAMPLES / "packs-grader-1.zip", folder)
+FIRST_GAMES = ["christmas", "classic", "farm", "monsters", "pets", "wolf-goat-cabbage"]
+LATER_GAMES = ["jigsaw", "museum", "pond", "queens", "river", "star-battle"]
+# Grader 3 graded these otherwise, or told their steps otherwise.
+CORRECTED_GAMES = ["binairo", "monsters-row1", "pets-box1"]
+
+
+def stored(name, folder, grader=1):
+    """A pack as a release wrote it."""
+    shutil.unpack_archive(SAMPLES / f"packs-grader-{grader}.zip", folder)
     return folder / f"{name}.json", json.loads((folder / f"{name}.json").read_text())
 
 
 @pytest.mark.parametrize(
-    "name", ["christmas", "classic", "farm", "monsters", "pets", "wolf-goat-cabbage"]
+    ("name", "grader"),
+    [(name, 1) for name in FIRST_GAMES]
+    + [(name, 3) for name in FIRST_GAMES + LATER_GAMES + CORRECTED_GAMES],
 )
-def test_a_pack_verifies_and_an_update_moves_nothing(tmp_path, name):
-    path, document = stored(name, tmp_path)
+def test_a_pack_verifies_and_an_update_moves_nothing(tmp_path, name, grader):
+    path, document = stored(name, tmp_path, grader)
     assert verify(path).faults == []
-    updated = pack(name, tmp_path / "new", update=path, hard=len(document["levels"]), seed=1)
+    rules, last = Rules.from_dict(document["rules"]), document["levels"][-1]["tier"]
+    grown = {last: len(document["levels"]) + (grader == 3)}
+    updated = pack(rules, tmp_path / "new", update=path, **grown, seed=1)
 
     def places(levels):
         return [
@@ -30,7 +40,7 @@ def test_a_pack_verifies_and_an_update_moves_nothing(tmp_path, name):
 
     assert places(updated["levels"])[: len(document["levels"])] == places(document["levels"])
     assert verify(tmp_path / "new") == pawdoku.Verification(len(updated["levels"]))
-    if name == "christmas":
+    if (name, grader) == ("christmas", 1):
         assert any("stays there" in level["why"] for level in updated["levels"])
 
 
