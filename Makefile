@@ -30,9 +30,11 @@ demo: $(VENV)/.engine
 	$(BIN)/pawdoku analyze demo/pack.json -o demo/report.html
 	@printf '%s\n' "" "Play:    demo/play.html" "Pack:    demo/pack.json" "Booklet: demo/booklet.html" "Report:  demo/report.html"
 
+# The Rust tests run beside the Python ones, as neither keeps every core busy all the time.
 test: $(VENV)/.engine
-	$(MAKE) $(VENV)/.tests & $(WORK_GATE) && cargo test --locked --tests $(CORE) && wait $$!
-	$(BIN)/pytest -n auto --maxprocesses 8 --dist worksteal
+	{ $(WORK_GATE) --quiet && cargo test --locked --quiet --tests $(CORE); } & \
+	$(MAKE) $(VENV)/.tests && $(BIN)/pytest -n auto --maxprocesses 8 --dist worksteal; \
+	status=$$?; wait $$! || { echo "A Rust test failed: see above."; exit 1; }; exit $$status
 
 # WebAssembly built from source, and the C library under valgrind. It needs Linux.
 test-embedded: $(VENV)/.engine $(VENV)/.tests library

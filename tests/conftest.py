@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -16,6 +17,12 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """The oracle makes millions of small lists, and each collection would walk every library."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture

@@ -7,8 +7,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+_SLOW_TO_IMPORT = "cli.running", "packs.assembly", "playtests.findings", "playtests.report"
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["pawdoku.cli.running", "pawdoku.packs.assembly", __name__])
+_CONTEXT.set_forkserver_preload([__name__, *(f"pawdoku.{name}" for name in _SLOW_TO_IMPORT)])
 
 
 def _main(arguments, folder, environment, outputs):

@@ -1,5 +1,8 @@
 """A plain search for one-glance moves. It knows the rules through the oracle, and no technique."""
 
+from collections import Counter
+from itertools import product
+
 CASES = 4
 """A unit or a piece with more cells left than this is not looked at."""
 
@@ -13,7 +16,9 @@ class Stall:
         for step in puzzle.steps():
             step.write_on(self.board, puzzle.rules)
             gone |= {(cell, oracle.symbols[name]) for cell, name in step.eliminations}
-        self.units_of = {i: [unit for unit in oracle.units if i in unit] for i in oracle.cells}
+        self.units_of = {
+            i: [n for n, unit in enumerate(oracle.units) if i in unit] for i in oracle.cells
+        }
         # An exception makes no count until it has failed.
         self.rules = [
             (each, part, {i: oracle.reach(self.board, i, part) for i in oracle.cells})
@@ -35,11 +40,11 @@ class Stall:
             (i, rule) for rule in self.rules for i in self.oracle.cells if has(board, i, rule[0])
         ]
 
+        held = Counter((board[i], unit) for i in self.oracle.cells for unit in self.units_of[i])
+        full = {pair for pair, count in held.items() if count >= self.oracle.quota}
+
         def is_allowed(cell, entity):
-            if board[cell] != "." or any(
-                sum(board[i] == entity for i in unit) >= self.oracle.quota
-                for unit in self.units_of[cell]
-            ):
+            if board[cell] != "." or not full.isdisjoint(product([entity], self.units_of[cell])):
                 return False
             after = [*board[:cell], entity, *board[cell + 1 :]]
             near = [(i, rule) for i, rule in holders if cell in rule[2][i]]
@@ -48,8 +53,8 @@ class Stall:
 
         return {pair for pair in pairs if is_allowed(*pair)}
 
-    def counts(self, board):
-        """What each unit and piece asks for: a name, cells, the pieces that count, and how many."""
+    def unit_counts(self):
+        """What each unit asks for: a name, cells, the pieces that count, and how many."""
         quota = self.oracle.quota
         for number, unit in enumerate(self.oracle.units):
             yield (
@@ -62,27 +67,35 @@ class Stall:
                 (f"{entity} of unit {number}", unit, {entity}, quota)
                 for entity in self.oracle.entities
             )
+
+    def piece_counts(self, board, cells):
+        """The same for the pieces in `cells`."""
         for each, part, reach in self.rules:
             yield from (
                 (f"piece at {i}", reach[i], part.sees, part.least)
-                for i in self.oracle.cells
+                for i in cells
                 if self.oracle.has(board, i, each)
             )
 
     def missed(self):
         """Each candidate that, once placed, directly leaves a unit or a piece too few cells."""
 
-        def spots(cells, pieces, candidates):
-            return sum(any((i, piece) in candidates for piece in pieces) for i in cells)
+        def spots(pairs):
+            return len({cell for cell, _ in pairs})
 
+        def narrow(counts):
+            for name, cells, pieces, least in counts:
+                pairs = self.candidates.intersection(product(cells, pieces))
+                lacks = least - sum(self.oracle.has(self.board, i, pieces) for i in cells)
+                if lacks > 0 and spots(pairs) <= CASES:
+                    yield name, pairs, lacks
+
+        standing = [*narrow(self.unit_counts())]
+        standing += narrow(self.piece_counts(self.board, self.oracle.cells))
         for cell, entity in sorted(self.candidates):
             board = [*self.board[:cell], entity, *self.board[cell + 1 :]]
-            left = self.still_allowed(board, self.candidates)
-            for name, cells, pieces, least in self.counts(board):
-                lacks = least - sum(self.oracle.has(board, i, pieces) for i in cells)
-                if (
-                    lacks > 0
-                    and spots(cells, pieces, left) < lacks
-                    and spots(cells, pieces, self.candidates) <= CASES
-                ):
+            counts = [*standing, *narrow(self.piece_counts(board, [cell]))]
+            left = self.still_allowed(board, {pair for _, pairs, _ in counts for pair in pairs})
+            for name, pairs, lacks in counts:
+                if spots(pairs & left) + ((cell, entity) in pairs) < lacks:
                     yield f"{entity} at {cell} starves the {name}"

@@ -33,16 +33,17 @@ def symmetries(rules, sample):
 
 def worst_deviation(boards, sources, names):
     """In each cell, a piece on a board but not on its image should be as likely as the reverse."""
-    worst = 0
+    worst, moved = 0, boards[:, sources]
     for piece, new_name in names.items():
-        own, image = boards == new_name, boards[:, sources] == piece
+        own, image = boards == ord(new_name), moved == ord(piece)
         gained, lost = (image & ~own).sum(axis=0), (own & ~image).sum(axis=0)
         worst = max(worst, (abs(gained - lost) / np.sqrt(np.maximum(gained + lost, 1))).max())
     return worst
 
 
 def as_cells(boards):
-    return np.array([[*board.split(":")[0]] for board in boards])
+    cells = "".join(board.split(":")[0] for board in boards)
+    return np.frombuffer(cells.encode(), np.uint8).reshape(len(boards), -1)
 
 
 @pytest.mark.parametrize("name", Rules.built_in())
@@ -56,13 +57,13 @@ def test_boards_are_even_under_a_games_symmetries(name):
 
 def test_every_digit_is_as_likely_in_every_cell():
     boards = as_cells(pawdoku.generate("classic", 20_000, seed=1)["solution"])
-    shares = np.array([(boards == digit).mean(axis=0) for digit in "123456789"])
+    shares = np.array([(boards == ord(digit)).mean(axis=0) for digit in "123456789"])
     assert abs(shares - 1 / 9).max() < 0.01
 
 
 def test_a_lean_would_be_seen():
     rows = pawdoku.generate("pets", 8000, seed=1)
     boards = as_cells(rows["solution"])
-    leaning = boards[(boards[:, 40 - 1] != "H") | (np.arange(8000) % 2 == 0)]
+    leaning = boards[(boards[:, 40 - 1] != ord("H")) | (np.arange(8000) % 2 == 0)]
     ways = symmetries(Rules.load("pets"), rows["puzzle"][0])
     assert max(worst_deviation(leaning, *way) for way in ways) > MOST_DEVIATIONS

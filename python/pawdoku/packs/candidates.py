@@ -27,7 +27,7 @@ from pawdoku.rules import Rules, pieces_of
 from pawdoku.support.progress import Bar
 
 # In attempts, not seconds, so that a seed repeats its pack.
-_SHORT_PATIENCE, _SHORT_WORK = 1000, 5_000_000
+_SHORT_PATIENCE, _WORK_PER_ROW = 1000, 25_000
 _PATIENCE_WITH_THE_RARE = 5000
 
 
@@ -125,7 +125,7 @@ class Pool:
             run = Run(
                 rules, self._options() | {"patience": _SHORT_PATIENCE, "progress": False} | wishes
             )
-            while len(found) < count and work_of(run.engine.counters()) < _SHORT_WORK:
+            while len(found) < count and work_of(run.engine.counters()) < count * _WORK_PER_ROW:
                 # Work is looked at between batches, and one rare puzzle may take much of it.
                 rows = min(1 + len(found) // 2, count - len(found))
                 for batch in run.batches(rows):

@@ -30,7 +30,7 @@ def openings(
 ) -> list[Result]:
     """For each hardest technique, levels from a few placements up to as many as `whole` puzzles have."""
     side = pool.sides[0] if pool.sides else rules.side
-    pieces, rows = side * rules._game.about["per_unit"] * len(rules.entities), list[Result]()
+    pieces, puzzles = side * rules._game.about["per_unit"] * len(rules.entities), list[str]()
     fewest = min(_FEWEST_PLACEMENTS, pieces - 1)
     growth = max(min(pieces, *map(placements, whole)) / fewest, 1) ** (1 / _RUNGS)
     count = _PER_RUNG_WITH_CLUES if rules.clues else _PER_RUNG
@@ -38,11 +38,21 @@ def openings(
         most = min(givens + _SLACK, pieces - 1)
         generous = Rules.from_dict(rules.to_dict() | {"max_givens": most})
         for name in techniques:
-            rows += pool.seek(generous, count, hardest=name, side=side, givens=(givens, most))
+            # Effort and notes cost more than all else, so they wait for those that are kept.
+            rows = pool.seek(
+                generous,
+                count,
+                hardest=name,
+                side=side,
+                givens=(givens, most),
+                effort=False,
+                max_notes=None,
+            )
+            puzzles += [row["puzzle"] for row in rows]
     for name in techniques[1:]:
         own = [row for row in whole if row["hardest"] == name][:_PER_RUNG]
-        rows += pool.usable([_played_up_to(rules, row, name) for row in own])
-    return _with_telling_clues(rules, rows) or rows
+        puzzles += [_played_up_to(rules, row, name) for row in own]
+    return pool.usable(_with_telling_clues(rules, puzzles)) or pool.usable(puzzles)
 
 
 def _played_up_to(rules: Rules, row: Result, technique: str) -> str:
@@ -55,10 +65,10 @@ def _played_up_to(rules: Rules, row: Result, technique: str) -> str:
     return "".join(cells)
 
 
-def _with_telling_clues(rules: Rules, rows: Sequence[Result]) -> list[Result]:
+def _with_telling_clues(rules: Rules, puzzles: Sequence[str]) -> list[str]:
     """Those that the givens alone do not settle."""
     without_clues = str.maketrans(dict.fromkeys(rules.clues.values(), "."))
-    parts = (row["puzzle"].partition(":") for row in rows)
+    parts = (puzzle.partition(":") for puzzle in puzzles)
     bare = [cells.translate(without_clues) + colon + layers for cells, colon, layers in parts]
     counts = count_solutions(rules, bare, progress=False)
-    return [row for row, count in zip(rows, counts, strict=True) if count != 1]
+    return [puzzle for puzzle, count in zip(puzzles, counts, strict=True) if count != 1]

@@ -25,7 +25,8 @@ from pawdoku.support.options import log
 _PER_TECHNIQUE = 64
 _PRACTICE = 2
 _WIDEST_LESSON_GAP = 6
-_LESSONS_COMPARED = 120
+_LESSONS_COMPARED, _LESSONS_KEPT = 120, 4
+"""A few are kept, as the best may be a near-copy of an earlier level."""
 _BREATHER_EVERY = 7
 _FINALE = 3
 """So many levels end the pack without a breather."""
@@ -95,8 +96,11 @@ class Course:
     def lesson(self, name: str, offers: Sequence[Offer], aim: Aim) -> Offer | None:
         """A level whose one new technique is `name`, early and with few cases."""
         fitting = [one for one in offers if one.used - self.known == {name}]
-        costs = {}
+        costs: dict[Offer, float] = {}
         for offer in sorted(fitting, key=lambda one: aim.missed_by(one.row))[:_LESSONS_COMPARED]:
+            least = aim.missed_by(offer.row) + _WIDE
+            if sum(cost <= least for cost in costs.values()) >= _LESSONS_KEPT:
+                break
             steps = self._steps(offer)
             if own := [place for place, step in enumerate(steps) if step["technique"] == name]:
                 cases = max(steps[place]["cases"] for place in own)

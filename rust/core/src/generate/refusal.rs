@@ -1,6 +1,6 @@
 //! Why a request can give no puzzle.
 
-use pawdoku_base::generation::Options;
+use pawdoku_base::generation::{Options, Rejection};
 use pawdoku_base::work::Meter;
 
 use super::attempt::draw_and_plant;
@@ -18,6 +18,7 @@ const PROOF_NODES: u64 = 20_000;
 /// How much work goes into looking for a board without one rule, and without each of them together.
 const WORK_FOR_A_RULE: u64 = 50_000;
 const WORK_FOR_BLAME: u64 = 500_000;
+const ATTEMPTS_FOR_A_RULE: u64 = 8;
 
 /// What can be seen at once to leave no puzzle at all.
 pub(super) fn why_hopeless(plan: &Plan, meter: &mut Meter) -> Option<String> {
@@ -109,15 +110,18 @@ pub(super) fn blame(plan: &Plan, meter: &mut Meter) -> Option<String> {
 }
 
 fn finds_a_board(plan: &Plan, work: u64, meter: &mut Meter) -> bool {
-    let end = meter.work.total() + work;
-    for index in 0..work {
+    let (rules, design, end) = (&*plan.rules, &plan.design, meter.work.total() + work);
+    let free = Leeway::of(design.may_add(rules).iter());
+    if sized!(rules, N => refutes::<N>(rules, &design.kept, &free, meter)) {
+        return false;
+    }
+    for index in 0..ATTEMPTS_FOR_A_RULE {
         let random = &mut Random::new(0, index);
         let scenery = scenery::choose(plan, index, random);
-        if sized!(plan.rules, N => draw_and_plant::<N>(plan, &scenery, 0, random, meter).is_ok()) {
-            return true;
-        }
-        if meter.work.total() + index >= end || meter.is_stopped() {
-            break;
+        match sized!(rules, N => draw_and_plant::<N>(plan, &scenery, 0, random, meter)) {
+            Ok(_) => return true,
+            Err(Rejection::NothingPlanted) if meter.work.total() < end && !meter.is_stopped() => {}
+            Err(_) => break,
         }
     }
     false

@@ -1,5 +1,6 @@
 //! No kernel, gate or silent finder changes a result.
 
+use std::fmt;
 use std::sync::LazyLock;
 
 use pawdoku_base::generation::{Ledger, Options};
@@ -16,7 +17,7 @@ use crate::rules::{RuleSet, Rules, Tier, sized};
 use crate::search;
 use crate::solver::{Conclusions, Gate, Position, techniques};
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 struct Sample {
     rules: Box<Rules>,
     board: Board,
@@ -38,15 +39,26 @@ static PUZZLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
     puzzles
 });
 
+impl fmt::Debug for Sample {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} {}", self.rules.file.name, self.rules.write_board(&self.board))
+    }
+}
+
 impl Sample {
-    /// Less one piece, or with one cell in another region, so that the techniques stall somewhere
-    /// interesting.
+    /// Less one piece, or else with one more cell of terrain or one in another region, so that the
+    /// techniques stall somewhere interesting.
     fn weakened(&self, choice: usize) -> Self {
         let Self { mut rules, mut board } = self.clone();
         let choose = |cells: Cells| cells.into_iter().nth(choice % cells.len() as usize).unwrap();
         if board.filled().any() {
             let cell = choose(board.filled());
             board.take(board.piece_at(cell).unwrap(), Cells::of(cell));
+        } else if let Some(kind) = rules.terrain().next() {
+            board.lay(
+                kind,
+                board.cells_of(kind) | Cells::of(choose(rules.vacant_for(kind, &board))),
+            );
         } else {
             // One that stays empty, so that the solution still is one.
             let taken = play_rounds::<MAX_SIDE>(&rules, &board, &mut Meter::unwatched()).1.taken();
@@ -130,7 +142,7 @@ proptest! {
             for position in [&position, &by_counts] {
                 let mut counted = Conclusions::<MAX_SIDE, true>::new();
                 techniques::find(technique, position, &mut counted);
-                prop_assert_eq!((silent.placements, silent.eliminations), (counted.placements, counted.eliminations));
+                prop_assert_eq!((silent.placements, silent.eliminations), (counted.placements, counted.eliminations), "{:?}", technique);
             }
         }
     }

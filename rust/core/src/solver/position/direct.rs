@@ -70,12 +70,13 @@ impl<const N: usize> Position<'_, N> {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn apply_caps(&mut self) {
         if !self.rules.plan.caps.is_empty() {
-            self.apply_each_cap();
+            self.apply_caps_that(Family::is_direct);
         }
     }
 
-    fn apply_each_cap(&mut self) {
-        for cap in self.rules.plan.caps.iter().filter(|cap| cap.is_direct()) {
+    /// Those of some upper bounds that have no kernel.
+    pub fn apply_caps_that(&mut self, are_meant: impl Fn(&Family) -> bool) {
+        for cap in self.rules.plan.caps.iter().filter(|cap| are_meant(cap)) {
             let closed = self.sight(cap).seen_from(self.full_holders(cap)) - self.seen(cap);
             cap.entities.iter().for_each(|entity| self.candidates[entity] -= closed);
             if let Guard::Entity(entity) = cap.guard {

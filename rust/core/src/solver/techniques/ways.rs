@@ -1,6 +1,7 @@
 //! What all the ways to meet one count have in common.
 
 use crate::board::{Cell, Cells, IndexSet, Layers, Piece};
+use crate::rules::Family;
 use crate::solver::{Arg, Count, Position, Reason, Sink};
 
 /// The ways to give a piece several partners are listed only among this few cells and candidates.
@@ -231,8 +232,8 @@ impl<const N: usize> Common<N> {
         found
     }
 
-    /// Reports what is used, and what is closed other than by that. `why` gets the cells that an
-    /// entity is out of, or none where it is placed.
+    /// Reports what is used, and what is closed other than by its units and bans. `why` gets the cells
+    /// that an entity is out of, or none where it is placed.
     #[inline]
     pub fn report(
         &self,
@@ -245,6 +246,7 @@ impl<const N: usize> Common<N> {
         for entity in position.entities().filter(|&entity| self.used[entity].any()) {
             sink.place(entity, self.used[entity], cases, |_| why(entity, None));
             rest.place(entity, self.used[entity]);
+            rest.apply_caps_that(Family::is_ban);
         }
         for entity in position.entities() {
             let targets = self.closed[entity] & rest.candidates[entity];
