@@ -92,7 +92,7 @@ bench-rust:
 	cargo bench --locked -p pawdoku-benches
 
 bench-compare: release
-	$(BIN)/python benches/compare.py $(or $(BASE),$(error name a commit: make bench-compare BASE=main))
+	$(BIN)/python benches/compare.py $(or $(BASE),$(error name a commit: make bench-compare BASE=main)) $(ONLY)
 
 fit-effort: release $(VENV)/.tests
 	$(BIN)/python benches/fit_effort.py $(or $(DATA),$(error name the folder of solve times: make fit-effort DATA=FOLDER))

@@ -1,4 +1,7 @@
-"""Builds a commit and times it in turn with the working tree: compare.py COMMIT."""
+"""Builds a commit and times it in turn with the working tree: compare.py COMMIT [WORD...].
+
+Words pick the rows that have one of them.
+"""
 
 import compileall
 import json
@@ -10,10 +13,12 @@ import sys
 import tempfile
 import time
 import zipfile
+from collections.abc import Callable, Sized
+from contextlib import closing
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-ROUNDS = 5
+ROUNDS, COMMAND_ROUNDS = 15, 5
 COMMANDS = {
     "verify 150 levels": "verify pack",
     "calibrate 2,000 plays": "calibrate pets plays.csv -o fit",
@@ -21,7 +26,7 @@ COMMANDS = {
 FEWER = {"jigsaw": 50, "museum": 100, "pond": 100, "queens": 300, "river": 100, "star-battle": 20}
 
 
-def time_workloads() -> dict[str, float]:
+def workloads() -> dict[str, Callable[[], Sized]]:
     import pawdoku
     import polars as pl
 
@@ -46,24 +51,17 @@ def time_workloads() -> dict[str, float]:
     puzzles = pawdoku.generate("classic", 1000, seed=1)["puzzle"]
     jobs["count classic"] = lambda: pawdoku.count_solutions("classic", [*puzzles] * 10, threads=1)
     jobs["effort classic"] = lambda: pawdoku.grade("classic", puzzles[:300], effort=True, threads=1)
-    times = {}
-    for name, job in jobs.items():
-        # The first run also imports, and compiles the rules.
-        job()
-        start = time.perf_counter()
-        count = len(job())
-        times[name] = (time.perf_counter() - start) / count
-    return times
+    return jobs
 
 
-def time_commands(site: Path, scratch: Path) -> dict[str, float]:
-    """Whole processes, as a user meets them."""
-    times = {}
-    for name, words in COMMANDS.items():
+def serve() -> None:
+    """Names its workloads, and then times each that it is told."""
+    jobs = workloads()
+    print(json.dumps([*jobs]), flush=True)
+    for line in sys.stdin:
         start = time.perf_counter()
-        pawdoku_in(site, words, scratch)
-        times[name] = time.perf_counter() - start
-    return times
+        count = len(jobs[line.strip()]())
+        print((time.perf_counter() - start) / count, flush=True)
 
 
 def pawdoku_in(site: Path, words: str, folder: Path) -> None:
@@ -118,24 +116,48 @@ def build(commit: str) -> Path:
     return folder / "site"
 
 
-def run_in(site: Path, scratch: Path) -> dict[str, float]:
-    environment = os.environ | {"PYTHONPATH": str(site)}
-    times = json.loads(subprocess.check_output([sys.executable, __file__], env=environment))
-    return times | time_commands(site, scratch)
+class Side:
+    """One build, in a process that stays, so that the two can take turns at each workload."""
+
+    def __init__(self, site: Path) -> None:
+        self.site, self.scratch = site, prepare(site)
+        self.server = subprocess.Popen(
+            [sys.executable, __file__],
+            env=os.environ | {"PYTHONPATH": str(site)},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        self.names = [*json.loads(self.server.stdout.readline()), *COMMANDS]
+
+    def time(self, name: str) -> float:
+        if name not in COMMANDS:
+            print(name, file=self.server.stdin, flush=True)
+            return float(self.server.stdout.readline())
+        # A whole process, as a user meets it.
+        start = time.perf_counter()
+        pawdoku_in(self.site, COMMANDS[name], self.scratch)
+        return time.perf_counter() - start
+
+    def close(self) -> None:
+        self.server.communicate()
+        shutil.rmtree(self.scratch)
 
 
-def compare(commit: str) -> None:
-    sides = [(site, prepare(site)) for site in (build(commit), ROOT / "python")]
-    rounds = [[run_in(*side) for side in sides] for _ in range(ROUNDS)]
-    for _, scratch in sides:
-        shutil.rmtree(scratch)
-    print(f"{'µs each':28}{'base':>14}{'now':>14}  speed-up (range over {ROUNDS} rounds)")
-    for name in filter(rounds[0][1].__contains__, rounds[0][0]):
-        old, new = (statistics.median(pair[side][name] for pair in rounds) for side in (0, 1))
-        ratios = [before[name] / after[name] for before, after in rounds]
-        spread = f"{statistics.median(ratios):.2f}× ({min(ratios):.2f} to {max(ratios):.2f})"
-        print(f"{name:28}{old * 1e6:14,.1f}{new * 1e6:14,.1f}  {spread}")
+def compare(commit: str, *words: str) -> None:
+    with closing(Side(build(commit))) as base, closing(Side(ROOT / "python")) as now:
+        print(f"{'µs each':28}{'base':>14}{'now':>14}  speed-up (middle half of the rounds)")
+        for name in filter(now.names.__contains__, base.names):
+            if words and not any(word in name for word in words):
+                continue
+            count = COMMAND_ROUNDS if name in COMMANDS else ROUNDS
+            # The first round also imports, and compiles the rules.
+            _, *rounds = [(base.time(name), now.time(name)) for _ in range(1 + count)]
+            old, new = map(statistics.median, zip(*rounds, strict=True))
+            low, middle, high = statistics.quantiles(before / after for before, after in rounds)
+            spread = f"{middle:.2f}× ({low:.2f} to {high:.2f})"
+            print(f"{name:28}{old * 1e6:14,.1f}{new * 1e6:14,.1f}  {spread}", flush=True)
 
 
 if __name__ == "__main__":
-    compare(sys.argv[1]) if sys.argv[1:] else print(json.dumps(time_workloads()))
+    compare(*sys.argv[1:]) if sys.argv[1:] else serve()
