@@ -26,31 +26,32 @@ COMMANDS = {
 FEWER = {"jigsaw": 50, "museum": 100, "pond": 100, "queens": 300, "river": 100, "star-battle": 20}
 
 
-def workloads() -> dict[str, Callable[[], Sized]]:
+def workloads() -> dict[str, Callable[[int], Sized]]:
+    """Each takes a seed, so that no round's lucky puzzles decide."""
     import pawdoku
     import polars as pl
 
     assert Path(pawdoku.__file__).is_relative_to(os.environ["PYTHONPATH"])
     games = pawdoku.Rules.built_in()
     jobs = {
-        f"generate {name}": lambda name=name: pawdoku.generate(
-            name, FEWER.get(name, 2000), seed=1, threads=1
+        f"generate {name}": lambda seed, name=name: pawdoku.generate(
+            name, FEWER.get(name, 2000), seed=seed, threads=1
         )
         for name in games
     }
     for name in ("classic", "monsters"):
-        jobs[f"generate {name} hard"] = lambda name=name: pawdoku.generate(
-            name, 100, tier="hard", seed=1, threads=1
+        jobs[f"generate {name} hard"] = lambda seed, name=name: pawdoku.generate(
+            name, 100, tier="hard", seed=seed, threads=1
         )
     for path in sorted((ROOT / "tests" / "cases").glob("*.csv")):
         if path.stem not in games:
             continue
         given = path.stem, pl.read_csv(path)["puzzle"].to_list() * 20
-        jobs[f"count {path.stem}"] = lambda given=given: pawdoku.count_solutions(*given, threads=1)
-        jobs[f"grade {path.stem}"] = lambda given=given: pawdoku.grade(*given, threads=1)
+        jobs[f"count {path.stem}"] = lambda _, given=given: pawdoku.count_solutions(*given, threads=1)
+        jobs[f"grade {path.stem}"] = lambda _, given=given: pawdoku.grade(*given, threads=1)
     puzzles = pawdoku.generate("classic", 1000, seed=1)["puzzle"]
-    jobs["count classic"] = lambda: pawdoku.count_solutions("classic", [*puzzles] * 10, threads=1)
-    jobs["effort classic"] = lambda: pawdoku.grade("classic", puzzles[:300], effort=True, threads=1)
+    jobs["count classic"] = lambda _: pawdoku.count_solutions("classic", [*puzzles] * 10, threads=1)
+    jobs["effort classic"] = lambda _: pawdoku.grade("classic", puzzles[:300], effort=True, threads=1)
     return jobs
 
 
@@ -58,9 +59,9 @@ def serve() -> None:
     """Names its workloads, and then times each that it is told."""
     jobs = workloads()
     print(json.dumps([*jobs]), flush=True)
-    for line in sys.stdin:
+    for seed, line in enumerate(sys.stdin):
         start = time.perf_counter()
-        count = len(jobs[line.strip()]())
+        count = len(jobs[line.strip()](seed))
         print((time.perf_counter() - start) / count, flush=True)
 
 

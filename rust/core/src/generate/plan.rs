@@ -87,6 +87,11 @@ impl Plan {
         has_layers && !self.design.keeps_layers
     }
 
+    /// Whether some clues can stand before there is a solution.
+    pub fn leads_with_clues(&self) -> bool {
+        !self.banning_clues.is_empty() && !self.counts_clues && !self.draws_layers()
+    }
+
     /// Each tier has streams of its own, or one seed would plant the same solutions for all three.
     pub fn random_for(&self, attempt: u64) -> Random {
         let tier_streams = self.asked.tier.map_or(0, |tier| (tier as u64 + 1) << 60);

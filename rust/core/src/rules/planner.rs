@@ -3,10 +3,11 @@
 //! Any family can be applied count by count. A *kernel* applies some families faster, to the same
 //! effect; `tests/kernels.rs` holds each against the general way.
 
+use std::array::from_fn;
 use std::sync::Arc;
 
 use super::{Families, Family, Guard, RuleFile, Rules, Side, Units};
-use crate::board::{Bands, Grid, MAX_SIDE, PLAIN, Piece, Span};
+use crate::board::{Bands, Board, CellMap, Cells, Grid, MAX_SIDE, PLAIN, Piece, Span};
 
 /// How many sets of tallies a state of the search has room for.
 pub(crate) const TALLIES: usize = !PLAIN as usize;
@@ -31,6 +32,9 @@ pub(crate) enum Propagation {
 pub(crate) struct Plan {
     /// For each piece, the bans on entities that it guards. They need no counting, and are applied as it is put down.
     pub bans: Arc<[Vec<Family>]>,
+    /// For each of up to two entities, and each again: what the first closes to the second from a cell,
+    /// units aside. None unless that is the same on every board.
+    closings: Option<Arc<[[CellMap<Cells>; 2]; 2]>>,
     /// The rules' lower bounds.
     pub needs: Arc<[Family]>,
     /// Their other upper bounds.
@@ -71,8 +75,10 @@ impl Plan {
         let is_one_each = with_kernels && of_each.iter().all(|quota| quota.count == 1);
         let (is_dense, is_small) = (total.count as usize == grid.side, file.layout.is_plain());
         let bands = Bands::of(grid.box_shape).filter(|_| is_one_each);
+        let bans: Arc<[Vec<Family>]> = by_piece(&|one| is_ban(one) && !one.entities.is_empty());
         Self {
-            bans: by_piece(&|one| is_ban(one) && !one.entities.is_empty()),
+            closings: closings(&bans[..of_each.len()], grid).filter(|_| with_kernels),
+            bans,
             needs: those(&|one| one.side == Side::Least).into(),
             caps: those(&|one| one.side == Side::Most && !is_ban(one)).into(),
             grounds: those(&is_ground).into(),
@@ -85,9 +91,7 @@ impl Plan {
             .into(),
             guarded_by: by_piece(&|_| true),
             is_small,
-            quotas: std::array::from_fn(|entity| {
-                of_each.get(entity).map_or(0, |one| one.count as u8)
-            }),
+            quotas: from_fn(|entity| of_each.get(entity).map_or(0, |one| one.count as u8)),
             load: total.count as usize,
             is_one_each,
             bands,
@@ -100,6 +104,23 @@ impl Plan {
             },
         }
     }
+}
+
+fn closings(bans: &[Vec<Family>], grid: &Grid) -> Option<Arc<[[CellMap<Cells>; 2]; 2]>> {
+    if bans.len() > 2 || bans.iter().flatten().any(|ban| !ban.scope.blocked_by.is_empty()) {
+        return None;
+    }
+    let mut tables: Arc<[[_; 2]; 2]> =
+        Arc::new(from_fn(|_| from_fn(|_| CellMap::filled(Cells::NONE))));
+    for (entity, (table, bans)) in Arc::make_mut(&mut tables).iter_mut().zip(bans).enumerate() {
+        for &cell in &grid.cells {
+            table[1 - entity][cell] = Cells::of(cell);
+            for ban in bans {
+                table[ban.counted()][cell] |= ban.on(grid, &Board::BLANK).around(cell);
+            }
+        }
+    }
+    Some(tables)
 }
 
 /// The plan's answers. Where a build has only one, the compiler is told.
@@ -146,6 +167,12 @@ impl Rules {
             Propagation::Tally | Propagation::CountByCount if PLAIN => Propagation::Scan,
             chosen => chosen,
         }
+    }
+
+    /// The kernel for the bans of `entity`, if there is room for `N` entities.
+    #[inline(always)]
+    pub(crate) fn closings<const N: usize>(&self, entity: Piece) -> Option<&[CellMap<Cells>; 2]> {
+        self.plan.closings.as_ref().filter(|_| N <= 2).map(|tables| &tables[entity % 2])
     }
 
     /// Whether a table of what each unit's cells close is small enough to pay, for `N` entities.

@@ -13,7 +13,7 @@ use crate::rules::{Propagation, entities_of};
 
 /// Planting a small board picks cells anywhere for this many dead ends, then only where choices are fewest.
 const FREE_DEAD_ENDS: u64 = 8;
-const USUAL_DEPTH: usize = 24;
+const USUAL_DEPTH: usize = 8;
 /// The nodes before the first fresh start; each later one waits a quarter longer.
 const FIRST_RESTART: u64 = 200;
 
@@ -40,7 +40,6 @@ pub(super) struct Search<'a, 'm, const N: usize> {
     failures: Failures,
     last_solution_node: u64,
     restart_at: u64,
-    untried: Vec<State<N>>,
 }
 
 impl<'a, 'm, const N: usize> Search<'a, 'm, N> {
@@ -65,14 +64,13 @@ impl<'a, 'm, const N: usize> Search<'a, 'm, N> {
             failures: [0; Unit::SLOTS],
             last_solution_node: 0,
             restart_at: u64::MAX,
-            untried: Vec::new(),
         }
     }
 
     /// An early mistake can cost more than all else together. So until it has a solution, a search that
     /// learns from its failures starts afresh now and then.
     pub fn run(&mut self) -> ControlFlow<Halt> {
-        let mut patience = if self.learns() { FIRST_RESTART } else { u64::MAX };
+        let mut patience = if self.may_learn() { FIRST_RESTART } else { u64::MAX };
         while let Some(mut state) = State::start(self.problem) {
             self.restart_at = self.nodes.saturating_add(patience);
             match self.explore(&mut state) {
@@ -83,36 +81,44 @@ impl<'a, 'm, const N: usize> Search<'a, 'm, N> {
         ControlFlow::Continue(())
     }
 
-    /// Leaves `state` in no order.
-    pub fn explore(&mut self, state: &mut State<N>) -> ControlFlow<Halt> {
-        self.untried.clear();
+    /// Leaves `root` in no order.
+    pub fn explore(&mut self, root: &mut State<N>) -> ControlFlow<Halt> {
+        // Each is the one before it, with one more placement; that one goes on without it.
+        let mut deeper: Vec<State<N>> = Vec::new();
         loop {
             self.visit(1)?;
+            let (depth, state) = (deeper.len(), deeper.last_mut().unwrap_or(root));
             if state.propagate(self.problem).is_none() {
                 self.note_dead_end(state)?;
             } else if let Some((entity, cell)) = self.choose(state) {
-                if self.untried.capacity() == 0 {
-                    self.untried.reserve(USUAL_DEPTH);
+                state.possible[entity] -= Cells::of(cell);
+                if depth == 0 {
+                    deeper.reserve(USUAL_DEPTH);
+                    deeper.extend_from_slice(std::slice::from_ref(root));
+                } else {
+                    deeper.extend_from_within(depth - 1..);
                 }
-                self.untried.push(*state);
-                self.untried
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|without| without.possible[entity] -= Cells::of(cell));
-                state.settle(self.problem, entity, Cells::of(cell));
+                deeper[depth].possible[entity] |= Cells::of(cell);
+                deeper[depth].settle(self.problem, entity, Cells::of(cell));
                 continue;
             } else {
                 self.record(state)?;
             }
-            let Some(next) = self.untried.last() else { return ControlFlow::Continue(()) };
-            *state = *next;
-            self.untried.truncate(self.untried.len() - 1);
+            if depth == 0 {
+                return ControlFlow::Continue(());
+            }
+            deeper.truncate(depth - 1);
         }
     }
 
-    /// Whether it steers by its failures.
+    /// Whether it steers by its failures. On a dense board that pays only in a long search.
     #[inline]
     fn learns(&self) -> bool {
+        self.may_learn() && (!self.problem.rules.is_dense() || self.nodes > FIRST_RESTART / 2)
+    }
+
+    #[inline]
+    fn may_learn(&self) -> bool {
         !self.problem.rules.is_small() && self.random.is_none()
     }
 
@@ -146,9 +152,7 @@ impl<'a, 'm, const N: usize> Search<'a, 'm, N> {
                 state.best_linked_choice(rules)
             }
             (None, Propagation::Tally) => state.weighted_choice(rules, &self.failures),
-            (None, _) if learns && rules.is_dense() && self.dead_ends > FREE_DEAD_ENDS => {
-                state.weighted_cell(rules, &self.failures)
-            }
+            (None, _) if learns && rules.is_dense() => state.weighted_cell(rules, &self.failures),
             _ => state.narrowest_choice(rules, |_| 0),
         }
     }

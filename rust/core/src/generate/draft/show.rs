@@ -106,6 +106,10 @@ impl<const N: usize> Draft<'_, N> {
         is_found
     }
 
+    pub fn has_forced(&self) -> bool {
+        self.forced.is_some()
+    }
+
     /// Takes for its solution one that has the pieces of `start`, and shows its clues and the
     /// orbits that `leeway` asks for.
     pub fn show_completed(

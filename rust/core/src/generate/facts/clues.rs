@@ -10,6 +10,9 @@ use crate::rules::Guard;
 use crate::search::Rival;
 use crate::solver::{Knowledge, Position};
 
+/// Where clues lead, a new attempt mostly costs less than another solution. One stall in so many gets one.
+const FORCED_IF_LED: usize = 8;
+
 pub(super) struct Clues;
 
 impl<const N: usize> Facts<N> for Clues {
@@ -52,6 +55,9 @@ impl<const N: usize> Facts<N> for Clues {
         random: &mut Random,
         meter: &mut Meter,
     ) -> bool {
+        if draft.plan.leads_with_clues() && !draft.has_forced() && random.below(FORCED_IF_LED) > 0 {
+            return false;
+        }
         let (rules, board) = (draft.rules, draft.board.clone());
         let position = &Position::resume(rules, &board, stall);
         let sure = &position.to_board();

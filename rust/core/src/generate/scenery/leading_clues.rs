@@ -16,8 +16,7 @@ pub(super) struct LeadingClues {
 impl LeadingClues {
     pub fn choose(plan: &Plan) -> Option<Self> {
         let count = (plan.rules.grid.side as u32 * 2 / 3).min(plan.most(Kind::Clues));
-        let may_lead = !plan.banning_clues.is_empty() && !plan.counts_clues && !plan.draws_layers();
-        may_lead.then_some(Self { kinds: plan.banning_clues, count })
+        plan.leads_with_clues().then_some(Self { kinds: plan.banning_clues, count })
     }
 }
 

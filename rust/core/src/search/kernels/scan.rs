@@ -13,6 +13,11 @@ impl<const N: usize> State<N> {
         let mut forced = cells.alone_in_a_row() | cells.alone_in_a_column();
         forced |= units.alone_in(Span::Areas, cells - settled);
         rules.grid.extra_spans().for_each(|span| forced |= units.alone_in(span, cells));
-        (units.all_hold(cells) && (settled - cells).is_empty()).then_some(forced)
+        // On a dense board, a region that lacks it soon leaves a cell nothing.
+        let has_room = match !rules.is_small() && rules.grid.extra_units().is_empty() {
+            true => (rules.grid.all - (cells.whole_rows() & cells.whole_columns())).is_empty(),
+            false => units.all_hold(cells),
+        };
+        (has_room && (settled - cells).is_empty()).then_some(forced)
     }
 }

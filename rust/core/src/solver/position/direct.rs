@@ -1,5 +1,7 @@
 //! Direct eliminations: what the upper bounds close as soon as a piece stands. They cost no round.
 
+use std::array::from_fn;
+
 use super::Position;
 use crate::board::{Cell, Cells, Layers, Piece};
 use crate::rules::{Family, Guard};
@@ -97,11 +99,17 @@ impl<const N: usize> Position<'_, N> {
     /// For each entity, the cells that placing `entity` in `cell` would close directly.
     #[inline(always)]
     pub fn closed_by(&self, entity: Piece, cell: Cell) -> Layers<N> {
-        let (plan, mut closed) = (&self.rules.plan, [Cells::of(cell); N]);
-        closed[entity] = self.peers(entity, cell);
-        for ban in &plan.bans[entity] {
-            closed[ban.counted()] |= self.sight(ban).around(cell);
-        }
+        let (plan, peers) = (&self.rules.plan, self.peers(entity, cell));
+        let closed = if let Some(tables) = self.rules.closings::<N>(entity) {
+            from_fn(|other| tables[other][cell] | peers.only_if(N == 1 || other == entity))
+        } else {
+            let mut closed = [Cells::of(cell); N];
+            closed[entity] = peers;
+            for ban in &plan.bans[entity] {
+                closed[ban.counted()] |= self.sight(ban).around(cell);
+            }
+            closed
+        };
         if plan.caps.is_empty() { closed } else { self.closed_by_caps(entity, cell, closed) }
     }
 

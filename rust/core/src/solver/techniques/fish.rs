@@ -48,9 +48,8 @@ fn both_ways<const N: usize>(
         (false, _) => most_cases,
     };
     let sizes = 2..=MOST_UNITS.min(most);
-    if sizes.is_empty()
-        || is_one_each && !first.is_line() && locked_sets::all_options_serve(&crossings)
-    {
+    let may_be_long = is_one_each && !(first.is_line() && position.rules.is_small());
+    if sizes.is_empty() || may_be_long && locked_sets::all_options_serve(&crossings) {
         return;
     }
     let lacks =

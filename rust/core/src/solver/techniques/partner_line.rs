@@ -6,10 +6,16 @@ use crate::solver::{Arg, Count, Position, Reason, Sink};
 #[inline]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     position.for_each_lack(|lack| {
-        leave_room(position, &lack, lack.cells.len(), sink, || {
-            let key = if lack.left == 1 { "partner_line" } else { "partner_line.many" };
-            lack.tell_lack(position, Reason::new(key, lack.sources()))
-        });
+        leave_room(
+            position,
+            &lack,
+            || lack.cells.len(),
+            sink,
+            || {
+                let key = if lack.left == 1 { "partner_line" } else { "partner_line.many" };
+                lack.tell_lack(position, Reason::new(key, lack.sources()))
+            },
+        );
     });
 }
 
@@ -18,13 +24,15 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
 pub(super) fn leave_room<const N: usize>(
     position: &Position<N>,
     count: &Count,
-    cases: u32,
+    cases: impl Fn() -> u32,
     sink: &mut impl Sink,
     why: impl Fn() -> Reason,
 ) {
     for partner in count.entities().iter() {
         let cells = blockers(position, count, partner);
-        sink.eliminate(partner, cells, cases, || why().with("partner", Arg::Piece(partner)));
+        if cells.any() {
+            sink.eliminate(partner, cells, cases(), || why().with("partner", Arg::Piece(partner)));
+        }
     }
 }
 

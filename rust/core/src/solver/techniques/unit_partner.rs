@@ -42,7 +42,7 @@ fn conclude<const N: usize>(
     sink: &mut impl Sink,
 ) {
     let holders = position.candidates[entity] & position.grid().cells_of(unit);
-    let cases = holders.len().max(partners.cells.len());
+    let cases = || holders.len().max(partners.cells.len());
     let why = |key| {
         Reason::new(key, holders | partners.cells)
             .confining(position, entity, unit)
@@ -51,7 +51,7 @@ fn conclude<const N: usize>(
     };
     if partners.needs_every_cell() {
         let key = |placing| if placing { "unit_partner.place" } else { "unit_partner.reserved" };
-        last_cells::fill(position, partners, cases, sink, |placing| why(key(placing)));
+        last_cells::fill(position, partners, cases(), sink, |placing| why(key(placing)));
     } else {
         let key = if partners.left == 1 { "unit_partner" } else { "unit_partner.many" };
         partner_line::leave_room(position, partners, cases, sink, || why(key));

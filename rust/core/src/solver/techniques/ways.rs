@@ -103,12 +103,18 @@ impl<const N: usize> Common<N> {
         Self::of(position, IndexSet::of(entity), cells, missing, is_few)
     }
 
-    /// From the last cell and the first, which have least in common, so that the loop ends early.
+    /// From the last cell and the first, which have least in common, so that the loop ends early. It may
+    /// be `None` where they have nothing.
     #[inline]
     fn of_one(position: &Position<N>, entity: Piece, cells: Cells) -> Option<Self> {
+        let (plan, last) = (&position.rules.plan, cells.last()?);
+        if N > 2 && plan.bans[entity].is_empty() && plan.caps.is_empty() && !cells.is_single() {
+            // Then two cells share only what they close to the entity itself.
+            let shared = position.peers(entity, last) & position.peers(entity, cells.first()?);
+            ((shared & position.candidates[entity]) - cells).any().then_some(())?;
+        }
         let mut closed = position.candidates;
         closed[entity] -= cells;
-        let last = cells.last()?;
         intersect(&mut closed, position.closed_by(entity, last));
         for cell in cells - Cells::of(last) {
             intersect(&mut closed, position.closed_by(entity, cell));
