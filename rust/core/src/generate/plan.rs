@@ -87,9 +87,10 @@ impl Plan {
         has_layers && !self.design.keeps_layers
     }
 
-    /// Whether some clues can stand before there is a solution.
+    /// Whether some clues stand before there is a solution. One piece to a unit leaves them room anyway.
     pub fn leads_with_clues(&self) -> bool {
-        !self.banning_clues.is_empty() && !self.counts_clues && !self.draws_layers()
+        let can_lead = !self.banning_clues.is_empty() && !self.counts_clues;
+        can_lead && !self.draws_layers() && self.rules.load() > 1
     }
 
     /// Each tier has streams of its own, or one seed would plant the same solutions for all three.

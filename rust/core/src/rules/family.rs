@@ -109,7 +109,7 @@ impl Family {
     }
 
     /// Where a count of one side would be broken, if it counted just `seen`.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn broken_by(&self, side: Side, seen: Cells, grid: &Grid, board: &Board) -> Cells {
         let sight = self.on(grid, board);
         match side {

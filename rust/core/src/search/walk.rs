@@ -96,7 +96,7 @@ impl<'a, 'm, const N: usize> Search<'a, 'm, N> {
                     deeper.reserve(USUAL_DEPTH);
                     deeper.extend_from_slice(std::slice::from_ref(root));
                 } else {
-                    deeper.extend_from_within(depth - 1..);
+                    deeper.extend_from_within(depth - 1..depth);
                 }
                 deeper[depth].possible[entity] |= Cells::of(cell);
                 deeper[depth].settle(self.problem, entity, Cells::of(cell));
