@@ -173,11 +173,19 @@ impl<'a> Canonical<'a> {
     ) -> Self {
         let (contents, form) = (contents(roles, grid, board), [u8::MAX; LONGEST_FORM]);
         let mut least = Self { roles, grid, symmetry: &symmetries[0], contents, form };
-        // Where only the regions tell, every image starts alike.
-        let blank = if (board.filled() | board.marked).any() { 0 } else { grid.cells.len() };
+        // The least image is among those that start with most blanks.
+        let blanks = |symmetry: &Symmetry| {
+            let sources = symmetry.sources.iter();
+            sources.take_while(|&&source| contents[usize::from(source)] == 0).count()
+        };
+        let is_blank = board.filled().is_empty() && *board == Board::BLANK;
+        let blank = match is_blank {
+            true => symmetries[0].sources.len(),
+            false => symmetries.iter().map(blanks).max().unwrap_or(0),
+        };
         let (open, form) = least.form.split_at_mut(blank);
         open.fill(0);
-        for symmetry in symmetries {
+        for symmetry in symmetries.iter().filter(|one| is_blank || blanks(one) == blank) {
             let mut image = symmetry.image(grid, &contents, blank);
             let differs = image.by_ref().enumerate().find(|&(i, code)| code != form[i]);
             if let Some((i, code)) = differs.filter(|&(i, code)| code < form[i]) {

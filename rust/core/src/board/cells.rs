@@ -76,6 +76,7 @@ impl Cells {
         self & Self(Vector::splat(0) - Vector::splat(holds.into()))
     }
 
+    #[inline]
     pub(crate) fn random_cell(self, random: &mut Random) -> Option<Cell> {
         let words = self.words().map(IndexSet);
         let counts = words.map(IndexSet::len);

@@ -105,12 +105,9 @@ impl<const N: usize> Draft<'_, N> {
         if plan.search_is_cheaper
             && (search::outruns_singles(rules)
                 || !plan.cheap_gate.decide(&mut position, goal, meter))
+            && self.has_rival(&position, rival, meter)
         {
-            let possible: [Cells; N] =
-                std::array::from_fn(|entity| position.candidates[entity] | position.placed[entity]);
-            if search::finds(rules, &self.board, possible, rival, meter) {
-                return Removal::Refused;
-            }
+            return Removal::Refused;
         }
         match plan.gate.decide(&mut position, goal, meter) {
             true => Removal::Solved,

@@ -5,11 +5,16 @@ mod rivals;
 mod show;
 mod steer;
 
+use std::array::from_fn;
+
+use pawdoku_base::work::Meter;
+
 use super::facts::{Fact, Kind, PerKind};
 use super::plan::Plan;
 use crate::board::{Board, Cells, Layers};
 use crate::random::Random;
 use crate::rules::{Rules, entities_of};
+use crate::search::{self, Rival};
 use crate::solver::{Knowledge, Position};
 use rivals::Rivals;
 pub(super) use show::CLUE_NODES;
@@ -80,6 +85,13 @@ impl<'a, const N: usize> Draft<'a, N> {
     #[inline]
     pub fn position_at(&self, known: &Knowledge<N>) -> Position<'_, N> {
         Position::at(self.rules, &self.board, known)
+    }
+
+    /// Whether a brief search from `position` finds a second solution.
+    #[inline]
+    fn has_rival(&self, position: &Position<N>, rival: Rival<N>, meter: &mut Meter) -> bool {
+        let possible = from_fn(|entity| position.candidates[entity] | position.placed[entity]);
+        search::finds(self.rules, &self.board, possible, rival, meter)
     }
 
     /// Shows what the solution has in `cells`, which are whole orbits.

@@ -7,7 +7,7 @@ use super::{Draft, Rivals, entities_in};
 use crate::board::{Board, Cells, Piece};
 use crate::generate::facts::{Fact, Kind, Want};
 use crate::random::Random;
-use crate::search::{Leeway, plant};
+use crate::search::{Leeway, Rival, plant};
 use crate::solver::{Knowledge, Position};
 
 /// How long to search for a board on which one more clue fits.
@@ -21,10 +21,13 @@ impl<const N: usize> Draft<'_, N> {
             return Err(Rejection::Stalled);
         }
         // The dearer techniques join in only when facts run short, and only then does the solution give way.
-        for (gate, may_force) in [(&plan.cheap_gate, false), (&plan.gate, true)] {
+        for (gate, is_last) in [(&plan.cheap_gate, false), (&plan.gate, true)] {
             while !meter.is_stopped() {
                 let mut position = Position::resume(rules, &self.board, &self.known);
-                let is_solved = gate.solve(&mut position, meter);
+                let is_ambiguous = is_last
+                    && plan.search_is_cheaper
+                    && self.has_rival(&position, Rival::Any, meter);
+                let is_solved = !is_ambiguous && gate.solve(&mut position, meter);
                 let reached = position.knowledge();
                 if plan.is_monotone {
                     self.known = reached;
@@ -35,7 +38,7 @@ impl<const N: usize> Draft<'_, N> {
                     };
                     let fact = kind.facts().pick(self, Want::Any, random);
                     self.add(fact.ok_or(kind.rejections()[0])?, random, meter);
-                } else if !self.show_one(&reached, may_force, random, meter) {
+                } else if !self.show_one(&reached, is_last, random, meter) {
                     break;
                 }
             }
