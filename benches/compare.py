@@ -23,7 +23,7 @@ COMMANDS = {
     "verify 150 levels": "verify pack",
     "calibrate 2,000 plays": "calibrate pets plays.csv -o fit",
 }
-FEWER = {"jigsaw": 50, "museum": 100, "pond": 100, "queens": 300, "river": 100, "star-battle": 20}
+FEWER = {"jigsaw": 50, "museum": 100, "pond": 100, "queens": 300, "river": 100, "star-battle": 100}
 
 
 def workloads() -> dict[str, Callable[[int], Sized]]:

@@ -69,7 +69,7 @@ def test_ctrl_c_stops_a_call_from_its_very_start():
 
 
 ON_A_SMALL_STACK = """
-import pawdoku, polars, string, threading
+import json, pawdoku, polars, string, threading
 from concurrent.futures import ThreadPoolExecutor
 from pawdoku import Puzzle, Rules
 
@@ -84,6 +84,13 @@ def every_call():
         puzzle = Puzzle(rules, made["puzzle"][0])
         assert puzzle.steps() and puzzle.hint().steps and not puzzle.check() and puzzle.solve()
     assert Puzzle("pets", "." * 81).repairs() == []
+    weak = Rules(large.source + "[techniques.naked_single]\\nenabled = false")
+    made = pawdoku.generate(large, 1, hardest="naked_single", seed=1, threads=1)
+    assert pawdoku.grade(weak, made, effort=True, threads=1)["effort"][0]
+    for depth in (60, 126, 5000):
+        nested = "[" * depth + "]" * depth
+        for rules in (nested, json.dumps(f"name = {nested}")):
+            assert "error" in pawdoku._engine.call(f'{{"call": "describe", "rules": {rules}}}')
     return pawdoku.pack("pets", easy=1, medium=1, hard=1, seed=1, threads=1)
 
 threading.stack_size(256 * 1024)

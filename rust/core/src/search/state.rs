@@ -305,6 +305,9 @@ impl<const N: usize> State<N> {
         if let Guard::Entity(entity) = cap.guard {
             self.possible[entity] -= over & binding;
         }
+        if holders.is_empty() {
+            return Some(());
+        }
         let closed = sight.seen_from(holders & sight.seeing_at_least(cap.count, seen)) - seen;
         cap.entities.iter().for_each(|entity| self.possible[entity] -= closed);
         (holders & over).is_empty().then_some(())
