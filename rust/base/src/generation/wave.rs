@@ -1,7 +1,7 @@
 //! Attempts made side by side, and admitted in order as they end. The wave breaks off as soon as it
 //! has enough, so no thread works on for rows that nobody wants.
 
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -19,15 +19,18 @@ struct Queue<'a> {
     ledger: &'a mut Ledger,
     rows: &'a mut Vec<Graded>,
     wanted: usize,
-    /// Blocks that ended before an earlier one, by their first attempt.
-    waiting: BTreeMap<u64, Vec<Attempt>>,
+    /// Blocks that ended before an earlier one, in the order of their first attempt.
+    waiting: VecDeque<(u64, Vec<Attempt>)>,
 }
 
 impl Queue<'_> {
     /// Admits all that is now in order; true once nothing more is wanted.
     fn hand_in(&mut self, first: u64, block: Vec<Attempt>, watch: &Watch) -> bool {
-        self.waiting.insert(first, block);
-        while let Some(block) = self.waiting.remove(&self.ledger.next_attempt()) {
+        let place = self.waiting.partition_point(|&(other, _)| other < first);
+        self.waiting.insert(place, (first, block));
+        while self.waiting.front().is_some_and(|&(first, _)| first == self.ledger.next_attempt())
+            && let Some((_, block)) = self.waiting.pop_front()
+        {
             let before = self.rows.len();
             self.rows.extend(self.ledger.admit(block).take(self.wanted - before));
             watch.advance((self.rows.len() - before) as u64);
@@ -47,7 +50,7 @@ pub(super) fn run(
 ) -> Result<(), Stopped> {
     let end = ledger.next_attempt().saturating_add(LARGEST_WAVE);
     let (unclaimed, wave) = (AtomicU64::new(ledger.next_attempt()), watch.part());
-    let queue = Mutex::new(Queue { ledger, rows, wanted, waiting: BTreeMap::new() });
+    let queue = Mutex::new(Queue { ledger, rows, wanted, waiting: VecDeque::new() });
     let work = || {
         let mut size = 1;
         while let first = unclaimed.fetch_add(size, Relaxed)

@@ -39,7 +39,7 @@ impl Units<'_> {
     }
 
     /// The cells that have no other in their unit of `span`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn alone_in(self, span: Span, cells: Cells) -> Cells {
         match (span, self.bands) {
             (Span::Areas, Some(bands)) => bands.alone_in_a_box(cells),

@@ -37,7 +37,7 @@ impl<const N: usize> Position<'_, N> {
     }
 
     /// The same for several entities at once, upper bounds included.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn place_all(&mut self, layers: &Layers<N>) {
         self.close(layers[self.layers()].iter().copied().collect());
         self.entities().for_each(|entity| self.settle(entity, layers[entity]));
@@ -50,7 +50,7 @@ impl<const N: usize> Position<'_, N> {
     }
 
     /// Places entities in cells that are already closed.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn settle(&mut self, entity: Piece, cells: Cells) {
         self.placed[entity] |= cells;
         let full = |cell| self.grid().around(cell, |unit| self.lacking(unit, entity) == 0);
@@ -88,7 +88,7 @@ impl<const N: usize> Position<'_, N> {
     }
 
     /// The other cells of the units that `entity` would fill from `cell`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn peers(&self, entity: Piece, cell: Cell) -> Cells {
         match self.rules.one_each() {
             Some(_) => self.grid().peers(cell),
@@ -97,7 +97,7 @@ impl<const N: usize> Position<'_, N> {
     }
 
     /// For each entity, the cells that placing `entity` in `cell` would close directly.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn closed_by(&self, entity: Piece, cell: Cell) -> Layers<N> {
         let (plan, peers) = (&self.rules.plan, self.peers(entity, cell));
         let closed = if let Some(tables) = self.rules.closings::<N>(entity) {

@@ -109,7 +109,7 @@ fn units_in_units<const N: usize, S: Sink>(position: &Position<N>, sink: &mut S)
 }
 
 /// What all units in units together eliminate from the candidates of `entity`.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(crate) fn eliminations<const N: usize>(position: &Position<N>, entity: Piece) -> Cells {
     if let Some(bands) = position.rules.units().bands {
         return bands.intersections(position.candidates[entity]);

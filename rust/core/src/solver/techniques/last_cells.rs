@@ -35,7 +35,7 @@ pub(super) fn around_pieces<const N: usize>(position: &Position<N>, sink: &mut i
     });
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn in_span<const N: usize>(
     position: &Position<N>,
     span: Span,
@@ -95,7 +95,7 @@ pub(crate) fn singles<const N: usize>(
     singles
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn needed<const N: usize>(
     position: &Position<N>,
     span: Span,

@@ -20,7 +20,7 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
 }
 
 /// Rules out what would leave `count` too few cells, through the units that it shares with them.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn leave_room<const N: usize>(
     position: &Position<N>,
     count: &Count,
@@ -36,7 +36,7 @@ pub(super) fn leave_room<const N: usize>(
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn blockers<const N: usize>(position: &Position<N>, count: &Count, partner: Piece) -> Cells {
     let (spots, candidates) = (count.cells, position.candidates[partner]);
     if count.left == 1 && count.entities().only().is_some() {

@@ -89,7 +89,7 @@ fn in_units<const N: usize>(
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn report<'a, const N: usize>(
     position: &Position<N>,
     count: impl FnOnce() -> Count<'a>,

@@ -11,6 +11,14 @@ use crate::solver::{Arg, Position, Reason, Sink};
 /// A larger region waits until it has narrowed.
 const MOST_CELLS: usize = MAX_SIDE;
 
+struct Set {
+    /// Whether the entities fit nowhere else. If not, nothing else fits the cells.
+    is_hidden: bool,
+    unit: Unit,
+    entities: IndexSet,
+    cells: Cells,
+}
+
 pub(super) fn pairs<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     find(position, 2..=2, ["pair.hidden", "pair.naked"], sink);
 }
@@ -26,6 +34,30 @@ fn find<const N: usize>(
     sizes: RangeInclusive<usize>,
     [hidden_key, naked_key]: [&'static str; 2],
     sink: &mut impl Sink,
+) {
+    let candidates = &position.candidates;
+    for_each_set(position, sizes, &mut |Set { is_hidden, unit, entities, cells }| {
+        let others = position.entities().filter(|&other| !entities.contains(other)).collect();
+        let rest = position.grid().cells_of(unit) - cells;
+        let (out, of) = if is_hidden { (others, cells) } else { (entities, rest) };
+        sink.eliminate_several(out, of, candidates, cells.len(), || {
+            let reason = Reason::new(if is_hidden { hidden_key } else { naked_key }, cells)
+                .with("entities", Arg::Pieces(entities))
+                .with("unit", Arg::Unit(unit))
+                .with("cells", Arg::Cells(cells));
+            match is_hidden {
+                true => reason.ruling_out(entities.iter(), rest),
+                false => Proof::all(position, cells, reason.ruling_out(others.iter(), cells)),
+            }
+        });
+    });
+}
+
+#[inline(never)]
+fn for_each_set<const N: usize>(
+    position: &Position<N>,
+    sizes: RangeInclusive<usize>,
+    visit: &mut dyn FnMut(Set),
 ) {
     let grid = position.grid();
     let (open, taken) = (position.open(), taken::cells(position));
@@ -48,40 +80,13 @@ fn find<const N: usize>(
             or_empty[slot] = by_cell[slot] | u16::from(!taken.contains(cell)) << stays_empty;
         }
         let cells_in = |set: IndexSet| set.iter().map(|slot| slots[slot]).collect::<Cells>();
-        let others = |entities: IndexSet| {
-            position.entities().filter(move |&other| !entities.contains(other))
-        };
-        let (whole, candidates) = (grid.cells_of(unit), &position.candidates);
         locked_sets::for_each(&locked_sets::transpose(&by_cell), sizes.clone(), |entities, set| {
-            let cells = cells_in(set);
-            sink.eliminate_several(
-                others(entities).collect(),
-                cells,
-                candidates,
-                cells.len(),
-                || {
-                    describe(hidden_key, unit, entities, cells)
-                        .ruling_out(entities.iter(), whole - cells)
-                },
-            );
+            visit(Set { is_hidden: true, unit, entities, cells: cells_in(set) });
         });
         locked_sets::for_each(&or_empty, sizes.clone(), |set, entities| {
-            if !position.rules.is_dense() && entities.contains(stays_empty) {
-                return;
+            if position.rules.is_dense() || !entities.contains(stays_empty) {
+                visit(Set { is_hidden: false, unit, entities, cells: cells_in(set) });
             }
-            let cells = cells_in(set);
-            sink.eliminate_several(entities, whole - cells, candidates, cells.len(), || {
-                let reason =
-                    describe(naked_key, unit, entities, cells).ruling_out(others(entities), cells);
-                Proof::all(position, cells, reason)
-            });
         });
     }
-}
-
-fn describe(key: &'static str, unit: Unit, entities: IndexSet, cells: Cells) -> Reason {
-    Reason::new(key, cells)
-        .with("entities", Arg::Pieces(entities))
-        .with("unit", Arg::Unit(unit))
-        .with("cells", Arg::Cells(cells))
 }

@@ -28,7 +28,7 @@ pub(super) fn intersect<const N: usize>(layers: &mut Layers<N>, other: Layers<N>
 }
 
 /// The candidates that `cell` would close, whichever of `entities` went there.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn closed_by_any<const N: usize>(
     position: &Position<N>,
     entities: IndexSet,

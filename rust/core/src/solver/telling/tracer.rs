@@ -1,7 +1,5 @@
 //! Solves in rounds, and records each step with the earlier steps and the pieces that it rests on.
 
-use std::collections::BTreeSet;
-
 use pawdoku_base::work::Meter;
 
 use super::causes::Blockers;
@@ -11,6 +9,7 @@ use super::{Arg, Mention, Reason};
 use crate::board::{Board, Cell, CellMap, Cells, IndexSet, Layers, MAX_SIDE, Piece};
 use crate::rules::{Rules, Technique, Tier, sized};
 use crate::solver::{Conclusions, Position, Route, techniques};
+use crate::sorting::sort;
 
 /// A step's index, or none for what the board showed at the start.
 type Origins = CellMap<Option<u32>>;
@@ -207,20 +206,25 @@ impl<'a> Tracer<'a> {
             .unwrap_or_default();
         step.causes = causes | (reason.counted & filled);
         let written = (step.causes | marks | (premises & filled)).into_iter();
-        let mut needs: BTreeSet<_> =
+        let mut needs: Vec<_> =
             written.filter_map(|cell| self.written_by[cell]).map(|index| index as usize).collect();
         needs.extend(self.deductions(
             reason,
             std::array::from_fn(|entity| direct[entity] - self.told_by_marks[entity]),
         ));
-        (step.needs, step.round) = (needs.into_iter().collect(), self.round);
+        sort(&mut needs);
+        needs.dedup();
+        (step.needs, step.round) = (needs, self.round);
         if step.places() || step.empty.any() {
-            let (mut held, mut count) =
-                (self.deductions(reason, self.remembered).collect::<BTreeSet<_>>(), 0);
-            // Steps need only earlier ones, so taking the latest first visits each once.
-            while let Some(index) = held.pop_last() {
-                count += 1;
-                held.extend(self.deductions(&self.trace.steps[index].reason, self.remembered));
+            let (mut is_held, mut count) = (vec![false; self.trace.steps.len()], 0);
+            self.deductions(reason, self.remembered).for_each(|index| is_held[index] = true);
+            // Steps need only earlier ones, so one pass from the latest finds them all.
+            for (index, earlier) in self.trace.steps.iter().enumerate().rev() {
+                if is_held[index] {
+                    count += 1;
+                    let behind = self.deductions(&earlier.reason, self.remembered);
+                    behind.for_each(|index| is_held[index] = true);
+                }
             }
             // The deduction that closes a cell is written down at once, as its empty mark.
             step.notes = count - u32::from(count > 0 && step.technique.is_none());
