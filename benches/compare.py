@@ -47,11 +47,15 @@ def workloads() -> dict[str, Callable[[int], Sized]]:
         if path.stem not in games:
             continue
         given = path.stem, pl.read_csv(path)["puzzle"].to_list() * 20
-        jobs[f"count {path.stem}"] = lambda _, given=given: pawdoku.count_solutions(*given, threads=1)
+        jobs[f"count {path.stem}"] = lambda _, given=given: pawdoku.count_solutions(
+            *given, threads=1
+        )
         jobs[f"grade {path.stem}"] = lambda _, given=given: pawdoku.grade(*given, threads=1)
     puzzles = pawdoku.generate("classic", 1000, seed=1)["puzzle"]
     jobs["count classic"] = lambda _: pawdoku.count_solutions("classic", [*puzzles] * 10, threads=1)
-    jobs["effort classic"] = lambda _: pawdoku.grade("classic", puzzles[:300], effort=True, threads=1)
+    jobs["effort classic"] = lambda _: pawdoku.grade(
+        "classic", puzzles[:300], effort=True, threads=1
+    )
     return jobs
 
 

@@ -19,6 +19,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, as the browser tests mostly wait."""
+    return (os.cpu_count() or 1) + 1
+
+
 def pytest_collection_finish():
     """The oracle makes millions of small lists, and each collection would walk every library."""
     gc.freeze()

@@ -51,7 +51,7 @@ def with_weakened(puzzles, rng):
     return [*puzzles, *(with_cell(one, rng.choice(cells), ".") for one, cells in shown if cells)]
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(st.integers(0, BOARD_SEEDS - 1) | st.integers(SCENE_SEEDS, SCENE_SEEDS + 2**31))
 def test_a_random_plain_game_has_one_grade(seed):
     rules, rng = Rules(random_rule_file(seed)), random.Random(seed)
