@@ -8,7 +8,6 @@ import pytest
 from helpers import SAMPLES
 from pawdoku import InputError, Rules, pack, verify
 
-
 FIRST_GAMES = ["christmas", "classic", "farm", "monsters", "pets", "wolf-goat-cabbage"]
 LATER_GAMES = ["jigsaw", "museum", "pond", "queens", "river", "star-battle"]
 # Grader 3 graded these otherwise, or told their steps otherwise.

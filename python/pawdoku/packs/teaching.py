@@ -163,7 +163,8 @@ def _offers(rules: Rules, selection: Selection, pool: Pool, barred: Set[str]) ->
             if tier in counts
         }
     )
-    rows += pool.draw_by_hardest(wanted - Counter(row["hardest"] for row in rows))
+    wanted.subtract(name for row in rows if (name := row["hardest"]))
+    rows += pool.draw_by_hardest(+wanted)
     short = []
     if drawn.get("easy"):
         short = openings(

@@ -90,12 +90,6 @@ impl RuleFile {
         read(Document { file, text })
     }
 
-    /// Whether it has no rule of its own, and no piece but entities.
-    #[inline]
-    pub fn has_only_units(&self) -> bool {
-        self.rules.is_empty() && self.cast.drawn().is_empty()
-    }
-
     /// The oldest format of packs and levels that holds these rules.
     pub fn pack_format(&self) -> u32 {
         let is_simple = |rule: &Rule| rule.unless.is_none() && rule.main.is_spelled_out();

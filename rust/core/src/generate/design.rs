@@ -1,10 +1,9 @@
 //! What a designer asks of a board's look: a symmetry, and a sketch to keep.
 
 use pawdoku_base::generation::Pattern;
-use pawdoku_base::rule_file::Rule;
 
 use crate::board::{Board, Cells, IndexSet, Orbits};
-use crate::rules::Rules;
+use crate::rules::{Family, Rules};
 
 #[derive(Clone, Debug)]
 pub(super) struct Design {
@@ -50,16 +49,17 @@ impl Design {
 
     /// Whether the image of a solution obeys the rules too.
     pub fn suits(&self, rules: &Rules) -> bool {
-        let Some(pattern) = self.orbits.pattern else { return false };
-        let units = Vec::from_iter(rules.grid.units.iter().map(|&unit| rules.grid.cells_of(unit)));
-        rules.terrain().is_empty()
-            && self.orbits.permute(&units)
-            && rules.file.rules.iter().flat_map(Rule::clauses).all(|clause| {
-                clause
-                    .offsets
-                    .iter()
-                    .all(|&offset| clause.offsets.contains(&pattern.apply(offset, 0)))
-            })
+        let (grid, orbits) = (&rules.grid, self.orbits);
+        let units = Vec::from_iter(grid.units.iter().map(|&unit| grid.cells_of(unit)));
+        let sees_alike = |family: &Family| {
+            let seen = |cells| family.on(grid, &Board::BLANK).seen_from(cells);
+            let mut cells = grid.all.into_iter().map(Cells::of);
+            cells.all(|cell| orbits.image(seen(cell)) == seen(orbits.image(cell)))
+        };
+        !orbits.are_single()
+            && rules.terrain().is_empty()
+            && orbits.permute(&units)
+            && rules.families.of_rules.iter().flat_map(Family::parts).all(sees_alike)
     }
 
     /// Why no puzzle can look so, where that shows at a glance.

@@ -69,6 +69,12 @@ impl Families {
         }
     }
 
+    /// Whether there is no rule, and no clue.
+    #[inline]
+    pub fn are_only_units(&self) -> bool {
+        self.of_rules.is_empty() && self.of_cells.drawn.is_empty()
+    }
+
     /// What `unit` holds of each entity, then of all together.
     #[inline]
     pub fn of_unit(&self, unit: Unit) -> &[Family] {

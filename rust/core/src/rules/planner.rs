@@ -97,7 +97,7 @@ impl Plan {
             bands,
             propagation: match bands {
                 _ if !with_kernels => Propagation::CountByCount,
-                Some(bands) if is_dense && file.has_only_units() => Propagation::Sudoku(bands),
+                Some(bands) if is_dense && families.are_only_units() => Propagation::Sudoku(bands),
                 Some(bands) => Propagation::Pairing(bands),
                 None if is_one_each && (is_dense || is_small) => Propagation::Scan,
                 None => Propagation::Tally,

@@ -119,7 +119,7 @@ pub(crate) fn refutes<const N: usize>(
 /// Whether any one unit of any solution can be given any order, by relabelling its entities.
 fn has_free_labels(rules: &Rules, start: &Board) -> bool {
     rules.is_dense()
-        && rules.file.has_only_units()
+        && rules.families.are_only_units()
         && !rules.holds_several()
         && *start == Board::BLANK
 }

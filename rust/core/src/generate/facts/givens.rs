@@ -22,7 +22,7 @@ impl<const N: usize> Facts<N> for Givens {
             while draft.counts[Kind::Givens] + 1 < asked && show_first(draft, random, meter) {}
         }
         let mut least = asked.max(plan.needs_a_given.into());
-        if rules.is_dense() && rules.file.has_only_units() && plan.design.asks_nothing() {
+        if rules.is_dense() && rules.families.are_only_units() && plan.design.asks_nothing() {
             // So few givens settle no such board, so there is no use in solving after each.
             least = least.max(most_in_a_draft(draft).min(rules.grid.all.len() / 5));
         }
@@ -89,7 +89,7 @@ fn show_first<const N: usize>(
 #[inline]
 fn can_trade_places<const N: usize>(draft: &Draft<N>, Fact { piece, cell }: Fact) -> bool {
     let rules = draft.rules;
-    let Some(units) = rules.one_each().filter(|_| N > 2 && rules.file.has_only_units()) else {
+    let Some(units) = rules.one_each().filter(|_| N > 2 && rules.families.are_only_units()) else {
         return false;
     };
     entities_of::<N>(rules).filter(|&other| other != piece).any(|other| {
