@@ -9,7 +9,6 @@ use super::{Arg, Mention, Reason};
 use crate::board::{Board, Cell, CellMap, Cells, IndexSet, Layers, MAX_SIDE, Piece};
 use crate::rules::{Rules, Technique, Tier, sized};
 use crate::solver::{Conclusions, Position, Route, techniques};
-use crate::sorting::sort;
 
 /// A step's index, or none for what the board showed at the start.
 type Origins = CellMap<Option<u32>>;
@@ -212,10 +211,11 @@ impl<'a> Tracer<'a> {
             reason,
             std::array::from_fn(|entity| direct[entity] - self.told_by_marks[entity]),
         ));
-        sort(&mut needs);
+        needs.sort_unstable();
         needs.dedup();
         (step.needs, step.round) = (needs, self.round);
-        if step.places() || step.empty.any() {
+        let is_written = step.places() || step.empty.any();
+        if is_written && self.deductions(reason, self.remembered).next().is_some() {
             let (mut is_held, mut count) = (vec![false; self.trace.steps.len()], 0);
             self.deductions(reason, self.remembered).for_each(|index| is_held[index] = true);
             // Steps need only earlier ones, so one pass from the latest finds them all.
@@ -227,7 +227,7 @@ impl<'a> Tracer<'a> {
                 }
             }
             // The deduction that closes a cell is written down at once, as its empty mark.
-            step.notes = count - u32::from(count > 0 && step.technique.is_none());
+            step.notes = count - u32::from(step.technique.is_none());
         }
         mentions
     }
