@@ -36,7 +36,7 @@ pub(crate) use with_engine;
 
 impl Engine {
     pub(crate) fn new(file: Arc<RuleFile>) -> Self {
-        match file.layout.is_plain() {
+        match file.is_plain() {
             true => Self::Plain(pawdoku_plain::rules::RuleSet::new(file).into()),
             false => Self::General(pawdoku_core::rules::RuleSet::new(file).into()),
         }

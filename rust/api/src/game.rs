@@ -15,7 +15,7 @@ use crate::{Engine, Error, Kind, Request, Result, generation, own_calls, rows};
 pub struct Game {
     pub engine: Engine,
     pub(crate) file: Arc<RuleFile>,
-    source: String,
+    pub(crate) source: String,
     translation: Option<Catalogue>,
 }
 
@@ -42,6 +42,7 @@ const CALLS: &[(&str, Call)] = &[
     ("generate", |game, request, meter| generation::generate(&game.engine, request, meter.watch())),
     ("grade", Game::grade),
     ("identify", Game::identify),
+    ("layout", |game, request, _| with_puzzle!(game, request, |core, set, puzzle| puzzle.layout())),
     ("steps", |game, request, meter| {
         let only_needed = request.flag("only_needed")?;
         with_puzzle!(game, request, |core, set, puzzle| puzzle
@@ -162,56 +163,6 @@ impl Game {
 
     pub(crate) fn catalogue(&self) -> &Catalogue {
         self.translation.as_ref().unwrap_or(Catalogue::english())
-    }
-
-    fn describe(&self) -> Value {
-        let (file, catalogue) = (&self.file, self.catalogue());
-        let (labels, sentences, techniques, lessons) = with_engine!(&self.engine, |core, set| {
-            let rules = &set.usual();
-            let wording = core::wording::Wording { rules, catalogue };
-            let labels: Vec<_> = (0..file.pieces.len()).map(|piece| wording.label(piece)).collect();
-            let techniques = Vec::from_iter(rules.techniques().iter().map(|one| one.name()));
-            let lessons = techniques.iter().chain(&["empty"]).map(|&name| {
-                let [title, text] = wording.lesson(name);
-                (name, json!({"title": title, "text": text}))
-            });
-            let lessons: Value = lessons.collect();
-            (labels, wording.sentences(), techniques, lessons)
-        });
-        let piece = |piece: usize| {
-            let own = file.rules.iter().filter(|rule| rule.each.contains(piece));
-            let rays = own.flat_map(|rule| &rule.main.reaches).filter(|reach| reach.is_ray());
-            let name = &file.pieces[piece];
-            json!({
-                "name": name.name,
-                "symbol": char::from(name.symbol),
-                "label": labels[piece],
-                "icon": name.icon,
-                "looks": rays.map(|ray| ray.name()).collect::<Value>(),
-            })
-        };
-        json!({
-            "name": file.name,
-            "title": catalogue.text(file.title()),
-            "side": file.layout.side,
-            "box": file.layout.box_shape(),
-            "regions": file.layout.regions.name(),
-            "per_unit": file.layout.per_unit,
-            "diagonals": file.layout.has_diagonals,
-            "groups": file.layout.groups,
-            "entities": file.cast.entities().map(piece).collect::<Value>(),
-            "clues": file.cast.clues().map(piece).collect::<Value>(),
-            "terrain": file.cast.terrain().map(piece).collect::<Value>(),
-            "sentences": sentences,
-            "language": catalogue.language(),
-            "untranslated": catalogue.missing().collect::<Value>(),
-            "techniques": techniques,
-            "lessons": lessons,
-            "fingerprint": file.roles.fingerprint(),
-            "pack_format": file.pack_format(),
-            "rules": file.to_json(),
-            "source": self.source,
-        })
     }
 
     fn grade(&self, request: &mut Request, meter: &mut Meter) -> Result<Value> {

@@ -6,8 +6,31 @@ pub type Offset = (i8, i8);
 /// One for each ASCII letter and digit but `x`.
 pub const MAX_PIECES: usize = 35;
 
-/// A piece's place in its rule set: entities, then clues, then terrain, each in the rule file's order.
+/// A piece's place in its rule set: entities, clues, terrain, then marks, each in the rule file's order.
 pub type Piece = usize;
+
+// What else a rule can be about. These stand where pieces do, in `each` and in `sees`.
+pub const EMPTY: Piece = 58;
+pub const CELL: Piece = 59;
+pub const ROW: Piece = 60;
+pub const COLUMN: Piece = 61;
+pub const REGION: Piece = 62;
+pub const BOARD: Piece = 63;
+
+/// The new number of a piece; what is no piece keeps its own.
+#[inline]
+pub fn renumbered(piece: Piece, numbers: &[usize]) -> Piece {
+    numbers.get(piece).copied().unwrap_or(piece)
+}
+
+/// What a subject becomes on a board whose rows are made its columns.
+pub fn transposed(subject: Piece) -> Piece {
+    match subject {
+        ROW => COLUMN,
+        COLUMN => ROW,
+        other => other,
+    }
+}
 
 /// A set of pieces, or of other small indices.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]

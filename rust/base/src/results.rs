@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::rule_file::{Technique, Tier};
 
 /// Rises with any change to what a technique deduces, or to the defaults.
-pub const GRADER_VERSION: u32 = 4;
+pub const GRADER_VERSION: u32 = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub enum Status {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::board::{Board, Cell, Cells, Piece, Unit};
 use crate::random::Random;
-use crate::rules::{Rules, sized};
+use crate::rules::{Outlook, Rules, sized};
 use crate::search::{DRAWING_COST, Leeway, NotPlanted, plant, plant_nodes};
 use crate::wording::Wording;
 
@@ -77,7 +77,7 @@ fn find_any(rules: &Rules, mut starts: Vec<Board>, meter: &mut Meter) -> Option<
 }
 
 fn anything_beside(rules: &Rules, board: &Board) -> Board {
-    rules.with_room_for(0..rules.file.pieces.len(), board)
+    rules.with_room_for(0..rules.cast.drawn().end, board)
 }
 
 /// An entity and a unit that has too few cells for it, whatever is added to `board`.
@@ -99,7 +99,8 @@ fn unfit(wording: Wording, entity: Piece, unit: Unit) -> String {
             |need| {
                 let (usage, left) = (
                     need.usage()?,
-                    rules.grid.cells_of(unit) - need.hopeless(&rules.grid, &Board::BLANK, &maybe),
+                    rules.grid.cells_of(unit)
+                        - Outlook::between(&rules.grid, &Board::BLANK, &maybe).hopeless(need),
                 );
                 let used = rules.rule_of(&usage).filter(|_| left.is_empty())?;
                 Some(say(&wording.lapse("lapse", &usage, used.clause), ""))

@@ -46,7 +46,7 @@ pub(crate) fn play_rounds<'a, const N: usize>(
 }
 
 pub(crate) fn is_fair(rules: &Rules, board: &Board, meter: &mut Meter) -> bool {
-    sized!(rules, N => rules.is_solution(&play_rounds::<N>(rules, board, meter).1.to_board()))
+    sized!(rules, N => play_rounds::<N>(rules, board, meter).1.solution().is_some())
 }
 
 fn row(rules: &Rules, board: &Board, status: Status) -> Graded {
@@ -77,12 +77,12 @@ pub(crate) fn fair_row(rules: &Rules, board: &Board, solution: &Board, grade: Gr
 
 /// `with_effort` adds `effort`, `notes` and `empty_marks` for a puzzle with one solution.
 pub fn grade(rules: &Rules, board: &Board, with_effort: bool, meter: &mut Meter) -> Graded {
-    let (grade, mut solution) = sized!(rules, N => {
+    let (grade, is_decided, mut solution) = sized!(rules, N => {
         let (grade, position) = play_rounds::<N>(rules, board, meter);
-        (grade, position.to_board())
+        (grade, position.open().is_empty(), position.to_board())
     });
     // Simultaneous rounds can fill a board that has no solution, so the result is checked.
-    let mut graded = if rules.is_solution(&solution) {
+    let mut graded = if is_decided && rules.is_solution(&solution) {
         fair_row(rules, board, &solution, grade)
     } else {
         unfair_row(rules, board, &mut solution, meter)

@@ -146,7 +146,12 @@ impl Catalogue {
             .chain(english)
             .map(|(key, text)| (key.clone(), text.as_str().into()));
         let (mut pieces, mut texts) = (self.pieces.clone(), self.texts.clone());
-        for piece in &rules.pieces {
+        let named = rules
+            .rules
+            .iter()
+            .flat_map(|rule| rule.clauses().map(|clause| rule.each | clause.sees));
+        let subjects = named.flat_map(|named| named.iter()).map(|subject| rules.name_of(subject));
+        for piece in rules.pieces.iter().chain(subjects) {
             let forms = pieces.entry(piece.name.clone()).or_default();
             forms.entry("name".into()).or_insert_with(|| piece.spoken());
             if let Some(plural) = &piece.plural {

@@ -67,11 +67,17 @@ impl Speaker<'_> {
                 let own =
                     |form: &str| self.catalogue.piece_form(&piece.name, form).map(str::to_owned);
                 let slots = [("piece", phrase.clone())];
+                // "Owl 2" has no plural of its own.
+                let is_labelled = piece.is_labelled() && forms.iter().any(|form| form == "plural");
+                let template = match is_labelled && self.catalogue.language() == "en" {
+                    true => self.catalogue.template("piece.labelled"),
+                    false => self.in_form("piece", forms),
+                };
                 (forms.iter().find_map(|form| own(form)))
                     .or_else(|| {
                         piece.plural.clone().filter(|_| forms.iter().any(|form| form == "plural"))
                     })
-                    .or_else(|| Some(self.fill(self.in_form("piece", forms)?, &slots, depth)))
+                    .or_else(|| Some(self.fill(template?, &slots, depth)))
                     .or_else(|| own("name"))
                     .unwrap_or_else(|| piece.spoken())
             }

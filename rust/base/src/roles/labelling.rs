@@ -4,7 +4,7 @@
 //! it picks, so its order of choices must never change.
 
 use super::Relation;
-use crate::indices::{IndexSet, Piece};
+use crate::indices::{IndexSet, Piece, renumbered};
 use crate::sorting::sort;
 
 /// Relations and pieces looked at, over all turns of the board. Enough for six groups of pieces
@@ -23,9 +23,9 @@ pub(super) type Labels = Vec<usize>;
 /// The relations with each piece replaced by its label, in order.
 pub(super) fn relabel(relations: &[Relation], labels: &[usize]) -> Vec<Relation> {
     let relabel = |relation: &mut Relation| {
-        relation.each = labels[relation.each];
-        for set in [&mut relation.sees, &mut relation.blocked_by] {
-            *set = set.iter().map(|piece| labels[piece]).collect();
+        relation.each = renumbered(relation.each, labels);
+        for set in [&mut relation.sees, &mut relation.blocked_by, &mut relation.own] {
+            *set = set.iter().map(|piece| renumbered(piece, labels)).collect();
         }
     };
     let mut relabelled: Vec<_> = relations.iter().map(|one| one.changed(relabel)).collect();
@@ -67,7 +67,10 @@ impl<'a> Labeller<'a> {
     pub fn candidates(&mut self, relations: &[Relation]) -> Result<Vec<Labels>, TooSymmetric> {
         // Who is seen is the business of the colours.
         let shapes = relations.iter().map(|relation| {
-            relation.changed(|part| (part.each, part.sees, part.blocked_by) = Default::default())
+            relation.changed(|part| {
+                (part.each, part.sees, part.blocked_by) = Default::default();
+                part.own = IndexSet(part.own.len() as u64);
+            })
         });
         let shapes: Vec<_> = shapes.collect();
         let shapes = ranks(&shapes);
@@ -113,12 +116,14 @@ impl<'a> Labeller<'a> {
                 let named = || relation.parts().flat_map(|part| [part.sees, part.blocked_by]);
                 let mut seen = [IndexSet::default(); 4];
                 for (set, seen) in named().zip(&mut seen) {
-                    *seen = set.iter().map(|piece| colours[piece]).collect();
+                    *seen = set.iter().map(|piece| renumbered(piece, &colours)).collect();
                 }
-                let role = |place: usize| (place, shape, colours[relation.each], seen);
-                roles[relation.each].1.push(role(0));
-                for (set, place) in named().zip(1..) {
-                    set.iter().for_each(|piece| roles[piece].1.push(role(place)));
+                let role = |place: usize| (place, shape, renumbered(relation.each, &colours), seen);
+                for (set, place) in
+                    [IndexSet::of(relation.each)].into_iter().chain(named()).zip(0..)
+                {
+                    let pieces = set.iter().filter(|&piece| piece < colours.len());
+                    pieces.for_each(|piece| roles[piece].1.push(role(place)));
                 }
             }
             roles.iter_mut().for_each(|(_, parts)| sort(parts));

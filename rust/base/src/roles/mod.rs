@@ -9,15 +9,15 @@ use std::fmt::Write;
 
 use sha2::{Digest, Sha256};
 
-use crate::indices::{IndexSet, Offset, Piece};
+use crate::indices::{IndexSet, Offset, Piece, transposed};
 use crate::results::PuzzleId;
-use crate::rule_file::{Cast, Layout, Regions, Rule};
+use crate::rule_file::{Cast, Layout, PerUnit, Regions, Rule};
 use crate::sorting::{sort, sort_by_key};
 use labelling::{Labeller, Labels, TooSymmetric, relabel, twins};
 
-/// What one piece must see. Without an `unless`, `at_most == Some(0)` has one piece in `sees`, and
-/// a mirror relation.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Debug)]
+/// What one piece, or other subject, must see. A ban between pieces has one piece in `sees`, and a mirror
+/// relation.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
 pub struct Relation {
     pub each: Piece,
     pub sees: IndexSet,
@@ -27,6 +27,11 @@ pub struct Relation {
     pub blocked_by: IndexSet,
     /// It has the same `each`, and no `unless` of its own.
     pub unless: Option<Box<Relation>>,
+    pub in_region: bool,
+    pub gaps: Vec<u32>,
+    pub is_number: bool,
+    /// The subjects that all get different partners, `each` among them; or none.
+    pub own: IndexSet,
 }
 
 impl Relation {
@@ -56,7 +61,10 @@ impl Turn {
     }
 
     fn of_relations(self, relations: &[Relation]) -> Vec<Relation> {
-        let turn = |Relation { offsets, .. }: &mut Relation| {
+        let turn = |Relation { each, offsets, own, .. }: &mut Relation| {
+            if self.0 & 4 != 0 {
+                (*each, *own) = (transposed(*each), own.iter().map(transposed).collect());
+            }
             offsets.iter_mut().for_each(|offset| *offset = self.apply(*offset, 0));
             sort(offsets);
         };
@@ -80,7 +88,7 @@ pub struct Roles {
 impl Roles {
     pub(crate) fn new(layout: &Layout, cast: Cast, rules: &[Rule]) -> Result<Self, TooSymmetric> {
         let relations = normal::normalise(rules);
-        let classes = cast.classes();
+        let classes = cast.classes(&layout.per_unit);
         let twins = twins(&relations, &classes);
         let mut labeller = Labeller::new(&classes, &twins);
         let base: Labels = labeller
@@ -104,7 +112,12 @@ impl Roles {
         }
         let mut pieces_by_label: Vec<Piece> = (0..classes.len()).collect();
         sort_by_key(&mut pieces_by_label, |&piece| base[piece]);
-        let hash = Sha256::new_with_prefix(describe(layout, cast, &canonical));
+        let hash = Sha256::new_with_prefix(describe(
+            layout,
+            &layout.per_unit.reordered(&pieces_by_label),
+            cast,
+            &canonical,
+        ));
         Ok(Self { relations, symmetries, pieces_by_label, cast, hash })
     }
 
@@ -135,7 +148,7 @@ impl Roles {
 }
 
 /// The normalised rules as they are hashed. A key at its default leaves no trace.
-fn describe(layout: &Layout, cast: Cast, relations: &[Relation]) -> String {
+fn describe(layout: &Layout, per_unit: &PerUnit, cast: Cast, relations: &[Relation]) -> String {
     let regions = match layout.regions {
         Regions::Boxes(rows, columns) => format!("{rows}x{columns}"),
         other => other.name().to_owned(),
@@ -144,8 +157,14 @@ fn describe(layout: &Layout, cast: Cast, relations: &[Relation]) -> String {
     let pairs = |pairs: &[Offset]| -> String {
         pairs.iter().map(|(rows, columns)| format!(" {rows},{columns}")).collect()
     };
-    if layout.per_unit > 1 {
-        let _ = writeln!(text, "per_unit {}", layout.per_unit);
+    let quota = |quota: &Option<u32>| quota.map_or(" any".to_owned(), |quota| format!(" {quota}"));
+    match per_unit {
+        PerUnit::Each(1) => {}
+        PerUnit::Each(each) => text += &format!("per_unit {each}\n"),
+        PerUnit::Equal => text += "per_unit equal\n",
+        PerUnit::ByEntity(all) => {
+            text += &format!("per_unit{}\n", String::from_iter(all.iter().map(quota)))
+        }
     }
     if layout.has_diagonals {
         text.push_str("diagonals\n");
@@ -158,11 +177,20 @@ fn describe(layout: &Layout, cast: Cast, relations: &[Relation]) -> String {
     if !cast.terrain().is_empty() {
         let _ = writeln!(text, "terrain {}", cast.terrain().len());
     }
-    let part = |Relation { each, sees, offsets, at_least, at_most, blocked_by, .. }: &Relation| {
+    if !cast.marks().is_empty() {
+        let _ = writeln!(text, "marks {}", cast.marks().len());
+    }
+    let part = |relation: &Relation| {
+        let Relation { each, sees, offsets, at_least, at_most, blocked_by, own, .. } = relation;
         let at_most = at_most.map_or("*".to_owned(), |most| most.to_string());
         let blocked = (!blocked_by.is_empty()).then(|| format!(" blocked_by {}", blocked_by.0));
         let (offsets, blocked) = (pairs(offsets), blocked.unwrap_or_default());
-        format!("{each} {} {at_least} {at_most}{offsets}{blocked}", sees.0)
+        let mut part = format!("{each} {} {at_least} {at_most}{offsets}{blocked}", sees.0);
+        part.extend(relation.in_region.then_some(" region"));
+        part.extend(relation.gaps.iter().map(|gap| format!(" not {gap}")));
+        part.extend(relation.is_number.then_some(" number"));
+        part.extend((!own.is_empty()).then(|| format!(" own {}", own.0)));
+        part
     };
     for relation in relations {
         let _ =

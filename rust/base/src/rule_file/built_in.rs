@@ -8,16 +8,22 @@ macro_rules! rule_files {
 
 /// Each one's name and text.
 pub const BUILT_IN: &[(&str, &str)] = &rule_files!(
+    "akari",
+    "binairo",
     "christmas",
     "classic",
     "farm",
     "jigsaw",
+    "minesweeper",
     "monsters",
     "museum",
+    "paddock",
     "pets",
     "pond",
     "queens",
     "river",
     "star-battle",
+    "tango",
+    "tents",
     "wolf-goat-cabbage"
 );

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{Clause, HERE, Rule, RuleFile, Technique};
+use super::{Clause, HERE, Kind, Rule, RuleFile, Technique};
 use crate::indices::{IndexSet, Piece};
 
 impl RuleFile {
@@ -23,7 +23,8 @@ impl RuleFile {
         let mut value = Map::new();
         value.insert("name".into(), json!(self.name));
         value.insert("title".into(), json!(self.title()));
-        value.extend(self.layout.keys().map(|(key, setting)| (key.to_owned(), setting)));
+        value
+            .extend(self.layout.keys(&self.pieces).map(|(key, setting)| (key.to_owned(), setting)));
         let rest = json!({
             "max_givens": self.max_givens,
             "entities": symbols(self.cast.entities()),
@@ -37,6 +38,12 @@ impl RuleFile {
         let mut value = Value::Object(value);
         if !self.cast.terrain().is_empty() {
             value["terrain"] = symbols(self.cast.terrain()).into();
+        }
+        if !self.cast.marks().is_empty() {
+            value["marks"] = symbols(self.cast.marks()).into();
+        }
+        for piece in self.pieces.iter().filter(|piece| piece.density.is_some()) {
+            value["density"][&piece.name] = json!(piece.density);
         }
         for piece in self.pieces.iter().filter(|piece| piece.plural.is_some()) {
             value["plurals"][&piece.name] = json!(piece.plural);
@@ -53,7 +60,7 @@ impl RuleFile {
     }
 
     fn names(&self, pieces: IndexSet) -> Value {
-        pieces.iter().map(|piece| self.pieces[piece].name.as_str()).collect()
+        pieces.iter().map(|piece| self.name_of(piece).name.as_str()).collect()
     }
 
     fn rule_to_json(&self, rule: &Rule, by_name: bool) -> Value {
@@ -61,6 +68,9 @@ impl RuleFile {
             self.with_clause(json!({"each": self.names(rule.each)}), &rule.main, by_name);
         if let Some(unless) = &rule.unless {
             value["unless"] = self.with_clause(json!({}), unless, by_name);
+        }
+        for (key, _) in [("own", rule.own), ("hide", rule.hide)].into_iter().filter(|flag| flag.1) {
+            value[key] = json!(true);
         }
         if let Some(text) = &rule.text {
             value["text"] = json!(text);
@@ -71,13 +81,19 @@ impl RuleFile {
     fn with_clause(&self, mut value: Value, clause: &Clause, by_name: bool) -> Value {
         let offset = |&offset| if offset == HERE { json!("here") } else { json!(offset) };
         value["sees"] = self.names(clause.sees);
-        value["within"] = if (clause.is_spelled_out() && !by_name) || clause.reaches.is_empty() {
-            clause.offsets.iter().map(offset).collect()
-        } else {
-            clause.reaches.iter().map(|reach| reach.name()).collect()
-        };
+        if !clause.reaches.is_empty() && (by_name || !clause.is_spelled_out()) {
+            value["within"] = clause.reaches.iter().map(|reach| reach.name()).collect();
+        } else if !clause.offsets.is_empty() {
+            let region = clause.in_region.then(|| json!("region"));
+            value["within"] = clause.offsets.iter().map(offset).chain(region).collect();
+        }
         if !clause.blocked_by.is_empty() {
             value["blocked_by"] = self.names(clause.blocked_by);
+        }
+        if clause.kind == Kind::Number || !clause.gaps.is_empty() {
+            let is_number = clause.kind == Kind::Number;
+            value["exactly"] = if is_number { json!("number") } else { clause.allowed().collect() };
+            return value;
         }
         if clause.kind.least() > 0 || clause.kind.most().is_none() {
             value["at_least"] = json!(clause.kind.least());
@@ -92,7 +108,10 @@ impl RuleFile {
 impl Clause {
     /// Whether its offsets say all, its name included.
     pub(super) fn is_spelled_out(&self) -> bool {
-        self.reaches.len() < 2 && self.blocked_by.is_empty() && !self.offsets.contains(&HERE)
+        self.reaches.len() < 2
+            && !self.in_region
+            && self.blocked_by.is_empty()
+            && !self.offsets.contains(&HERE)
     }
 }
 

@@ -6,35 +6,40 @@ mod layout;
 mod node;
 mod pieces;
 mod player;
+mod quotas;
 mod reach;
 mod rule;
+mod rule_reader;
 pub mod symbols;
 mod techniques;
 
 use toml::de::{DeTable, DeValue};
 
-use crate::indices::IndexSet;
+use crate::indices::{EMPTY, IndexSet, MAX_PIECES, Piece};
 use crate::roles::Roles;
 pub use built_in::BUILT_IN;
 pub use describe::json_to_rule_file;
-pub use layout::{Layout, MAX_GROUPS, MAX_PLAIN_SIDE, MAX_SIDE, MIN_SIDE, Regions};
+pub use layout::{Layout, MAX_GROUPS, MAX_PLAIN_SIDE, MAX_SIDE, MIN_SIDE, Regions, read_cell};
 use node::{Document, Node, Result};
 pub use node::{RuleError, suggest};
 pub use pieces::{Cast, PieceName};
 use pieces::{check_name, read_pieces};
 pub use player::{Curves, Player};
+pub use quotas::PerUnit;
 pub use reach::{HERE, KING, ORTHOGONAL, ReachName};
-use rule::RuleReader;
 pub use rule::{Clause, Kind, Rule};
+use rule_reader::RuleReader;
 pub use techniques::{Setting, Technique, Tier, Use};
 
 pub const MAX_FILE_BYTES: usize = 1 << 20;
 /// A rule counts once for each piece in its `each`.
 pub const MAX_RULES: usize = 512;
+/// A board keeps where its numbers stand in its last layers.
+pub const MAX_PIECES_WITH_NUMBERS: usize = MAX_PIECES - 5;
 const MAX_WEIGHT: f64 = 1e6;
-const FORMAT: i64 = 1;
+const FORMAT: i64 = 2;
 
-const KEYS: [&str; 18] = [
+const KEYS: [&str; 20] = [
     "format",
     "name",
     "title",
@@ -47,6 +52,8 @@ const KEYS: [&str; 18] = [
     "entities",
     "clues",
     "terrain",
+    "marks",
+    "density",
     "rules",
     "techniques",
     "effort",
@@ -90,8 +97,46 @@ impl RuleFile {
         read(Document { file, text })
     }
 
+    /// A piece, or another subject of a rule.
+    pub fn name_of(&self, piece: Piece) -> &PieceName {
+        self.pieces.get(piece).unwrap_or_else(|| PieceName::of_subject(piece, &self.layout))
+    }
+
+    /// How many of `entity` a unit holds on a board of `side`, if units bind it.
+    pub fn quota(&self, entity: Piece, side: usize) -> Option<u32> {
+        self.layout.per_unit.of(entity, self.cast.entities().len(), side)
+    }
+
+    /// The subjects on which a puzzle can show a number, of the rules that `is_meant`.
+    pub fn numbered(&self, is_meant: impl Fn(&Rule) -> bool) -> IndexSet {
+        let rules =
+            self.rules.iter().filter(|rule| rule.main.kind == Kind::Number && is_meant(rule));
+        rules.fold(IndexSet::default(), |all, rule| all | rule.each)
+    }
+
+    /// Whether puzzle text ends in a layer of numbers and marks.
+    pub fn has_entries(&self) -> bool {
+        !self.cast.marks().is_empty() || !self.numbered(|_| true).is_empty()
+    }
+
+    /// Whether it uses only what the first format of rule files has.
+    fn is_of_first_format(&self) -> bool {
+        matches!(self.layout.per_unit, PerUnit::Each(_))
+            && self.cast.marks().is_empty()
+            && self.pieces.iter().all(|piece| piece.density.is_none())
+            && self.rules.iter().all(Rule::is_of_first_format)
+    }
+
+    /// Whether the engine's plain build takes it.
+    pub fn is_plain(&self) -> bool {
+        self.layout.is_plain() && self.is_of_first_format()
+    }
+
     /// The oldest format of packs and levels that holds these rules.
     pub fn pack_format(&self) -> u32 {
+        if !self.is_of_first_format() {
+            return 3;
+        }
         let is_simple = |rule: &Rule| rule.unless.is_none() && rule.main.is_spelled_out();
         let is_first = self.layout.is_plain() && self.cast.terrain().is_empty();
         if is_first && self.rules.iter().all(is_simple) { 1 } else { 2 }
@@ -111,11 +156,17 @@ impl RuleFile {
     /// The file as if it listed its pieces in the order of their labels, unless it does.
     pub fn by_label(&self) -> Option<Self> {
         let order = &self.roles.pieces_by_label;
-        let moved =
-            |set: IndexSet| (0..order.len()).filter(|&new| set.contains(order[new])).collect();
+        let moved = |set: IndexSet| {
+            let pieces = (0..order.len()).filter(|&new| set.contains(order[new]));
+            pieces.chain(set.iter().filter(|&subject| subject >= EMPTY)).collect()
+        };
         let rules: Vec<_> = self.rules.iter().map(|rule| rule.renumbered(moved)).collect();
         (!order.is_sorted()).then(|| Self {
             pieces: order.iter().map(|&piece| self.pieces[piece].clone()).collect(),
+            layout: Layout {
+                per_unit: self.layout.per_unit.reordered(order),
+                ..self.layout.clone()
+            },
             roles: self.roles.relabelled(&rules),
             rules,
             ..self.clone()
@@ -152,7 +203,7 @@ fn read(document: Document) -> Result<RuleFile> {
     let mut techniques = Technique::ALL.map(Technique::default_setting);
     root.read("techniques", |node| read_techniques(node, &mut techniques))?;
     let reader = RuleReader { pieces: &pieces, cast, layout: &layout };
-    let rules = root.read("rules", |node| read_rules(node, &reader))?.unwrap_or_default();
+    let rules = root.read("rules", |node| reader.rules(node))?.unwrap_or_default();
     Ok(RuleFile {
         roles: Roles::new(&layout, cast, &rules)
             .map_err(|error| document.error(None, "rules", error.to_string()))?,
@@ -175,21 +226,6 @@ fn read_calibration(node: &Node) -> Result<Calibration> {
     let grader =
         table.read("grader", |node| node.integer(1..=u32::MAX.into()))?.unwrap_or(1) as u32;
     Ok(Calibration { grader, seconds: table.require("seconds")?.number(1e-9..=1e9)?, exponent })
-}
-
-fn read_rules(node: &Node, reader: &RuleReader) -> Result<Vec<Rule>> {
-    let (mut rules, mut count) = (Vec::new(), 0);
-    for item in node.items("one [[rules]] table for each rule")? {
-        let rule = reader.rule(&item)?;
-        count += rule.each.iter().count();
-        if count > MAX_RULES {
-            let cause =
-                format!("at most {MAX_RULES} rules, counting one for each name in \"each\"");
-            return Err(item.error(cause));
-        }
-        rules.push(rule);
-    }
-    Ok(rules)
 }
 
 fn read_techniques(node: &Node, settings: &mut [Setting; Technique::COUNT]) -> Result<()> {

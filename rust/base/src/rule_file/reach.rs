@@ -23,17 +23,29 @@ pub enum ReachName {
     Left,
     Right,
     Here,
+    /// The other cells of the piece's own box or region.
+    Region,
 }
 
 impl ReachName {
-    pub const ALL: [Self; 9] = {
+    pub const ALL: [Self; 10] = {
         use ReachName::*;
-        [Orthogonal, Diagonal, King, Knight, Up, Down, Left, Right, Here]
+        [Orthogonal, Diagonal, King, Knight, Up, Down, Left, Right, Here, Region]
     };
 
     pub fn name(self) -> &'static str {
-        ["orthogonal", "diagonal", "king", "knight", "up", "down", "left", "right", "here"]
-            [self as usize]
+        [
+            "orthogonal",
+            "diagonal",
+            "king",
+            "knight",
+            "up",
+            "down",
+            "left",
+            "right",
+            "here",
+            "region",
+        ][self as usize]
     }
 
     pub fn is_ray(self) -> bool {
@@ -54,14 +66,16 @@ impl ReachName {
             Self::Left => ray(0, -1),
             Self::Right => ray(0, 1),
             Self::Here => vec![HERE],
+            Self::Region => Vec::new(),
         };
         sort(&mut offsets);
         offsets
     }
 }
 
-/// The names of the reach, if it has any, and its offsets; both sorted and distinct.
-pub(super) fn read_reach(node: &Node, side: usize) -> Result<(Vec<ReachName>, Vec<Offset>)> {
+/// The names of the reach, if they say all, and its offsets, both sorted and distinct; and whether it
+/// takes in the region.
+pub(super) fn read_reach(node: &Node, side: usize) -> Result<(Vec<ReachName>, Vec<Offset>, bool)> {
     let items = node.one_or_more("a reach's name, or a list of names or [row, column] offsets")?;
     if items.is_empty() {
         return Err(node.error("the list is empty; give at least one name or [row, column] offset"));
@@ -89,9 +103,10 @@ pub(super) fn read_reach(node: &Node, side: usize) -> Result<(Vec<ReachName>, Ve
     // Packs and corpora store a reach of one name spelled out.
     let alone = ReachName::ALL.into_iter().find(|name| name.offsets(side) == offsets);
     let is_listed = |name: &ReachName| names.len() == items.len() && names.contains(name);
+    let in_region = names.contains(&ReachName::Region);
     let names = match alone {
-        Some(name) => vec![name],
-        None => ReachName::ALL.into_iter().filter(is_listed).collect(),
+        Some(name) if !in_region => vec![name],
+        _ => ReachName::ALL.into_iter().filter(is_listed).collect(),
     };
-    Ok((names, offsets))
+    Ok((names, offsets, in_region))
 }

@@ -18,7 +18,7 @@ impl fmt::Display for Cell {
 }
 
 /// A value for each cell.
-#[derive(Clone, Debug)]
+#[derive(Clone, PartialEq, Eq, Debug)]
 pub struct CellMap<T>(pub(super) [T; SLOTS]);
 
 impl<T: Copy> CellMap<T> {

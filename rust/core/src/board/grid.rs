@@ -1,8 +1,9 @@
 //! The shape of a board: its cells and its units. What those hold is the business of the rules.
 
+use pawdoku_base::indices::BOARD;
 use pawdoku_base::rule_file::{Layout, MAX_GROUPS};
 
-use super::{Cell, CellMap, Cells, Offset, PLAIN, Span, Unit, UnitKind};
+use super::{Cell, CellMap, Cells, Offset, PLAIN, Piece, Span, Unit, UnitKind};
 
 /// A box or region, a row, a column, and every extra unit.
 const MOST_UNITS: usize = if PLAIN { 3 } else { 5 + MAX_GROUPS };
@@ -271,6 +272,25 @@ impl Grid {
             (area | row | column) - Cells::of(cell)
         } else {
             self.around(cell, |_| true)
+        }
+    }
+
+    /// The cells that have another to their right, or else below them: those that name an edge.
+    pub(crate) fn edges(&self, are_across_rows: bool) -> Cells {
+        self.all & if are_across_rows { self.all.each_end().1 } else { self.all.each_side().1 }
+    }
+
+    /// The unit of `cell` that is a `ROW`, a `COLUMN` or a `REGION`.
+    pub(crate) fn unit_of(&self, subject: Piece, cell: Cell) -> Option<Unit> {
+        Span::of(subject).map(|span| self.unit_through(span, cell))
+    }
+
+    /// The cells of the place of one kind that `cell` is in.
+    pub(crate) fn place_of(&self, subject: Piece, cell: Cell) -> Cells {
+        match self.unit_of(subject, cell) {
+            Some(unit) => self.cells_of(unit),
+            None if subject == BOARD => self.all,
+            None => Cells::of(cell),
         }
     }
 

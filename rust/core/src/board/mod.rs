@@ -2,14 +2,20 @@
 
 mod cells;
 mod grid;
+mod numbers;
 mod orbits;
 mod unit;
 #[cfg_attr(feature = "plain", path = "lanes/mod.rs")]
 #[cfg_attr(not(feature = "plain"), path = "rows.rs")]
 mod vector;
 
+use std::sync::Arc;
+
+use pawdoku_base::rule_file::Cast;
+
 pub use cells::{Cell, CellMap, Cells};
 pub use grid::Grid;
+pub(crate) use numbers::{LARGEST_NUMBER, NUMBER_LAYERS, number_layer, numbered_place};
 pub(crate) use orbits::Orbits;
 pub use pawdoku_base::indices::{IndexSet, MAX_PIECES, Offset, Piece};
 pub(crate) use unit::Span;
@@ -28,15 +34,21 @@ pub type Layers<const N: usize = MAX_SIDE> = [Cells; N];
 /// A puzzle, a player's position or a solution.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Board {
+    /// The layers: one for each piece, a second for each mark, and those of any numbers.
     pieces: [Cells; MAX_PIECES],
     filled: Cells,
     /// The cells marked empty.
     pub marked: Cells,
+    values: Option<Arc<numbers::Values>>,
 }
 
 impl Board {
-    pub const BLANK: Self =
-        Self { pieces: [Cells::NONE; MAX_PIECES], filled: Cells::NONE, marked: Cells::NONE };
+    pub const BLANK: Self = Self {
+        pieces: [Cells::NONE; MAX_PIECES],
+        filled: Cells::NONE,
+        marked: Cells::NONE,
+        values: None,
+    };
 
     #[inline]
     pub fn cells_of(&self, piece: Piece) -> Cells {
@@ -86,9 +98,22 @@ impl Board {
         self.pieces[piece] = cells;
     }
 
+    /// Adds to any layer, and fills the cells if it is of a piece that does.
+    #[inline]
+    pub(crate) fn add(&mut self, cast: Cast, layer: Piece, cells: Cells) {
+        self.pieces[layer] |= cells;
+        self.filled |= cells.only_if(cast.standing().contains(&layer));
+    }
+
+    #[inline]
+    pub(crate) fn remove(&mut self, cast: Cast, layer: Piece, cells: Cells) {
+        self.pieces[layer] -= cells;
+        self.filled -= cells.only_if(cast.standing().contains(&layer));
+    }
+
     /// This board with its entities placed and no empty marks.
     pub(crate) fn solved_with(&self, entities: &[Cells]) -> Self {
-        let mut solution = Self { marked: Cells::NONE, ..*self };
+        let mut solution = Self { marked: Cells::NONE, ..self.clone() };
         for (entity, &cells) in entities.iter().enumerate() {
             solution.put(entity, cells);
         }

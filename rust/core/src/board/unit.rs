@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use super::{MAX_SIDE, PLAIN};
+use pawdoku_base::indices::{COLUMN, REGION, ROW};
+
+use super::{MAX_SIDE, PLAIN, Piece};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum UnitKind {
@@ -41,6 +43,16 @@ pub(crate) enum Span {
 }
 
 impl Span {
+    /// The units that a rule's subject names, if any.
+    pub fn of(subject: Piece) -> Option<Self> {
+        match subject {
+            ROW => Some(Self::Rows),
+            COLUMN => Some(Self::Columns),
+            REGION => Some(Self::Areas),
+            _ => None,
+        }
+    }
+
     pub fn is_of_lines(self) -> bool {
         match self {
             Self::Extra(unit) => unit.kind().is_line(),

@@ -7,6 +7,8 @@ use super::spotter::{Single, Spotted, Spotter};
 use crate::board::{Cell, Cells, IndexSet, MAX_CELLS, Piece, Unit};
 use crate::random::Random;
 use crate::rules::{Rules, Technique, Tier};
+use crate::solver::techniques::last_cells::{of_areas, of_lines};
+use crate::solver::techniques::tight_counts;
 use crate::solver::{Knowledge, Position};
 
 /// Keeps a technique of weight 0 from an endless rate.
@@ -114,6 +116,13 @@ impl<'a, const N: usize> Moves<'a, N> {
         let start = self.spotted.len();
         for entity in position.entities() {
             self.spot_singles(entity, position);
+        }
+        for (rate, is_meant) in
+            [(self.single_rates[0], of_areas as fn(_) -> _), (self.single_rates[1], of_lines)]
+        {
+            if rate > 0.0 && self.rules.has_wide_counts() {
+                tight_counts::find(position, is_meant, &mut Spotter::new(rate, &mut self.spotted));
+            }
         }
         for &rated in &self.easy {
             Spotter::find(rated, position, &mut self.spotted);

@@ -37,7 +37,7 @@ impl<'a, const N: usize> Refutations<'a, N> {
         let Shortest { refuted, rounds, .. } = self.known[index];
         position.entities().for_each(|entity| position.candidates[entity] -= refuted[entity]);
         if refuted.iter().all(|cells| cells.is_empty()) {
-            // Only rules that switch the singles off can stall with nothing wrong left.
+            // With nothing wrong left, it stalls only where the singles are off or an entity has no quota.
             position
                 .entities()
                 .for_each(|entity| position.place(entity, self.solution.cells_of(entity)));

@@ -29,6 +29,10 @@ pub(super) struct Spotter<'a> {
 }
 
 impl<'a> Spotter<'a> {
+    pub fn new(rate: f64, found: &'a mut Vec<Spotted>) -> Self {
+        Self { found, rate, is_naked: false }
+    }
+
     pub fn find<const N: usize>(
         (technique, rate): (Technique, f64),
         position: &Position<N>,

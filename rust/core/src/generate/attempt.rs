@@ -44,6 +44,8 @@ pub(super) fn attempt<const N: usize>(
         reshape::<N>(&mut rules, plan, &scenery, &board, &mut solution, random, meter)?;
         draft = Draft::new(&rules, plan, solution);
         draft.show_all(board.filled());
+        draft.show_marks();
+        draft.show_numbers();
         draft.hide_facts(meter);
     } else {
         shown?;
@@ -71,7 +73,7 @@ pub(super) fn draw_and_plant<'a, const N: usize>(
         let nodes = if is_bare && is_long { LONG_PLANT_NODES } else { nodes };
         match plant::<N>(ground.rules, start, leeway, random, nodes, meter) {
             Ok(mut solution) => {
-                scenery.iter().for_each(|one| one.settle(&mut rules, &mut solution, random));
+                scenery.iter().for_each(|one| one.settle(&mut rules, &mut solution, random, meter));
                 return Ok((rules, solution));
             }
             Err(NotPlanted::Impossible) if is_bare && plan.design.asks_nothing() => {

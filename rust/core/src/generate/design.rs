@@ -42,9 +42,13 @@ impl Design {
         sketch
     }
 
-    /// The clues and terrain that may join the sketch, and so mend it.
+    /// The clues, terrain and marks that may join the sketch, and so mend it.
     pub fn may_add(&self, rules: &Rules) -> IndexSet {
-        if self.keeps_layers { rules.clues() } else { rules.cast.drawn() }.collect()
+        rules
+            .cast
+            .drawn()
+            .filter(|layer| !(self.keeps_layers && rules.terrain().contains(layer)))
+            .collect()
     }
 
     /// Whether the image of a solution obeys the rules too.
@@ -58,7 +62,12 @@ impl Design {
         };
         !orbits.are_single()
             && rules.terrain().is_empty()
+            && !rules.file.has_entries()
             && orbits.permute(&units)
+            && !rules
+                .by_count()
+                .iter()
+                .any(|family| family.scope.needs_areas() && rules.grid.areas().is_empty())
             && rules.families.of_rules.iter().flat_map(Family::parts).all(sees_alike)
     }
 

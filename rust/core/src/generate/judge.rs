@@ -6,7 +6,7 @@ use pawdoku_base::results::Graded;
 use pawdoku_base::work::Meter;
 
 use super::draft::Draft;
-use super::facts::Kind;
+use super::facts::Limit;
 use super::plan::Plan;
 use crate::board::Board;
 use crate::effort;
@@ -21,9 +21,9 @@ pub(super) fn judge<const N: usize>(
     meter: &mut Meter,
 ) -> Result<Graded, Rejection> {
     let (rules, plan) = (draft.rules, draft.plan);
-    for kind in Kind::ALL {
+    for limit in Limit::ALL {
         let (count, asked, [too_few, too_many]) =
-            (draft.counts[kind], &plan.ranges[kind], kind.rejections());
+            (limit.count_on(rules, &draft.board), &plan.ranges[limit], limit.rejections());
         if !asked.contains(&count) {
             return Err(if count < *asked.start() { too_few } else { too_many });
         }
@@ -31,8 +31,9 @@ pub(super) fn judge<const N: usize>(
     if draft.is_too_easy(meter) {
         return Err(plan.asked.hardest.map_or(Rejection::TooEasy, |_| Rejection::OtherHardest));
     }
-    // A design has fixed its own way up.
-    if !plan.design.asks_nothing() {
+    // A design has fixed its own way up. And ids do not tell apart what only the generator treats differently.
+    let has_density = rules.file.pieces.iter().any(|piece| piece.density.is_some());
+    if !plan.design.asks_nothing() || has_density || !rules.plan.hideable.is_empty() {
         return grade_as_asked::<N>(rules, plan, &draft.board, meter);
     }
     // The search places entities in order and branches on early cells, so some boards come more
@@ -62,10 +63,7 @@ fn grade_as_asked<const N: usize>(
     if asked.max_notes.is_some_and(|most| memory(rules, &rules.canonical(board), meter).0 > most) {
         return Err(Rejection::TooManyNotes);
     }
-    let solution = position.to_board();
-    if !rules.is_solution(&solution) {
-        return Err(Rejection::Stalled);
-    }
+    let solution = position.solution().ok_or(Rejection::Stalled)?;
     let effort =
         asked.effort.then(|| effort::measure(rules, &rules.canonical(board), &solution, meter));
     Ok(Graded { effort, ..fair_row(rules, board, &solution, grade) })

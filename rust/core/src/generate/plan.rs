@@ -3,10 +3,11 @@
 use std::ops::RangeInclusive;
 
 use pawdoku_base::generation::{OptionError, Options};
+use pawdoku_base::indices::{BOARD, CELL};
 
 use super::design::Design;
-use super::facts::{Kind, PerKind};
-use crate::board::{Board, IndexSet, Piece};
+use super::facts::{Kind, Limit, PerLimit};
+use crate::board::{Board, IndexSet, Piece, numbered_place};
 use crate::random::Random;
 use crate::rules::{Family, RuleSet, Rules, Technique};
 use crate::search::Leeway;
@@ -22,8 +23,10 @@ pub(super) struct Plan {
     pub leeway: Leeway,
     /// Whether only a given can tell the solution from its image under the symmetry.
     pub needs_a_given: bool,
-    /// How many facts of each kind a puzzle may have.
-    pub ranges: PerKind<RangeInclusive<u32>>,
+    /// For each kind of fact, the layers that it has in this game.
+    pub layers: [IndexSet; Kind::ALL.len()],
+    /// How many facts a puzzle may have.
+    pub ranges: PerLimit<RangeInclusive<u32>>,
     pub gate: Gate,
     pub cheap_gate: Gate,
     /// The techniques below the asked tier, or before the asked hardest one.
@@ -71,13 +74,19 @@ impl Plan {
     }
 
     #[inline]
-    pub fn least(&self, kind: Kind) -> u32 {
-        *self.ranges[kind].start()
+    pub fn least(&self, limit: Limit) -> u32 {
+        *self.ranges[limit].start()
     }
 
     #[inline]
-    pub fn most(&self, kind: Kind) -> u32 {
-        *self.ranges[kind].end()
+    pub fn most(&self, limit: Limit) -> u32 {
+        *self.ranges[limit].end()
+    }
+
+    /// The kinds of fact that this game has, in order.
+    #[inline]
+    pub fn kinds(&self) -> impl Iterator<Item = Kind> {
+        Kind::ALL.into_iter().filter(|&kind| !self.layers[kind as usize].is_empty())
     }
 
     /// Whether it draws regions or terrain for each puzzle.
@@ -114,9 +123,16 @@ impl Plan {
         }
         let (allowed, easier) = techniques_for(rules, options)?;
         let gate = Gate::of(rules, allowed);
-        let [clue_kinds, given_kinds] = [Kind::Clues, Kind::Givens]
-            .map(|kind| if *ranges[kind].end() > 0 { kind.pieces(rules) } else { 0..0 });
-        let is_own_image = |kinds: usize| kinds <= 1 && design.suits(rules);
+        let layers = Kind::ALL.map(|kind| kind.layers(rules));
+        let [clue_kinds, given_kinds] = [Kind::Clues, Kind::Givens].map(|kind| {
+            if *ranges[kind.limit()].end() > 0 {
+                layers[kind as usize]
+            } else {
+                IndexSet::default()
+            }
+        });
+        let drawn = layers[Kind::Clues as usize] | layers[Kind::Marks as usize];
+        let is_own_image = |kinds: usize| kinds + rules.scenery().len() <= 1 && design.suits(rules);
         let turns_solution = is_own_image(clue_kinds.len() + given_kinds.len());
         let needs_a_given = is_own_image(clue_kinds.len()) && !turns_solution;
         let fillers = if clue_kinds.is_empty() { given_kinds } else { clue_kinds };
@@ -124,16 +140,28 @@ impl Plan {
             barred: design.barred,
             orbits: design.orbits,
             shown: sketch.filled(),
-            fillers: fillers.filter(|_| options.symmetry.is_some()).collect(),
+            fillers: fillers.iter().filter(|_| options.symmetry.is_some()).collect(),
             turns_solution,
-            ..Leeway::of(rules.clues())
+            fills: true,
+            pieces: drawn,
         };
-        let has_clues = |pieces: IndexSet| rules.clues().any(|clue| pieces.contains(clue));
+        let has_clues = |pieces: IndexSet| !(pieces & drawn).is_empty();
+        // A number is made to suit the clues, so it never breaks.
+        let is_bound_by_clues = |family: &Family| {
+            family.numbers.is_none() && family.parts().any(|part| has_clues(part.drawn))
+        };
+        let pairs_clues =
+            |need: &Vec<Family>| need[0].guard.piece().is_some_and(|piece| drawn.contains(piece));
         let has_hard = gate.tries(Technique::SharedThreat) || gate.tries(Technique::UnitPartner);
         let only_bans = |&clue: &Piece| {
-            let mut parts =
-                rules.plan.needs.iter().chain(&*rules.plan.caps).flat_map(Family::parts);
-            !rules.blockers().contains(clue)
+            let mut parts = rules
+                .plan
+                .needs
+                .iter()
+                .chain(&*rules.plan.caps)
+                .chain(rules.by_count())
+                .flat_map(Family::parts);
+            !(rules.blockers() | rules.remedies() | rules.scenery()).contains(clue)
                 && !parts.any(|part| part.guard.piece() == Some(clue) || part.drawn.contains(clue))
         };
         Ok(Self {
@@ -141,10 +169,13 @@ impl Plan {
             leeway,
             needs_a_given,
             easier_gate: (!easier.is_empty()).then(|| Gate::of(rules, easier)),
+            layers,
             ranges,
             is_monotone: gate.is_monotone && !has_clues(rules.remedies()),
             counts_clues: has_clues(rules.remedies())
                 || rules.plan.caps.iter().any(|cap| has_clues(cap.drawn))
+                || rules.by_count().iter().any(is_bound_by_clues)
+                || rules.matchings().iter().any(|matching| matching.needs.iter().any(pairs_clues))
                 || !design.asks_nothing(),
             banning_clues: rules.clues().filter(only_bans).collect(),
             design,
@@ -194,10 +225,22 @@ fn ranges_for(
     rules: &Rules,
     options: &Options,
     sketch: &Board,
-) -> Result<PerKind<RangeInclusive<u32>>, OptionError> {
+) -> Result<PerLimit<RangeInclusive<u32>>, OptionError> {
     let entities = rules.entities_in_all();
-    let room = if rules.clues().is_empty() { 0 } else { rules.grid.all.len() - entities };
-    let ranges = PerKind([
+    let (grid, has) = (&rules.grid, |kind: Kind| u32::from(!kind.layers(rules).is_empty()));
+    let places = |layer| {
+        if numbered_place(layer) == CELL {
+            grid.all.len()
+        } else if numbered_place(layer) == BOARD {
+            1
+        } else {
+            grid.side as u32
+        }
+    };
+    let room = has(Kind::Clues) * (grid.all.len() - (grid.side * rules.load()) as u32)
+        + has(Kind::Marks) * 2 * grid.edges(false).len()
+        + Kind::Numbers.layers(rules).iter().map(places).sum::<u32>();
+    let ranges = PerLimit([
         narrow("clues", &options.clues, room, "these rules have room for")?,
         narrow(
             "givens",
@@ -206,8 +249,9 @@ fn ranges_for(
             "max_givens and the board allow",
         )?,
     ]);
-    for kind in Kind::ALL {
-        let (what, kept, most) = (kind.name(), kind.count_on(rules, sketch), *ranges[kind].end());
+    for limit in Limit::ALL {
+        let (what, kept, most) =
+            (limit.name(), limit.count_on(rules, sketch), *ranges[limit].end());
         if kept > most {
             return Err(OptionError::Range(format!(
                 "sketch: it has {kept} {what}, but at most {most} are allowed"

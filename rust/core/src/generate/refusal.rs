@@ -4,10 +4,10 @@ use pawdoku_base::generation::{Options, Rejection};
 use pawdoku_base::work::Meter;
 
 use super::attempt::draw_and_plant;
-use super::facts::Kind;
+use super::facts::Limit;
 use super::plan::Plan;
 use super::scenery;
-use crate::board::Board;
+use crate::board::{Board, Cell, Cells};
 use crate::grade::is_fair;
 use crate::random::Random;
 use crate::rules::{Rules, sized};
@@ -35,6 +35,22 @@ fn why_no_solution(plan: &Plan, meter: &mut Meter) -> Option<String> {
         return Some(format!(
             "no board{of_side} obeys these rules: an exhaustive search found no way to place the pieces{blame}"
         ));
+    }
+    for clue in rules.scenery().iter().filter(|_| !design.keeps_layers) {
+        let is_misplaced = |&cell: &Cell| {
+            let mut board = Board::BLANK;
+            board.put(clue, Cells::of(cell));
+            let random = &mut Random::new(0, 0);
+            sized!(rules, N => plant::<N>(rules, &board, &free, random, plant_nodes(rules), meter))
+                == Err(NotPlanted::Impossible)
+        };
+        if rules.file.pieces[clue].density > Some(0.0) && rules.grid.cells.iter().all(is_misplaced)
+        {
+            let name = &rules.file.pieces[clue].name;
+            return Some(format!(
+                "no board obeys these rules with even one {name}, which [density] asks for"
+            ));
+        }
     }
     let around_sketch = Leeway { barred: design.barred, ..free };
     if plan.asked.sketch.is_some() && is_impossible(rules, &design.kept, &around_sketch, meter) {
@@ -67,7 +83,7 @@ fn is_impossible(rules: &Rules, start: &Board, leeway: &Leeway, meter: &mut Mete
 fn why_not_unique(plan: &Plan, meter: &mut Meter) -> Option<String> {
     let (rules, kept) = (&*plan.rules, &plan.design.kept);
     let (most_givens, twins) =
-        (plan.most(Kind::Givens) as usize, |entity| rules.file.roles.twins_of(entity));
+        (plan.most(Limit::Givens) as usize, |entity| rules.file.roles.twins_of(entity));
     if let Some(entity) = rules.entities().find(|&entity| twins(entity) > most_givens + 1) {
         return Some(format!(
             "no puzzle has one solution: {} entities, such as {:?}, can trade places in any solution, which takes at least {} givens to settle, and {most_givens} are allowed",
@@ -76,8 +92,9 @@ fn why_not_unique(plan: &Plan, meter: &mut Meter) -> Option<String> {
             twins(entity) - 1
         ));
     }
-    let is_used_up = |kind: Kind| kind.count_on(rules, kept) == plan.most(kind);
-    let is_whole = Kind::ALL.into_iter().all(is_used_up) && !plan.draws_layers();
+    let is_used_up = |limit: Limit| limit.count_on(rules, kept) == plan.most(limit);
+    let varies = plan.draws_layers() || rules.has_numbers() || !rules.scenery().is_empty();
+    let is_whole = Limit::ALL.into_iter().all(is_used_up) && !varies;
     (is_whole && !is_fair(rules, kept, meter)).then(|| {
         let only = match plan.asked.sketch {
             Some(_) => "with no clue or given to add, the only puzzle is the sketch",

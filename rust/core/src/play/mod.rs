@@ -1,7 +1,9 @@
 //! What a game asks about one puzzle: its steps, a hint, and the rules that a board breaks.
 
 mod editing;
+mod layout;
 mod record;
+mod repairs;
 mod replay;
 
 use pawdoku_base::catalogue::Catalogue;
@@ -9,8 +11,9 @@ use pawdoku_base::results::Status;
 use pawdoku_base::work::Meter;
 use serde::Serialize;
 
-pub use editing::Repair;
+pub use layout::{Layout, place_kind};
 pub use record::StepRecord;
+pub use repairs::Repair;
 pub use replay::{Replay, replay};
 
 use crate::board::{Board, Cell, IndexSet};
@@ -74,8 +77,9 @@ impl<'a> Puzzle<'a> {
     fn solution(&self, wanted: &'static str, meter: &mut Meter) -> Result<Board, PlayError> {
         let (rules, mut solution) = (&**self.rules, Board::BLANK);
         // The techniques solve some large boards that are beyond the search.
-        let deduced = (!rules.is_small()).then(|| self.deduced(meter).to_board());
-        if let Some(solution) = deduced.filter(|board| rules.is_solution(board)) {
+        if let Some(solution) =
+            (!rules.is_small()).then(|| self.deduced(meter).solution()).flatten()
+        {
             return Ok(solution);
         }
         let count = search::count(rules, &self.board, 2, meter, Some(&mut solution));
@@ -174,6 +178,7 @@ impl<'a> Puzzle<'a> {
                 Breach::Repeated(_) => ("repeated", 0),
                 Breach::TooMany { rule, .. } => ("too_many", rule + 1),
                 Breach::TooFew { rule, .. } => ("too_few", rule + 1),
+                Breach::Unpaired { rule, .. } => ("unpaired", rule + 1),
             };
             BrokenRule {
                 kind,
@@ -188,7 +193,7 @@ impl<'a> Puzzle<'a> {
     fn units_without_room(&self, position: &Board) -> Vec<BrokenRule> {
         let (wording, grid, mut found) = (self.wording(), &self.rules.grid, Vec::new());
         let candidates = solver::direct_candidates(&self.rules, position);
-        for entity in self.rules.entities() {
+        for entity in self.rules.rationed() {
             let room = candidates[entity] | position.cells_of(entity);
             for &unit in
                 grid.units.iter().filter(|&&unit| self.rules.lacking(unit, entity, room) > 0)
@@ -196,7 +201,7 @@ impl<'a> Puzzle<'a> {
                 let slots = [
                     ("unit", wording::unit(unit)),
                     ("entity", wording.piece(entity)),
-                    wording.quota(),
+                    wording.quota(Some(entity)),
                 ];
                 let (cells, text) =
                     (grid.numbers(grid.cells_of(unit)), wording.say("check.no_room", slots));

@@ -41,12 +41,19 @@ impl StepRecord {
 
     pub(super) fn of(wording: Wording, step: &Step) -> Self {
         let (rules, grid) = (wording.rules, &wording.rules.grid);
-        let name = |piece: Piece| rules.file.pieces[piece].name.clone();
+        let name = |piece: Piece| rules.file.name_of(piece).name.clone();
         let unit = |unit: &Unit| json!({"kind": unit.kind().name(), "number": unit.index() + 1});
         let mention = |mention: &Mention| match *mention {
             Mention::Piece(piece, cell) => json!({"piece": name(piece), "cell": grid.number[cell]}),
             Mention::PieceIn(piece, within) => json!({"piece": name(piece), "unit": unit(&within)}),
             Mention::Unit(whole) => json!({"unit": unit(&whole)}),
+            Mention::Cell(cell) => json!({"cell": grid.number[cell]}),
+            Mention::Number(number, cell) => json!({"number": number, "cell": grid.number[cell]}),
+            Mention::Mark(mark, one, other) => {
+                json!({"mark": name(mark), "cells": [grid.number[one], grid.number[other]]})
+            }
+            Mention::Board => json!({"board": true}),
+            Mention::Rule => json!({"rule": true}),
         };
         let pairs = |layers: &[Cells]| {
             let of_entity = |entity| {

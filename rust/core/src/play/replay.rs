@@ -70,7 +70,7 @@ pub fn replay(
         Err(fault) => Replay { unsound: Some(fault), underived: None },
         Ok(claims) if grader < GRADER_VERSION => {
             let mut rules = Box::new(wording.rules.clone());
-            rules.grid.go_by_names();
+            rules.go_back_to(grader);
             let wording = Wording { rules: &rules, ..wording };
             Replay { unsound: underived(wording, puzzle, steps, &claims, false), underived: None }
         }

@@ -1,6 +1,6 @@
 //! Whether a board obeys its families, and where it has room for one more piece.
 
-use super::{Family, Rules};
+use super::{Family, Outlook, Rules};
 use crate::board::{Board, Cells, Piece};
 
 impl Rules {
@@ -20,7 +20,9 @@ impl Rules {
 
     /// Whether each piece on `board` sees what it should.
     pub(crate) fn keeps_rules(&self, board: &Board) -> bool {
+        let outlook = &Outlook::between(&self.grid, board, board);
         self.keeps(&self.families.of_rules, board)
+            && self.matchings().iter().all(|matching| matching.hopeless(outlook).is_none())
     }
 
     pub(crate) fn keeps(&self, families: &[Family], board: &Board) -> bool {
@@ -42,42 +44,56 @@ impl Rules {
             Some(units) => grid
                 .spans()
                 .any(|span| units.alone_in(span, cells) != cells & grid.covered_by(span)),
-            None => grid
-                .units
-                .iter()
-                .any(|&unit| (grid.cells_of(unit) & cells).len() > self.quota(entity)),
+            None => {
+                let is_over = |&unit| (grid.cells_of(unit) & cells).len() > self.quota(entity);
+                self.has_quota(entity) && grid.units.iter().any(is_over)
+            }
         }
     }
 
-    /// How many entities a solution has.
+    /// How many entities a solution has, at most.
     pub(crate) fn entities_in_all(&self) -> u32 {
-        (self.grid.side * self.load()) as u32
+        (self.grid.side * if self.has_free_entities() { self.grid.side } else { self.load() })
+            as u32
     }
 
-    /// Whether `board` has as many of each entity as a solution.
+    /// Whether `board` has as many of each entity as a solution. Without quotas, only a solution tells.
     pub(crate) fn is_filled(&self, board: &Board) -> bool {
+        if self.has_free_entities() {
+            return self.entities().any(|entity| board.cells_of(entity).any())
+                && self.is_solution(board);
+        }
         self.entities().all(|entity| {
             board.cells_of(entity).len() >= self.grid.side as u32 * self.quota(entity)
         })
     }
 
-    /// How many clues `board` has, and how many entities.
+    /// How many clues, marks and numbers `board` has that the generator could hide, and how many entities.
     pub(crate) fn count_shown(&self, board: &Board) -> (u32, u32) {
         let givens = self.entities().map(|entity| board.cells_of(entity)).collect::<Cells>().len();
-        (board.filled().len() - givens, givens)
+        let marks: u32 = self.cast.edges().map(|layer| board.cells_of(layer).len()).sum();
+        let pieces = (board.filled() - board.cells_of_any(self.scenery())).len();
+        (pieces - givens + marks + self.count_hideable_numbers(board), givens)
     }
 
-    /// The terrain of `board`, with nothing on it.
+    /// The terrain of `board`, with only the clues on it that are scenery.
     #[inline]
-    pub(crate) fn terrain_of(&self, board: &Board) -> Board {
+    pub(crate) fn scenery_of(&self, board: &Board) -> Board {
         let mut bare = Board::BLANK;
         self.terrain().for_each(|kind| bare.lay(kind, board.cells_of(kind)));
+        self.scenery().iter().for_each(|clue| bare.put(clue, board.cells_of(clue)));
         bare
     }
 
     /// The cells that `piece` could be added to, for all that they hold.
     #[inline]
     pub(crate) fn vacant_for(&self, piece: Piece, board: &Board) -> Cells {
+        if self.cast.edges().contains(&piece) {
+            let way = usize::from(!self.cast.marks().contains(&piece));
+            let marks =
+                self.cast.marks().map(|mark| board.cells_of(self.cast.layers_of(mark)[way]));
+            return self.grid.edges(way == 1) - marks.collect();
+        }
         let is_terrain = self.terrain().contains(&piece);
         let terrain = || self.terrain().map(|kind| board.cells_of(kind)).collect();
         self.grid.all - if is_terrain { terrain() } else { board.filled() }
@@ -100,10 +116,11 @@ impl Rules {
     /// stay, and others may come where `maybe` has them.
     pub(crate) fn room_for(&self, piece: Piece, sure: &Board, maybe: &Board) -> Cells {
         let (grid, mut room) = (&self.grid, self.vacant_for(piece, sure));
+        let outlook = Outlook::between(grid, sure, maybe);
         for family in &self.plan.guarded_by[piece] {
             room -= match family.is_ban() {
                 true => family.on(grid, maybe).seeing(sure.cells_of(family.counted())),
-                false => family.hopeless(grid, sure, maybe),
+                false => outlook.hopeless(family),
             };
         }
         // A blocker hides what is behind it, so it need not add to the count.
@@ -111,7 +128,7 @@ impl Rules {
         for cap in counting.filter(|cap| !cap.scope.blocked_by.contains(piece)) {
             let (sight, seen) = (cap.on(grid, maybe), sure.cells_of_any(cap.sees()));
             let full = cap.subjects(grid, sure) & sight.seeing_at_least(cap.count, seen);
-            room -= sight.seen_from(full & cap.binding(grid, sure, maybe)) - seen;
+            room -= sight.seen_from(full & outlook.binding(cap)) - seen;
         }
         room
     }

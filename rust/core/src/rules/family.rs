@@ -5,20 +5,27 @@
 //! a cell: that of the piece that it is about, or any cell of its unit. So a whole family is judged at
 //! once, as a set of cells.
 
-use super::{Scope, Sight, Usage};
+use super::{Outlook, Scope, Sight, Usage};
 use crate::board::{Board, Cells, Grid, IndexSet, Piece};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Family {
     pub guard: Guard,
-    /// The guard holds only where this other count is lost.
+    /// The guard holds only where this other count is lost, and any that it has for an exception.
     pub unless: Option<Box<Family>>,
     pub scope: Scope,
     /// What it counts: the entities, and the clues and terrain.
     pub entities: IndexSet,
     pub drawn: IndexSet,
+    /// Where it counts empty cells: the pieces that such a cell is without.
+    pub empty_of: IndexSet,
     pub side: Side,
     pub count: u32,
+    /// A layer of numbers, which stand in for `count`. The guard holds only where one is shown.
+    pub numbers: Option<Piece>,
+    /// Whether it is about a piece in a cell, and bounds the pieces at some offsets by constants. Such
+    /// families are applied to the whole board at once.
+    pub is_between_pieces: bool,
     /// Whether other families say as much, so that a checker can pass it over.
     pub is_implied: bool,
     pub origin: Origin,
@@ -30,16 +37,20 @@ pub(crate) enum Guard {
     Always,
     /// Wherever the player puts this entity.
     Entity(Piece),
-    /// Wherever the puzzle has this clue or terrain.
+    /// Wherever the puzzle has this clue, terrain or layer of a mark.
     Drawn(Piece),
+    /// In every cell that ends with none of these pieces.
+    Without(IndexSet),
+    /// Once for each unit of its scope.
+    Units,
 }
 
 impl Guard {
     #[inline]
     pub fn piece(self) -> Option<Piece> {
         match self {
-            Self::Always => None,
             Self::Entity(piece) | Self::Drawn(piece) => Some(piece),
+            _ => None,
         }
     }
 
@@ -86,9 +97,9 @@ impl Family {
         Sight { scope: &self.scope, grid, board }
     }
 
-    /// The family and its exception.
+    /// The family and its exceptions.
     pub fn parts(&self) -> impl Iterator<Item = &Self> {
-        [self].into_iter().chain(self.unless.as_deref())
+        std::iter::successors(Some(self), |part| part.unless.as_deref())
     }
 
     /// Whether the puzzle alone shows where its exception holds.
@@ -99,10 +110,13 @@ impl Family {
 
     /// Whether it keeps one piece out of another's scope, with no exception.
     pub fn is_ban(&self) -> bool {
-        self.count == 0 && self.unless.is_none() && self.sees().only().is_some()
+        self.is_between_pieces
+            && self.count == 0
+            && self.unless.is_none()
+            && self.sees().only().is_some()
     }
 
-    /// Where the guard holds on `board`, exception aside.
+    /// Where the piece that it is about stands on `board`.
     #[inline]
     pub fn subjects(&self, grid: &Grid, board: &Board) -> Cells {
         self.guard.piece().map_or(grid.all, |piece| board.cells_of(piece))
@@ -118,33 +132,9 @@ impl Family {
         }
     }
 
-    /// Where a count is lost on every board with the pieces of `sure`, and with others only where
-    /// `maybe` has them.
-    pub fn lost(&self, grid: &Grid, sure: &Board, maybe: &Board) -> Cells {
-        let too_few = || self.broken_by(Side::Least, maybe.cells_of_any(self.sees()), grid, sure);
-        let too_many = || self.broken_by(Side::Most, sure.cells_of_any(self.sees()), grid, maybe);
-        match self.side {
-            Side::Least => too_few(),
-            Side::Most => too_many(),
-            Side::Both => too_few() | too_many(),
-        }
-    }
-
-    /// Where no exception can hold.
-    #[inline]
-    pub fn binding(&self, grid: &Grid, sure: &Board, maybe: &Board) -> Cells {
-        self.unless.as_ref().map_or(grid.all, |unless| unless.lost(grid, sure, maybe))
-    }
-
-    /// Where a count could neither be kept nor excused.
-    #[inline]
-    pub fn hopeless(&self, grid: &Grid, sure: &Board, maybe: &Board) -> Cells {
-        self.lost(grid, sure, maybe) & self.binding(grid, sure, maybe)
-    }
-
     /// The counts that `board` breaks as it stands.
     #[inline]
     pub fn broken_on(&self, grid: &Grid, board: &Board) -> Cells {
-        self.subjects(grid, board) & self.hopeless(grid, board, board)
+        Outlook::between(grid, board, board).broken(self)
     }
 }

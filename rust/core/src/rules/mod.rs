@@ -1,13 +1,18 @@
 //! Rule sets in the one form that the rest of the engine reads.
 //!
-//! `lowering` turns a rule file into families of counts (`family`, `scope`). The `planner` gives
-//! them kernels, such as `units`. `check` and `faults` judge a board by them. `uses` says which
+//! `lowering` turns a rule file into families of counts (`family`, `scope`), and a `matching` for
+//! partners of one's own. The `planner` gives them kernels, such as `units`. An `outlook` tells how they
+//! stand on an unfinished board, and `numbers` what a solution would show. `check` and `faults` judge a
+//! board by them. `uses` says which
 //! techniques they allow, and `usage` leads from a family back to its rule, for sentences.
 
 mod check;
 mod family;
 mod faults;
 mod lowering;
+mod matching;
+mod numbers;
+mod outlook;
 mod planner;
 mod scope;
 mod units;
@@ -24,13 +29,15 @@ pub(crate) use pawdoku_base::rule_file::{
     Clause, Kind, ReachName, Rule, RuleFile, Setting, Technique, Tier,
 };
 
-use crate::board::{Board, Cells, Grid, IndexSet, MAX_SIDE, Piece, Unit};
+use crate::board::{Board, Cell, Cells, Grid, IndexSet, MAX_SIDE, Piece, Unit};
 use crate::identity::{self, Canonical, Symmetry};
 use crate::random::Random;
 use crate::sorting::sort_by_key;
 pub(crate) use family::{Family, Guard, Origin, Side};
 pub use faults::{Breach, Fault};
 use lowering::Families;
+pub(crate) use matching::{Matching, Suitor};
+pub(crate) use outlook::Outlook;
 use planner::Plan;
 pub(crate) use planner::{Propagation, TALLIES, sized};
 pub(crate) use scope::{Scope, Sight};
@@ -40,6 +47,7 @@ pub(crate) use usage::Usage;
 /// A rule file, compiled for each side when that is first met.
 pub struct RuleSet {
     pub file: Arc<RuleFile>,
+    pub(crate) has_entries: bool,
     by_side: [OnceLock<Box<Rules>>; MAX_SIDE + 1],
 }
 
@@ -48,7 +56,7 @@ pub type Laid<'a> = Cow<'a, Box<Rules>>;
 
 impl RuleSet {
     pub fn new(file: Arc<RuleFile>) -> Self {
-        Self { file, by_side: Default::default() }
+        Self { has_entries: file.has_entries(), file, by_side: Default::default() }
     }
 
     /// `side` is one that the layout has room on. No regions are laid.
@@ -93,7 +101,7 @@ impl Rules {
             plan: Plan::new(&families, &file, &grid, with_kernels),
             families,
             as_written: Arc::default(),
-            symmetries: Symmetry::all(&file.roles, &grid).into(),
+            symmetries: Symmetry::all(&file, &grid).into(),
             curves: Curves::new(&file.player).into(),
             relabelled: relabelled.map(Arc::from),
             order: Vec::new(),
@@ -163,15 +171,27 @@ impl Rules {
         self.cast.terrain()
     }
 
-    /// The clues at which some ray ends.
+    /// The entities that units hold a number of.
+    #[inline]
+    pub(crate) fn rationed(&self) -> impl Iterator<Item = Piece> + Clone {
+        self.entities().filter(|&entity| self.has_quota(entity))
+    }
+
+    /// For a layer of marks, the other cell beside the edge that `cell` names.
+    pub(crate) fn across(&self, layer: Piece, cell: Cell) -> Option<Cell> {
+        let way = if self.cast.marks().contains(&layer) { (0, 1) } else { (1, 0) };
+        self.grid.step(cell, way).filter(|_| self.cast.edges().contains(&layer))
+    }
+
+    /// The layers of the clues and marks at which some sight ends.
     pub(crate) fn blockers(&self) -> IndexSet {
         let blockers = self.families.of_rules.iter().map(|family| family.scope.blocked_by);
         blockers.fold(IndexSet::default(), |all, more| all | more)
     }
 
-    /// The clues and terrain of which one more can mend a broken rule, and so undo a deduction.
+    /// The clues, terrain and marks of which one more can mend a broken rule, and so undo a deduction.
     pub(crate) fn remedies(&self) -> IndexSet {
-        self.plan.needs.iter().fold(self.blockers(), |remedies, need| remedies | need.drawn)
+        self.plan.remedies
     }
 
     #[inline]

@@ -6,8 +6,8 @@
 use std::array::from_fn;
 use std::sync::Arc;
 
-use super::{Families, Family, Guard, RuleFile, Rules, Side, Units};
-use crate::board::{Bands, Board, CellMap, Cells, Grid, MAX_SIDE, PLAIN, Piece, Span};
+use super::{Families, Family, Guard, Matching, RuleFile, Rules, Side, Units};
+use crate::board::{Bands, Board, CellMap, Cells, Grid, IndexSet, MAX_SIDE, PLAIN, Piece, Span};
 
 /// How many sets of tallies a state of the search has room for.
 pub(crate) const TALLIES: usize = !PLAIN as usize;
@@ -35,18 +35,28 @@ pub(crate) struct Plan {
     /// For each of up to two entities, and each again: what the first closes to the second from a cell,
     /// units aside. None unless that is the same on every board.
     closings: Option<Arc<[[CellMap<Cells>; 2]; 2]>>,
-    /// The rules' lower bounds.
+    /// The lower bounds between pieces.
     pub needs: Arc<[Family]>,
-    /// Their other upper bounds.
+    /// The other upper bounds between pieces.
     pub caps: Arc<[Family]>,
+    /// All other families of the rules, which are applied count by count.
+    pub by_count: Arc<[Family]>,
     /// The needs that an entity's own cell decides, which close all other terrain to it from the start.
     pub grounds: Arc<[Family]>,
     /// The bans between clues and terrain, which no placement can mend or break.
     pub drawn_bans: Arc<[Family]>,
     /// For each piece, all the families that it guards.
     pub guarded_by: Arc<[Vec<Family>]>,
+    /// The subjects whose numbers the generator may hide.
+    pub hideable: IndexSet,
+    /// The clues that have a density.
+    scenery: IndexSet,
+    pub(super) remedies: IndexSet,
     is_small: bool,
-    /// What the families of the units agree on: how many of each entity a unit holds, and of all.
+    has_free_entities: bool,
+    has_wide_counts: bool,
+    weighs_ways: bool,
+    /// What the families of the units agree on: how many of each entity a unit holds, or 0 for any, and of all.
     quotas: [u8; MAX_SIDE],
     load: usize,
     is_one_each: bool,
@@ -61,26 +71,36 @@ impl Plan {
         };
         let by_piece = |is_meant: &dyn Fn(&Family) -> bool| {
             let of = |piece| those(&|one| one.guard.piece() == Some(piece) && is_meant(one));
-            (0..file.pieces.len()).map(of).collect()
+            (0..file.cast.drawn().end).map(of).collect()
         };
         let is_ban = |family: &Family| with_kernels && family.is_ban();
         let is_ground = |need: &Family| {
             let is_own_cell = need.scope.is_here() && need.unless.is_none();
-            need.side == Side::Least && need.guard.entity().is_some() && is_own_cell
+            need.is_between_pieces
+                && need.side == Side::Least
+                && need.guard.entity().is_some()
+                && is_own_cell
         };
         let (total, of_each) = families
             .of_unit(grid.units_in(Span::Rows)[0])
             .split_last()
             .expect("a unit has a total");
         let is_one_each = with_kernels && of_each.iter().all(|quota| quota.count == 1);
-        let (is_dense, is_small) = (total.count as usize == grid.side, file.layout.is_plain());
+        let (is_dense, is_small) = (total.count as usize == grid.side, file.is_plain());
         let bands = Bands::of(grid.box_shape).filter(|_| is_one_each);
         let bans: Arc<[Vec<Family>]> = by_piece(&|one| is_ban(one) && !one.entities.is_empty());
+        let has_free_entities = of_each.iter().any(|quota| quota.count == 0);
+        let by_count = those(&|one| !one.is_between_pieces);
+        let has_wide_counts =
+            has_free_entities || !by_count.is_empty() || !families.matchings.is_empty();
+        let fills_lines = is_dense && of_each.len() < grid.side && !families.of_rules.is_empty();
         Self {
             closings: closings(&bans[..of_each.len()], grid).filter(|_| with_kernels),
             bans,
-            needs: those(&|one| one.side == Side::Least).into(),
-            caps: those(&|one| one.side == Side::Most && !is_ban(one)).into(),
+            needs: those(&|one| one.is_between_pieces && one.side == Side::Least).into(),
+            caps: those(&|one| one.is_between_pieces && one.side == Side::Most && !is_ban(one))
+                .into(),
+            by_count: by_count.into(),
             grounds: those(&is_ground).into(),
             drawn_bans: those(&|one| {
                 is_ban(one)
@@ -90,7 +110,17 @@ impl Plan {
             })
             .into(),
             guarded_by: by_piece(&|_| true),
+            hideable: file.numbered(|rule| rule.hide),
+            scenery: file
+                .cast
+                .clues()
+                .filter(|&clue| file.pieces[clue].density.is_some())
+                .collect(),
+            remedies: remedies(families, file),
             is_small,
+            has_free_entities,
+            has_wide_counts,
+            weighs_ways: has_wide_counts || fills_lines,
             quotas: from_fn(|entity| of_each.get(entity).map_or(0, |one| one.count as u8)),
             load: total.count as usize,
             is_one_each,
@@ -104,6 +134,17 @@ impl Plan {
             },
         }
     }
+}
+
+fn remedies(families: &Families, file: &RuleFile) -> IndexSet {
+    let of = |family: &Family| {
+        let without =
+            if let Guard::Without(pieces) = family.guard { pieces } else { IndexSet::default() };
+        let counted = if family.side == Side::Least { family.drawn } else { family.empty_of };
+        family.scope.blocked_by | counted | without
+    };
+    families.of_rules.iter().map(of).fold(IndexSet::default(), |all, more| all | more)
+        & file.cast.drawn().collect()
 }
 
 fn closings(bans: &[Vec<Family>], grid: &Grid) -> Option<Arc<[[CellMap<Cells>; 2]; 2]>> {
@@ -125,13 +166,61 @@ fn closings(bans: &[Vec<Family>], grid: &Grid) -> Option<Arc<[[CellMap<Cells>; 2
 
 /// The plan's answers. Where a build has only one, the compiler is told.
 impl Rules {
-    /// How many of `entity` every unit holds.
+    /// How many of `entity` every unit holds, if it has a quota.
     #[inline]
     pub fn quota(&self, entity: Piece) -> u32 {
         if PLAIN { 1 } else { self.plan.quotas[entity % MAX_SIDE].into() }
     }
 
-    /// How many entities a unit holds in all.
+    #[inline]
+    pub(crate) fn has_quota(&self, entity: Piece) -> bool {
+        self.quota(entity) > 0
+    }
+
+    /// Whether some entity has no quota.
+    #[inline]
+    pub(crate) fn has_free_entities(&self) -> bool {
+        !PLAIN && self.plan.has_free_entities
+    }
+
+    /// Whether there is more to the game than quotas, and bounds between pieces.
+    #[inline]
+    pub(crate) fn has_wide_counts(&self) -> bool {
+        !PLAIN && self.plan.has_wide_counts
+    }
+
+    /// Whether players go through the ways to meet a count, and drop those that break another. Where units
+    /// hold few pieces, that would be most of trial and error.
+    #[inline]
+    pub(crate) fn weighs_ways(&self) -> bool {
+        !PLAIN && self.plan.weighs_ways
+    }
+
+    /// Applies the techniques as `grader` did, for the steps that it has stored.
+    pub(crate) fn go_back_to(&mut self, grader: u32) {
+        if grader < 4 {
+            self.grid.go_by_names();
+        }
+        self.plan.weighs_ways &= grader > 4;
+    }
+
+    #[inline]
+    pub(crate) fn by_count(&self) -> &[Family] {
+        if PLAIN { &[] } else { &self.plan.by_count }
+    }
+
+    #[inline]
+    pub(crate) fn matchings(&self) -> &[Matching] {
+        if PLAIN { &[] } else { &self.families.matchings }
+    }
+
+    /// The clues that are scenery, and no facts.
+    #[inline]
+    pub(crate) fn scenery(&self) -> IndexSet {
+        if PLAIN { IndexSet::default() } else { self.plan.scenery }
+    }
+
+    /// How many entities a unit must hold in all.
     #[inline]
     pub(crate) fn load(&self) -> usize {
         self.plan.load

@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, LazyLock};
 
-use pawdoku_base::rule_file::{HERE, KING, ORTHOGONAL};
+use pawdoku_base::rule_file::{Cast, HERE, KING, ORTHOGONAL};
 
-use crate::board::{Board, Cell, CellMap, Cells, Grid, IndexSet, Offset, Shifts, Span};
+use crate::board::{Board, Cell, CellMap, Cells, Grid, IndexSet, Offset, Piece, Shifts, Span};
 
 /// The common reaches spread a whole set with a few shifts.
 #[derive(Clone, Copy, Debug)]
@@ -15,8 +15,11 @@ enum Shape {
     /// To the edge, by one of the ways.
     Ray(u8),
     Other,
-    /// Rays that are cast on the board at hand.
+    /// Rays and steps that are cast on the board at hand.
     Blocked,
+    /// Some offsets, and the other cells of the box or region.
+    Region,
+    Board,
     /// A count for each of these units, as the grid at hand has them.
     Units(Span),
 }
@@ -24,9 +27,15 @@ enum Shape {
 #[derive(Clone, Debug)]
 pub(crate) struct Scope {
     shape: Shape,
+    /// The layers that end its sight: `walls` and `fences` together.
     pub blocked_by: IndexSet,
+    walls: IndexSet,
+    /// Between cells side by side, and between cells one above the other.
+    fences: [IndexSet; 2],
     /// The ways that it looks, as places in `ORTHOGONAL`; `3 - way` is the way back.
     ways: IndexSet,
+    /// Those of them that end after one step.
+    steps: IndexSet,
     masks: Arc<Masks>,
     /// Whether it takes in all eight cells around.
     pub covers_king: bool,
@@ -55,11 +64,16 @@ pub(crate) struct Sight<'a> {
 }
 
 impl Scope {
-    pub fn of_units(span: Span) -> Self {
+    /// Without a span, the board is the one unit.
+    pub fn of_units(span: Option<Span>) -> Self {
+        let none = IndexSet::default();
         Self {
-            shape: Shape::Units(span),
-            blocked_by: IndexSet::default(),
-            ways: IndexSet::default(),
+            shape: span.map_or(Shape::Board, Shape::Units),
+            blocked_by: none,
+            walls: none,
+            fences: [none; 2],
+            ways: none,
+            steps: none,
             masks: NO_MASKS.clone(),
             covers_king: false,
             covers_here: true,
@@ -67,7 +81,7 @@ impl Scope {
     }
 
     /// `offsets` must be sorted and distinct.
-    pub fn around(grid: &Grid, offsets: &[Offset], blocked_by: IndexSet) -> Self {
+    pub fn around(grid: &Grid, offsets: &[Offset]) -> Self {
         let mut masks = NO_MASKS.clone();
         let Masks { forward, backward, shifts } = Arc::make_mut(&mut masks);
         for &offset in offsets {
@@ -86,19 +100,53 @@ impl Scope {
             grid.all.into_iter().all(|cell| forward[cell] == Cells::of(cell).beyond(way) & grid.all)
         };
         let shape = match offsets {
-            _ if !blocked_by.is_empty() => Shape::Blocked,
             [HERE] => Shape::Here,
             _ if offsets == ORTHOGONAL => Shape::Orthogonal,
             _ if offsets == KING => Shape::King,
             _ => ways.only().filter(is_ray).map_or(Shape::Other, |way| Shape::Ray(way as u8)),
         };
+        let is_step =
+            |&way: &usize| !offsets.contains(&(2 * ORTHOGONAL[way].0, 2 * ORTHOGONAL[way].1));
         Self {
             shape,
-            blocked_by,
             ways,
+            steps: ways.iter().filter(is_step).collect(),
             masks,
             covers_king: KING.iter().all(|offset| offsets.contains(offset)),
             covers_here: offsets.contains(&HERE),
+            ..Self::of_units(None)
+        }
+    }
+
+    /// As far as the first of these clues and marks.
+    pub fn up_to(self, blockers: IndexSet, cast: Cast) -> Self {
+        let (walls, marks) = (blockers & cast.clues().collect(), blockers & cast.marks().collect());
+        let fences = [0, 1].map(|way| marks.iter().map(|mark| cast.layers_of(mark)[way]).collect());
+        match blockers.is_empty() {
+            true => self,
+            false => {
+                let blocked_by = walls | fences[0] | fences[1];
+                Self { shape: Shape::Blocked, blocked_by, walls, fences, ..self }
+            }
+        }
+    }
+
+    pub fn with_region(self) -> Self {
+        Self { shape: Shape::Region, ..self }
+    }
+
+    /// Whether its cells depend on the boxes or regions.
+    pub fn needs_areas(&self) -> bool {
+        matches!(self.shape, Shape::Region | Shape::Units(Span::Areas))
+    }
+
+    /// For a scope of units: the first cell of each, which names its count.
+    pub fn firsts(&self, grid: &Grid) -> Cells {
+        match self.span() {
+            Some(span) => {
+                grid.units_in(span).iter().filter_map(|&unit| grid.cells_of(unit).first()).collect()
+            }
+            None => Cells::of(grid.cells[0]),
         }
     }
 
@@ -113,7 +161,7 @@ impl Scope {
 
     #[inline(always)]
     fn has_masks(&self) -> bool {
-        !matches!(self.shape, Shape::Blocked | Shape::Units(_))
+        !matches!(self.shape, Shape::Blocked | Shape::Region | Shape::Board | Shape::Units(_))
     }
 }
 
@@ -168,14 +216,26 @@ impl Sight<'_> {
         all - self.seeing_at_least(count, cells)
     }
 
-    /// Where one more blocker would hide one of `targets` from `cell`.
-    pub fn between(self, cell: Cell, targets: Cells) -> Cells {
-        let (all, walls) = (self.grid.all, self.board.cells_of_any(self.scope.blocked_by));
+    /// Where one more of a `blocker` would hide one of `targets` from `cell`.
+    pub fn between(self, blocker: Piece, cell: Cell, targets: Cells) -> Cells {
+        let Self { scope, grid, board } = self;
         let on_the_way = |way: usize| {
-            let seen = ray(Cells::of(cell), way, walls, all);
-            seen & ray(seen & targets, 3 - way, walls, all)
+            let seen = scope.cast(Cells::of(cell), way, false, grid, board);
+            let before =
+                scope.cast(seen & targets, way, true, grid, board) & (seen | Cells::of(cell));
+            match scope.fences[across_rows(way)].contains(blocker) {
+                // An edge is named by the cell to its left, or above it.
+                true => {
+                    if way < 2 {
+                        step(before, way)
+                    } else {
+                        before
+                    }
+                }
+                false => (before & seen).only_if(scope.walls.contains(blocker)),
+            }
         };
-        self.scope.ways.iter().map(on_the_way).collect()
+        scope.ways.iter().map(on_the_way).collect()
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
@@ -198,15 +258,25 @@ impl Scope {
     #[inline(never)]
     fn spread_slowly(&self, cells: Cells, backwards: bool, grid: &Grid, board: &Board) -> Cells {
         match self.shape {
-            Shape::Units(_) => self.tally(1, cells, grid, board),
+            Shape::Units(Span::Rows) => cells.whole_rows() & grid.all,
+            Shape::Units(Span::Columns) => cells.whole_columns() & grid.all,
+            Shape::Units(span) => {
+                let units = grid.units_in(span).iter().map(|&unit| grid.cells_of(unit));
+                units.filter(|&unit| (unit & cells).any()).collect()
+            }
+            Shape::Board => grid.all.only_if(cells.any()),
             Shape::Blocked => {
-                let walls = board.cells_of_any(self.blocked_by);
-                let ways = self.ways.iter().map(|way| if backwards { 3 - way } else { way });
-                ways.map(|way| ray(cells, way, walls, grid.all)).collect()
+                self.ways.iter().map(|way| self.cast(cells, way, backwards, grid, board)).collect()
             }
             _ => {
                 let table = if backwards { &self.masks.backward } else { &self.masks.forward };
-                cells.into_iter().map(|cell| table[cell]).collect()
+                let near: Cells = cells.into_iter().map(|cell| table[cell]).collect();
+                let areas = if let Shape::Region = self.shape { grid.areas() } else { &[] };
+                let others = |&area: &Cells| match area & cells {
+                    held if held.is_single() => area - held,
+                    held => area.only_if(held.any()),
+                };
+                near | areas.iter().map(others).collect()
             }
         }
     }
@@ -218,6 +288,7 @@ impl Scope {
                 let units = grid.units_in(span).iter().map(|&unit| grid.cells_of(unit));
                 units.filter(|&unit| (unit & cells).len() >= count).collect()
             }
+            (Shape::Board, _) => grid.all.only_if(cells.len() >= count),
             (_, 0) => grid.all,
             (Shape::King, 2) => {
                 let ((left, right), (up, down)) = (cells.each_side(), cells.each_end());
@@ -237,21 +308,37 @@ impl Scope {
             }
         }
     }
+
+    /// From each of `cells` up to the first wall, which it takes in, or the first fence.
+    #[inline]
+    fn cast(&self, cells: Cells, way: usize, backwards: bool, grid: &Grid, board: &Board) -> Cells {
+        let is_step = self.steps.contains(way);
+        let way = if backwards { 3 - way } else { way };
+        let walls = board.cells_of_any(self.walls);
+        let fences = board.cells_of_any(self.fences[across_rows(way)]);
+        let within = grid.all - if way < 2 { fences } else { step(fences, way) };
+        let (mut seen, mut front) = (Cells::NONE, cells);
+        while front.any() {
+            front = (step(front, way) & within) - seen;
+            seen |= front;
+            front = (front - walls).only_if(!is_step);
+        }
+        seen
+    }
 }
 
-/// From each of `cells` up to the first of `walls`, which it takes in.
-fn ray(cells: Cells, way: usize, walls: Cells, all: Cells) -> Cells {
-    let (mut seen, mut front) = (Cells::NONE, cells);
-    while front.any() {
-        let moved = match way {
-            0 => front.each_end().1,
-            1 => front.each_side().1,
-            2 => front.each_side().0,
-            _ => front.each_end().0,
-        };
-        front = (moved & all) - seen;
-        seen |= front;
-        front -= walls;
+/// 1 for the ways up and down, and 0 for the others.
+#[inline]
+fn across_rows(way: usize) -> usize {
+    usize::from(way.is_multiple_of(3))
+}
+
+#[inline(always)]
+fn step(cells: Cells, way: usize) -> Cells {
+    match way {
+        0 => cells.each_end().1,
+        1 => cells.each_side().1,
+        2 => cells.each_side().0,
+        _ => cells.each_end().0,
     }
-    seen
 }

@@ -1,6 +1,9 @@
 //! Which rule of the file a deduction uses. Compiled rules are merged and boards are turned, so a
 //! deduction notes what it relied on, and the rule is looked up when the step is told.
 
+use pawdoku_base::indices::{renumbered, transposed};
+use pawdoku_base::roles::Relation;
+
 use super::{Clause, Family, Kind, Origin, Rule, Rules, Side};
 use crate::board::{Board, Cell, Cells, IndexSet, Offset, Piece};
 use crate::sorting::sort;
@@ -15,19 +18,37 @@ pub(crate) struct Usage {
     pub blocked_by: IndexSet,
     /// The bound that would have excused the piece.
     pub unless: Option<Box<Usage>>,
+    /// Given where it stands for a whole rule by its main clause, as all do that are not between pieces.
+    keys: Option<Keys>,
+}
+
+/// What tells apart two rules that see the same: a region, a number, gaps and an exception.
+type Keys = [bool; 4];
+
+fn keys_of(relation: &Relation) -> Keys {
+    [relation.in_region, relation.is_number, !relation.gaps.is_empty(), relation.unless.is_some()]
 }
 
 impl Usage {
+    /// Of one `side` of a `part` of a relation.
+    pub(super) fn of(whole: &Relation, part: &Relation, side: Side) -> Self {
+        let keys = (!whole.is_between_pieces()).then(|| keys_of(whole));
+        let &Relation { each, sees, ref offsets, blocked_by, .. } =
+            if keys.is_some() { whole } else { part };
+        Self { side, each, sees, offsets: offsets.clone(), blocked_by, unless: None, keys }
+    }
+
     fn ban(each: Piece, seen: Piece, offset: Offset, blocked_by: IndexSet) -> Self {
         let (sees, offsets) = (IndexSet::of(seen), vec![offset]);
-        Self { side: Side::Most, each, sees, offsets, blocked_by, unless: None }
+        Self { side: Side::Most, each, sees, offsets, blocked_by, unless: None, keys: None }
     }
 
     /// The same on a board that is turned, with its pieces numbered otherwise.
     pub fn restore(&mut self, pieces: &[Piece], turn: &dyn Fn(Offset) -> Offset) {
-        self.each = pieces[self.each];
+        let each = if turn((1, 0)).0 == 0 { transposed(self.each) } else { self.each };
+        self.each = renumbered(each, pieces);
         for set in [&mut self.sees, &mut self.blocked_by] {
-            *set = set.iter().map(|piece| pieces[piece]).collect();
+            *set = set.iter().map(|piece| renumbered(piece, pieces)).collect();
         }
         self.offsets.iter_mut().for_each(|offset| *offset = turn(*offset));
         sort(&mut self.offsets);
@@ -48,6 +69,12 @@ impl Usage {
     /// The clause of `rule` that it uses, and the one that failed to excuse the piece.
     fn clauses_in<'a>(&self, rule: &'a Rule) -> Option<(&'a Clause, Option<&'a Clause>)> {
         let (main, is_own) = (&rule.main, rule.each.contains(self.each));
+        let written = Relation::of_rule(self.each, rule);
+        if let Some(keys) = self.keys {
+            let is_same =
+                Self { unless: None, ..self.clone() } == Self::of(&written, &written, self.side);
+            return (is_own && is_same && keys == keys_of(&written)).then_some((main, None));
+        }
         match (&self.unless, &rule.unless, &self.offsets[..], self.sees.only()) {
             (None, None, &[(rows, columns)], Some(seen)) if main.kind == Kind::None => {
                 let bans = |each, seen, offset| {
@@ -83,7 +110,11 @@ pub(crate) struct Used<'a> {
 impl Family {
     pub(crate) fn usage(&self) -> Option<Usage> {
         let Origin::Rule(usage) = &self.origin else { return None };
-        let unless = self.unless.as_ref().and_then(|unless| unless.usage());
+        let unless = self
+            .unless
+            .as_ref()
+            .filter(|_| self.is_between_pieces)
+            .and_then(|unless| unless.usage());
         Some(Usage { unless: unless.map(Box::new), ..usage.clone() })
     }
 }
@@ -104,7 +135,7 @@ impl Rules {
             let sight = ban.on(&self.grid, board);
             let mut pairs = first.1.into_iter().map(|from| (from, sight.around(from) & second.1));
             let offset = pairs.find_map(|(from, seen)| Some(offset(from, seen.first()?)))?;
-            Some(Usage::ban(first.0, second.0, offset, ban.scope.blocked_by))
+            Some(Usage::ban(first.0, second.0, offset, ban.usage()?.blocked_by))
         });
         let binds = |cap: &Family, (holder, from): (Piece, Cells), (seen, to): (Piece, Cells)| {
             cap.guard.piece() == Some(holder)
@@ -123,7 +154,8 @@ impl Rules {
         let used = self.file.rules.iter().enumerate().filter_map(|(index, rule)| {
             usage.clauses_in(rule).map(|(clause, failed)| Used { index, clause, failed })
         });
-        used.min_by_key(|used| usage.slack_in(used.clause).unwrap_or(0))
+        let unbounded = if usage.keys.is_some() { u32::MAX } else { 0 };
+        used.min_by_key(|used| usage.slack_in(used.clause).unwrap_or(unbounded))
     }
 
     /// Whether `rule` asks for partners, and two pieces that it is about could have one in common.
@@ -153,6 +185,12 @@ impl Rules {
                     .is_none_or(|piece| !(is_banned(piece) || (in_line && self.is_entity(piece))))
         };
         let mut pairs = offsets.iter().flat_map(|a| offsets.iter().map(move |b| (a, b)));
-        kind.least() > 0 && !sees.iter().all(is_forbidden) && pairs.any(may_stand_apart)
+        let is_about_pieces =
+            rule.each.iter().all(|each| Relation::of_rule(each, rule).is_between_pieces());
+        is_about_pieces
+            && !rule.own
+            && kind.least() > 0
+            && !sees.iter().all(is_forbidden)
+            && pairs.any(may_stand_apart)
     }
 }

@@ -2,8 +2,10 @@
 //!
 //! A `state` applies the families, those of the units by one of the `kernels`. Where nothing more is
 //! forced it must `branch`, and the `walk` keeps what is left to try. To `plant` is to walk at random.
+//! `counts` applies the families that no kernel does, and branches where units are not enough.
 
 mod branch;
+mod counts;
 mod kernels;
 mod plant;
 mod state;

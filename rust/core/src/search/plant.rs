@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 
 use pawdoku_base::work::Meter;
 
+use super::walk::Choice;
 use super::{Halt, Problem, Search, State};
 use crate::board::{Board, Cell, Cells, IndexSet, Orbits, Piece};
 use crate::random::Random;
-use crate::rules::{Family, Rules, Side, entities_of};
+use crate::rules::{Family, Guard, Outlook, Rules, Side, entities_of};
 
 /// A node counts as so many where the search also draws clues or terrain.
 pub(crate) const DRAWING_COST: u64 = 6;
@@ -28,7 +29,7 @@ pub(crate) enum NotPlanted {
 /// What planting may add beside the entities, and the symmetry that it keeps to.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Leeway {
-    /// The clues and terrain that may mend a rule.
+    /// The layers of the clues, terrain and marks that may mend a rule.
     pub pieces: IndexSet,
     /// No clue goes here.
     pub barred: Cells,
@@ -39,6 +40,8 @@ pub(crate) struct Leeway {
     pub fillers: IndexSet,
     /// Whether each entity's cells have the symmetry too.
     pub turns_solution: bool,
+    /// Whether entities without a quota are placed beyond what the rules need, up to their density.
+    pub fills: bool,
 }
 
 impl Leeway {
@@ -70,7 +73,7 @@ pub(crate) fn plant<const N: usize>(
         .then(|| with_one_unit_filled(rules, random));
     let start = opened.as_ref().unwrap_or(start);
     let mut search = Search::<N>::new(Problem::of(rules, start), 1, node_limit, meter);
-    search.random = Some(random);
+    (search.random, search.fills) = (Some(random), leeway.fills);
     let (remedies, mut drawn) = (leeway.pieces & rules.remedies(), None);
     let draws = !remedies.is_empty() || leeway.turns_solution || !leeway.is_met_by(rules, start);
     let remedies = remedies | (leeway.fillers & leeway.pieces);
@@ -189,7 +192,7 @@ impl<const N: usize> Sketch<N> {
         if rules.is_entity(piece) {
             let problem = Problem { rules, board: &self.sure, maybe: &self.maybe };
             self.state.settle(problem, piece, cells);
-        } else if rules.terrain().contains(&piece) {
+        } else if !rules.clues().contains(&piece) {
             self.sure.lay(piece, self.sure.cells_of(piece) | cells);
         } else {
             self.sure.put(piece, cells);
@@ -202,17 +205,24 @@ impl<const N: usize> Sketch<N> {
         help.extend(pieces.iter().map(|piece| (piece, open(piece))));
     }
 
-    /// A lower bound is helped by what it counts, and an upper one by a blocker.
+    /// A lower bound is helped by what it counts, and an upper one by a blocker or by filling an empty
+    /// cell. A rule for cells without some pieces is also helped by one of those.
     fn help_for(&self, rules: &Rules, family: &Family, holder: Cell) -> Help {
         let mut help = Help::new();
         for part in family.parts() {
-            let (sight, seen) =
-                (part.on(&rules.grid, &self.sure), self.sure.cells_of_any(part.sees()));
-            let (pieces, cells) = match part.side {
-                Side::Least => (part.sees(), sight.around(holder) - seen),
-                _ => (part.scope.blocked_by, sight.between(holder, seen)),
-            };
-            self.offer(&mut help, pieces, cells);
+            let sight = part.on(&rules.grid, &self.sure);
+            let seen = Outlook::between(&rules.grid, &self.sure, &self.sure).seen(part);
+            if part.side == Side::Least {
+                self.offer(&mut help, part.sees(), sight.around(holder) - seen);
+                continue;
+            }
+            for blocker in part.scope.blocked_by.iter() {
+                self.offer(&mut help, IndexSet::of(blocker), sight.between(blocker, holder, seen));
+            }
+            self.offer(&mut help, part.empty_of, sight.around(holder) - self.sure.filled());
+        }
+        if let Guard::Without(pieces) = family.guard {
+            self.offer(&mut help, pieces, Cells::of(holder));
         }
         help
     }
@@ -230,6 +240,17 @@ impl<const N: usize> Sketch<N> {
             for holder in family.broken_on(&rules.grid, sure) {
                 consider(self.help_for(rules, family, holder));
             }
+        }
+        let outlook = &Outlook::between(&rules.grid, sure, sure);
+        for matching in rules.matchings() {
+            let Some(rivals) = matching.hopeless(outlook) else { continue };
+            let ways = |need| {
+                matching.needs.iter().filter(move |ways| std::ptr::eq(&ways[0], need)).flatten()
+            };
+            let help = rivals
+                .iter()
+                .flat_map(|one| ways(one.need).flat_map(|way| self.help_for(rules, way, one.cell)));
+            consider(help.collect());
         }
         let mut fill = |cells: Cells, pieces: IndexSet| {
             for cell in cells {
@@ -267,20 +288,25 @@ impl<const N: usize> Search<'_, '_, N> {
                 continue;
             }
             let choice = match sketch.most_needed(rules, leeway) {
-                Some(help) => self.pick(&help),
+                Some(help) => self.pick(&help).map(|(entity, cell)| Choice {
+                    entity,
+                    cell,
+                    places_first: true,
+                }),
                 None => {
-                    let Some(choice) = self.choose(&sketch.state) else {
+                    let problem = Problem { rules, board: &sketch.sure, maybe: &sketch.maybe };
+                    let Some(choice) = self.choose(problem, &sketch.state) else {
                         *drawn = Some(sketch.sure);
                         return ControlFlow::Break(Halt::Enough);
                     };
                     Some(choice)
                 }
             };
-            if let Some((piece, cell)) = choice {
+            if let Some(Choice { entity: piece, cell, places_first }) = choice {
                 let mut without = sketch.clone();
                 without.forbid(rules, piece, Cells::of(cell));
                 sketch.put(rules, piece, Cells::of(cell));
-                pending.extend([without, sketch]);
+                pending.extend(if places_first { [without, sketch] } else { [sketch, without] });
             }
         }
         ControlFlow::Continue(())

@@ -3,7 +3,7 @@
 
 use super::kernels::Tally;
 use crate::board::{Board, Cell, Cells, IndexSet, Piece, Unit};
-use crate::rules::{Family, Guard, Propagation, Rules, Side, TALLIES, entities_of};
+use crate::rules::{Family, Guard, Outlook, Propagation, Rules, Side, TALLIES, entities_of};
 
 /// What stays the same throughout one search.
 #[derive(Clone, Copy)]
@@ -32,6 +32,8 @@ pub(super) struct State<const N: usize> {
     pub is_new: bool,
     /// After a dead end, any unit that was left too few cells.
     pub culprit: Option<Unit>,
+    /// And the cells of any other count that was broken.
+    pub trouble: [Cells; TALLIES],
 }
 
 impl<const N: usize> State<N> {
@@ -49,6 +51,7 @@ impl<const N: usize> State<N> {
                 Propagation::Sudoku(_) | Propagation::Pairing(_)
             ),
             culprit: None,
+            trouble: [Cells::NONE; TALLIES],
         }
     }
 
@@ -67,9 +70,8 @@ impl<const N: usize> State<N> {
         for piece in rules.cast.drawn() {
             state.apply_bans(problem, piece, board.cells_of(piece));
         }
-        let is_broken = |ban: &Family| {
-            (ban.subjects(&rules.grid, board) & ban.lost(&rules.grid, board, maybe)).any()
-        };
+        let is_broken =
+            |ban: &Family| Outlook::between(&rules.grid, board, maybe).broken(ban).any();
         if rules.plan.drawn_bans.iter().any(is_broken) {
             return None;
         }
@@ -109,6 +111,7 @@ impl<const N: usize> State<N> {
         };
         let peers = |cell| match problem.rules.one_each() {
             Some(_) => grid.peers(cell),
+            None if !problem.rules.has_quota(entity) => Cells::NONE,
             None => grid.units_of(cell).iter().map(|&unit| closed_in(unit, cell)).collect(),
         };
         let peers: Cells = cells.into_iter().map(peers).collect();
@@ -126,6 +129,7 @@ impl<const N: usize> State<N> {
                 return self.propagate_sudoku(bands, rules.grid.all);
             }
             Propagation::Pairing(bands) => return self.propagate_pairings(bands, problem),
+            _ if rules.has_wide_counts() => return self.propagate_every_count(problem),
             _ => {}
         }
         loop {
@@ -149,7 +153,7 @@ impl<const N: usize> State<N> {
     }
 
     #[inline(always)]
-    fn forced(&mut self, problem: Problem, entity: Piece) -> Option<Cells> {
+    pub fn forced(&mut self, problem: Problem, entity: Piece) -> Option<Cells> {
         match problem.rules.propagation() {
             Propagation::Tally => self.tally(problem, entity),
             Propagation::CountByCount => self.count_by_count(problem, entity),

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use pawdoku_base::work::Meter;
 
 use super::branch::Failures;
+use super::counts::Heat;
 use super::state::{Problem, State};
 use crate::board::{Board, Cell, Cells, Layers, Piece, Unit};
 use crate::random::Random;
@@ -25,10 +26,21 @@ pub(super) enum Halt {
     Restart,
 }
 
+/// Where the search branches.
+#[derive(Clone, Copy)]
+pub(super) struct Choice {
+    pub entity: Piece,
+    pub cell: Cell,
+    /// Otherwise it first tries to do without.
+    pub places_first: bool,
+}
+
 pub(super) struct Search<'a, 'm, const N: usize> {
     pub problem: Problem<'a>,
     meter: &'a mut Meter<'m>,
     pub random: Option<&'a mut Random>,
+    /// Whether planting goes on to each entity's density, once the rules are met.
+    pub fills: bool,
     wanted: u64,
     node_limit: u64,
     pub solutions: u64,
@@ -38,6 +50,7 @@ pub(super) struct Search<'a, 'm, const N: usize> {
     pub nodes: u64,
     pub dead_ends: u64,
     failures: Failures,
+    heat: Option<Box<Heat>>,
     last_solution_node: u64,
     restart_at: u64,
 }
@@ -54,6 +67,7 @@ impl<'a, 'm, const N: usize> Search<'a, 'm, N> {
             problem,
             meter,
             random: None,
+            fills: false,
             wanted,
             node_limit,
             solutions: 0,
@@ -62,6 +76,7 @@ impl<'a, 'm, const N: usize> Search<'a, 'm, N> {
             nodes: 0,
             dead_ends: 0,
             failures: [0; Unit::SLOTS],
+            heat: None,
             last_solution_node: 0,
             restart_at: u64::MAX,
         }
@@ -90,7 +105,9 @@ impl<'a, 'm, const N: usize> Search<'a, 'm, N> {
             let (depth, state) = (deeper.len(), deeper.last_mut().unwrap_or(root));
             if state.propagate(self.problem).is_none() {
                 self.note_dead_end(state)?;
-            } else if let Some((entity, cell)) = self.choose(state) {
+            } else if let Some(Choice { entity, cell, places_first }) =
+                self.choose(self.problem, state)
+            {
                 state.possible[entity] -= Cells::of(cell);
                 if depth == 0 {
                     deeper.reserve(USUAL_DEPTH);
@@ -98,8 +115,13 @@ impl<'a, 'm, const N: usize> Search<'a, 'm, N> {
                 } else {
                     deeper.extend_from_within(depth - 1..depth);
                 }
-                deeper[depth].possible[entity] |= Cells::of(cell);
-                deeper[depth].settle(self.problem, entity, Cells::of(cell));
+                let with = match (places_first, depth) {
+                    (true, _) => &mut deeper[depth],
+                    (false, 0) => &mut *root,
+                    (false, _) => &mut deeper[depth - 1],
+                };
+                with.possible[entity] |= Cells::of(cell);
+                with.settle(self.problem, entity, Cells::of(cell));
                 continue;
             } else {
                 self.record(state)?;
@@ -128,8 +150,17 @@ impl<'a, 'm, const N: usize> Search<'a, 'm, N> {
         if !self.learns() {
             return ControlFlow::Continue(());
         }
-        for unit in state.culprits(self.problem.rules) {
+        let (rules, units) = (self.problem.rules, state.culprits(self.problem.rules));
+        for unit in &units {
             self.failures[unit.slot()] = self.failures[unit.slot()].saturating_add(1);
+        }
+        if rules.has_wide_counts() {
+            let heat = self.heat.get_or_insert_with(|| Box::new(Heat::filled(0)));
+            let cells = units.iter().map(|&unit| rules.grid.cells_of(unit)).chain(state.trouble);
+            cells
+                .collect::<Cells>()
+                .into_iter()
+                .for_each(|cell| heat[cell] = heat[cell].saturating_add(1));
         }
         match self.solutions == 0 && self.nodes >= self.restart_at {
             true => ControlFlow::Break(Halt::Restart),
@@ -138,7 +169,20 @@ impl<'a, 'm, const N: usize> Search<'a, 'm, N> {
     }
 
     #[inline]
-    pub fn choose(&mut self, state: &State<N>) -> Option<(Piece, Cell)> {
+    pub fn choose(&mut self, problem: Problem, state: &State<N>) -> Option<Choice> {
+        if problem.rules.has_wide_counts() {
+            let planting = self.random.as_deref_mut().map(|random| (random, self.fills));
+            return state.choose_any_cell(problem, self.heat.as_deref(), planting);
+        }
+        self.choose_in_units(state).map(|(entity, cell)| Choice {
+            entity,
+            cell,
+            places_first: true,
+        })
+    }
+
+    #[inline]
+    fn choose_in_units(&mut self, state: &State<N>) -> Option<(Piece, Cell)> {
         let (rules, learns) = (self.problem.rules, self.learns());
         match (&mut self.random, rules.propagation()) {
             // A free choice rarely suits the small regions of other boards.

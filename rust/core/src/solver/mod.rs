@@ -9,7 +9,7 @@ mod solving;
 pub(crate) mod techniques;
 mod telling;
 
-use position::{Count, Site, taken};
+use position::{Basis, Count, Pairs, Site, taken};
 pub(crate) use position::{Knowledge, Position};
 pub(crate) use solving::{Gate, Route, round, yields_to_single_trials};
 pub(crate) use techniques::{Conclusions, Sink};

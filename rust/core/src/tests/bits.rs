@@ -16,7 +16,13 @@ fn grid_and_cells() -> impl Strategy<Value = (Grid, Cells)> {
     (prop::sample::select(boxes), picks).prop_map(|((rows, columns), picks)| {
         let (regions, side) = (Regions::Boxes(rows, columns), rows * columns);
         let grid = Grid::new(
-            &Layout { regions, side, per_unit: 1, has_diagonals: false, groups: Vec::new() },
+            &Layout {
+                regions,
+                side,
+                per_unit: pawdoku_base::rule_file::PerUnit::Each(1),
+                has_diagonals: false,
+                groups: Vec::new(),
+            },
             side,
         );
         let cells = picks.iter().map(|pick| grid.cells[pick % grid.cells.len()]).collect();

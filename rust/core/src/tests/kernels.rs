@@ -27,7 +27,7 @@ struct Sample {
 static PUZZLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
     let files = BUILT_IN.iter().map(|(name, source)| RuleFile::parse(source, name).unwrap());
     let mut puzzles = Vec::new();
-    for file in files.filter(|file| file.layout.is_plain() == PLAIN) {
+    for file in files.filter(|file| file.is_plain() == PLAIN) {
         let set = RuleSet::new(file.into());
         let generator = generator(&set, &Options::default(), &mut Meter::unwatched()).unwrap();
         let count = if PLAIN { 12 } else { 2 };

@@ -1,16 +1,18 @@
-//! Text in layers: the cells, then any regions and terrain. Without boxes, it gives the side.
+//! Text in layers: the cells, then any regions, terrain and entries. Without boxes, it gives the side.
 
 use std::borrow::Cow;
 
+use pawdoku_base::indices::CELL;
 use pawdoku_base::rule_file::{MIN_SIDE, Regions};
 
+use super::entries::starts_with_an_entry;
 use super::{MAX_TEXT_BYTES, TextError, is_layout, puzzlink};
-use crate::board::{Board, Cells, MAX_SIDE, Unit, UnitKind};
+use crate::board::{Board, Cells, MAX_SIDE, Unit, UnitKind, number_layer};
 use crate::rules::{Laid, RuleSet, Rules};
 
 type Result<T> = std::result::Result<T, TextError>;
 
-/// The puzzle that a board belongs to, whose regions and terrain it need not repeat.
+/// The puzzle that a board belongs to, whose other layers it need not repeat.
 type Beside<'a> = Option<(&'a Rules, &'a Board)>;
 
 pub(super) fn fault<T>(cause: impl Into<String>) -> Result<T> {
@@ -129,6 +131,40 @@ impl RuleSet {
 
     /// Reads text that is all layers and layout.
     pub(super) fn read_layers(&self, text: &str, puzzle: Beside) -> Result<(Laid<'_>, Board)> {
+        if !self.has_entries {
+            return self.read_grids(text, puzzle);
+        }
+        let (grids, entries) = self.split_off_entries(text);
+        let (rules, mut board) = self.read_grids(grids, puzzle)?;
+        rules.read_entries(entries, &mut board)?;
+        if let Some((_, puzzle)) = puzzle.filter(|(own, _)| own.grid.side == rules.grid.side) {
+            rules.share_entries(puzzle, &mut board)?;
+        }
+        Ok((rules, board))
+    }
+
+    /// They follow the last colon, or start a line.
+    fn split_off_entries<'a>(&self, text: &'a str) -> (&'a str, &'a str) {
+        let starts = text.match_indices(['\n', ':']).map(|(place, _)| place + 1);
+        let first = starts
+            .into_iter()
+            .find(|&start| text[start..].lines().next().is_some_and(starts_with_an_entry));
+        let is_last_layer = |(_, last): &(&str, &str)| {
+            last.trim().is_empty() || split(text).len() == self.layers().len() + 1
+        };
+        match first.map(|start| text.split_at(start)) {
+            Some((grids, entries)) => {
+                let grids = grids.trim_end();
+                (
+                    grids.strip_suffix(':').unwrap_or(grids),
+                    entries.trim_start().trim_start_matches(':'),
+                )
+            }
+            None => text.rsplit_once(':').filter(is_last_layer).unwrap_or((text, "")),
+        }
+    }
+
+    fn read_grids(&self, text: &str, puzzle: Beside) -> Result<(Laid<'_>, Board)> {
         if !self.has_terrain()
             && let Some(labels) = puzzlink::read(text, &self.file)?
         {
@@ -138,6 +174,9 @@ impl RuleSet {
         let (found, form) = (layers.len(), names.join(":"));
         if found > names.len() {
             return fault(match names.len() {
+                _ if self.has_entries => {
+                    format!("the text has too many layers; these rules take {form}:entries")
+                }
                 1 => "the text has a layer after \":\", but these rules have no regions or terrain"
                     .into(),
                 count => format!("the text has more than {count} layers; these rules take {form}"),
@@ -169,7 +208,7 @@ impl RuleSet {
 
     /// Cells and regions just as we write them, which spares looking for every other form.
     pub(super) fn read_own_line(&self, text: &str) -> Option<(Laid<'_>, Board)> {
-        if !self.has_regions() || !self.file.cast.terrain().is_empty() {
+        if !self.has_regions() || self.has_terrain() || self.has_entries {
             return None;
         }
         let (cells, map) = text.split_once(':')?;
@@ -216,9 +255,18 @@ impl RuleSet {
 
     pub(super) fn read_cells_alone(&self, text: &str) -> Result<(Laid<'_>, Board)> {
         let text = with_plain_dots(text);
-        let cells = layer(&text, "board")?;
+        let mut cells = layer(&text, "board")?;
         let rules = self.of_side(cells.len().isqrt())?;
-        let board = rules.read_plain(cells.concat().as_bytes()).ok_or_else(|| {
+        let (under_digits, mut digits) =
+            (rules.under_digits().map(|symbol| char::from(symbol).to_string()), Vec::new());
+        for (item, &cell) in cells.iter_mut().zip(&rules.grid.cells) {
+            if let Some(symbol) =
+                under_digits.as_deref().filter(|_| item.bytes().all(|digit| digit.is_ascii_digit()))
+            {
+                digits.push((cell, std::mem::replace(item, symbol)));
+            }
+        }
+        let mut board = rules.read_plain(cells.concat().as_bytes()).ok_or_else(|| {
             let symbols = rules.grid.cells.iter().zip(&cells);
             let mut unknown =
                 symbols.filter(|(_, text)| text.len() > 1 || rules.symbols.count_in(text) == 0);
@@ -228,6 +276,10 @@ impl RuleSet {
                 rules.known_symbols()
             ))
         })?;
+        for (cell, number) in digits {
+            let added = rules.add_number(number_layer(CELL), cell, number, &mut board);
+            added.or_else(|cause| fault(format!("cell {cell} has {number:.20}, but {cause}")))?;
+        }
         Ok((rules, board))
     }
 

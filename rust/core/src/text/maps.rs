@@ -2,6 +2,7 @@
 
 use pawdoku_base::rule_file::MIN_SIDE;
 
+use super::entries::{entries_in, starts_with_an_entry};
 use super::layers::{is_border, items};
 use super::{Findings, Found, Holds};
 use crate::board::MAX_SIDE;
@@ -54,6 +55,7 @@ impl RuleSet {
         let (mut findings, mut rest, mut loose) = (Findings::default(), &lines[..], Vec::new());
         while let Some(&line) = rest.first() {
             let found = self.grids_at(rest).or_else(|| Some((self.on_one_line(line)?, 1)));
+            let found = found.map(|(found, length)| self.with_entries(found, length, rest));
             let is_row = found.is_none() && (MIN_SIDE - 1..=MAX_SIDE + 2).contains(&width(line.1));
             if !is_row || loose.last().is_some_and(|&(number, _)| number + 2 < line.0) {
                 report_loose(std::mem::take(&mut loose), &mut findings);
@@ -77,13 +79,35 @@ impl RuleSet {
         findings
     }
 
+    /// A puzzle that takes the first `length` of `lines`, with any entries that stand apart from it: in the
+    /// rest of its line, or on the lines after it. Without them it would be another puzzle.
+    fn with_entries(&self, mut found: Found, length: usize, lines: &[Line]) -> (Found, usize) {
+        if !self.has_entries {
+            return (found, length);
+        }
+        let after = Vec::from_iter(
+            lines[length..].iter().take_while(|(_, line)| starts_with_an_entry(line)),
+        );
+        let mut entries = [&found.before, &found.after].map(|rest| entries_in(rest)).concat();
+        entries.extend(after.iter().map(|(_, line)| line.trim_start_matches(':').to_owned()));
+        if !entries.is_empty() {
+            let has_layer = found.text.contains('=') || found.text.ends_with(':');
+            found.text += &format!("{}{}", if has_layer { '/' } else { ':' }, entries.join("/"));
+        }
+        found.last_line = after.last().map_or(found.last_line, |&&(line, _)| line);
+        (found, length + after.len())
+    }
+
     /// The grid that `lines` start with, or one for each layer; and how many lines that is.
     fn grids_at(&self, lines: &[Line]) -> Option<(Found, usize)> {
         let (layout, side) = (&self.file.layout, width(lines[0].1));
+        let is_row = |&(_, line): &Line| {
+            width(line) == side && !(self.has_entries && starts_with_an_entry(line))
+        };
         let square = |start: usize| {
             let rows =
                 lines.get(start..start + side).filter(|_| (MIN_SIDE..=MAX_SIDE).contains(&side));
-            rows.filter(|rows| rows.iter().all(|&(_, line)| width(line) == side)).map(grid)
+            rows.filter(|rows| rows.iter().all(is_row)).map(grid)
         };
         // Sixteen lines of sixteen cells may as well be sixteen small puzzles.
         let first = square(0)

@@ -1,5 +1,6 @@
 //! Puzzle text: reading it leniently and writing it in one form.
 
+mod entries;
 mod find;
 mod grids;
 mod layers;
@@ -61,7 +62,7 @@ impl RuleSet {
         rules.read_boxed(text).map(|board| (rules, board))
     }
 
-    /// Another board of `puzzle`, which `rules` are for. It need not repeat the regions or the terrain.
+    /// Another board of `puzzle`, which `rules` are for. It need not repeat any layer but the cells.
     pub fn read_beside(
         &self,
         rules: &Rules,
@@ -94,7 +95,7 @@ impl RuleSet {
     /// Otherwise the side is fixed, and a puzzle is its cells alone.
     #[inline]
     fn is_layered(&self) -> bool {
-        self.has_terrain() || self.file.layout.box_shape().is_none()
+        self.has_terrain() || self.file.layout.box_shape().is_none() || self.has_entries
     }
 
     #[inline]
@@ -106,8 +107,8 @@ impl RuleSet {
         self.file.layout.has_own_regions()
     }
 
-    /// The names of a puzzle's layers.
-    fn layers(&self) -> Vec<&'static str> {
+    /// The names of a puzzle's layers that are grids.
+    pub fn layers(&self) -> Vec<&'static str> {
         let (regions, terrain) = (self.has_regions(), self.has_terrain());
         [Some("cells"), regions.then_some("regions"), terrain.then_some("terrain")]
             .into_iter()
@@ -208,7 +209,8 @@ impl Rules {
         symbols.chain(['.', 'x']).map(String::from).collect::<Vec<_>>().join(" ")
     }
 
-    /// Its cells; then, each after a colon, its own regions, lettered as they first appear, and its terrain.
+    /// Its cells; then, each after a colon, its own regions, lettered as they first appear, its terrain,
+    /// and its numbers and marks.
     pub fn write_board(&self, board: &Board) -> String {
         let grid = &self.grid;
         let mut bytes = Vec::with_capacity(grid.cells.len());
@@ -224,6 +226,10 @@ impl Rules {
         if !self.terrain().is_empty() {
             bytes.push(b':');
             self.write_layer(self.terrain(), board, Cells::NONE, &mut bytes);
+        }
+        if self.has_numbers() || !self.cast.marks().is_empty() {
+            bytes.push(b':');
+            bytes.extend(self.write_entries(board).bytes());
         }
         String::from_utf8(bytes).expect("symbols are ASCII")
     }

@@ -3,7 +3,7 @@
 //! The walls are bits, five to a base-32 digit with the highest first: those between side-by-side
 //! cells row by row, padded to a whole digit, then those between stacked cells.
 
-use pawdoku_base::rule_file::{KING, MIN_SIDE};
+use pawdoku_base::rule_file::{KING, MIN_SIDE, PerUnit};
 
 use super::TextError;
 use super::layers::fault;
@@ -49,10 +49,10 @@ pub(super) fn read(text: &str, file: &RuleFile) -> Result<Option<Vec<usize>>, Te
             "the address is of a {side}×{height} board; it must be a square of side {MIN_SIDE} to {MAX_SIDE}"
         ));
     }
-    if stars != file.layout.per_unit as usize {
+    if file.layout.per_unit != PerUnit::Each(stars as u32) {
         return fault(format!(
             "the address has {stars} stars to a unit, but these rules have per_unit = {}",
-            file.layout.per_unit
+            file.layout.per_unit.to_json(&file.pieces)
         ));
     }
     let digit = |(digit, place): (char, usize)| {
@@ -88,6 +88,7 @@ impl Rules {
         let (grid, file) = (&self.grid, &self.file);
         let keeps_stars_apart = matches!(&file.roles.relations[..], [only] if only.at_most == Some(0) && only.offsets == KING);
         if !keeps_stars_apart
+            || file.pack_format() > 2
             || !file.layout.has_own_regions()
             || file.pieces.len() > 1
             || file.layout.has_extra_units()

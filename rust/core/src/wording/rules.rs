@@ -1,11 +1,17 @@
 //! The rules in words.
 
 use pawdoku_base::catalogue::Phrase;
-use pawdoku_base::rule_file::HERE;
+use pawdoku_base::indices::{CELL, ROW};
+use pawdoku_base::rule_file::{HERE, PerUnit};
 
 use super::{Wording, cell, unit};
 use crate::board::{Offset, Piece, UnitKind};
 use crate::rules::{Clause, Kind, ReachName, Rule, Side, Usage};
+
+/// The words that leave a player unsure about diagonals. A rule that is told in others, such as steps, may
+/// well count them.
+const WORDS_FOR_NEAR: [&str; 8] =
+    ["next to", "beside", "touch", "adjacent", "neighbo", "near", "border", "side"];
 
 fn offset<'a>((rows, columns): Offset) -> Phrase<'a> {
     let way = |(count, ways): (i8, [&str; 2])| {
@@ -35,15 +41,22 @@ impl<'a> Wording<'a> {
         let mut has_explained_rays = false;
         for rule in &self.rules.file.rules {
             let looks = |is_meant: fn(ReachName) -> bool| {
-                let mut clauses = rule.clauses().filter(|clause| clause.blocked_by.is_empty());
-                clauses.any(|clause| clause.reaches.iter().copied().any(is_meant))
+                let is_free = |clause: &Clause, reach: ReachName| {
+                    clause.blocked_by.is_empty() || !reach.is_ray()
+                };
+                rule.clauses().any(|clause| {
+                    clause.reaches.iter().any(|&reach| is_meant(reach) && is_free(clause, reach))
+                })
             };
+            let text = rule.text.as_deref().unwrap_or_default().to_lowercase();
+            let says_near =
+                text.is_empty() || WORDS_FOR_NEAR.iter().any(|word| text.contains(word));
             let has_corners = looks(|reach| matches!(reach, ReachName::Diagonal | ReachName::King));
             let has_free_ray = looks(ReachName::is_ray);
             let remarks = [
                 (
                     "remark.orthogonal",
-                    looks(|reach| reach == ReachName::Orthogonal) && !has_corners,
+                    looks(|reach| reach == ReachName::Orthogonal) && !has_corners && says_near,
                 ),
                 ("remark.ray", has_free_ray && !has_explained_rays),
             ];
@@ -71,19 +84,32 @@ impl<'a> Wording<'a> {
             layout.box_shape().map(|_| "box").or(layout.has_own_regions().then_some("region")),
         );
         let kinds = kinds.iter().map(|kind| Phrase::message(format!("kind.{kind}"), [])).collect();
-        let key = if layout.box_shape().is_some() && layout.per_unit == 1 {
-            "rule.units"
-        } else {
-            "rule.quota"
+        let amount = |entity| {
+            Phrase::message("amount", [("entity", self.piece(entity)), self.quota(Some(entity))])
         };
-        let mut parts = vec![self.say(key, [entities, ("kinds", kinds), self.quota()])];
-        parts.extend(layout.has_diagonals.then(|| self.say("rule.diagonals", [])));
-        for &group in grid.listed_extras.iter().filter(|unit| unit.kind() == UnitKind::Group) {
-            let cells = grid.cells_of(group).into_iter().map(cell).collect();
-            parts.push(self.say("rule.group", [("unit", unit(group)), ("cells", cells)]));
+        let amounts = ("amounts", self.rules.rationed().map(amount).collect());
+        let key = match layout.per_unit {
+            PerUnit::Each(1) if layout.box_shape().is_some() => "rule.units",
+            PerUnit::Each(_) => "rule.quota",
+            PerUnit::Equal => "rule.equal",
+            PerUnit::ByEntity(_) => "rule.amounts",
+        };
+        let mut parts = Vec::new();
+        if self.rules.load() > 0 {
+            parts.push(self.say(key, [entities, ("kinds", kinds), amounts, self.quota(None)]));
+            parts.extend(layout.has_diagonals.then(|| self.say("rule.diagonals", [])));
+            for &group in grid.listed_extras.iter().filter(|unit| unit.kind() == UnitKind::Group) {
+                let cells = grid.cells_of(group).into_iter().map(cell).collect();
+                parts.push(self.say("rule.group", [("unit", unit(group)), ("cells", cells)]));
+            }
+        }
+        if self.rules.has_free_entities() {
+            let free = self.rules.entities().filter(|&entity| !self.rules.has_quota(entity));
+            parts.push(self.say("rule.any", [("entities", self.pieces(free.collect()))]));
         }
         // Without boxes the entities may fill one side and not another, so this goes by the usual one.
-        parts.extend((self.rules.load() < layout.side).then(|| self.say("rule.empty", [])));
+        let has_room = layout.per_unit != PerUnit::Equal && self.rules.load() < layout.side;
+        parts.extend(has_room.then(|| self.say("rule.empty", [])));
         self.join(parts.iter().map(String::as_str))
     }
 
@@ -94,6 +120,8 @@ impl<'a> Wording<'a> {
         }
         let sentence = |(clause, start): (&Clause, &str)| {
             let (kind, count) = match clause.kind {
+                _ if !clause.gaps.is_empty() => ("list", 0),
+                Kind::Number => ("number", 0),
                 Kind::None => ("none", 0),
                 Kind::AtLeast(count) => ("at_least", count),
                 Kind::AtMost(count) => ("at_most", count),
@@ -106,16 +134,26 @@ impl<'a> Wording<'a> {
                 ("reach", self.reach(rule.each.iter().next().unwrap_or(0), clause)),
                 ("count", Phrase::Number(count as usize)),
                 ("least", Phrase::Number(clause.kind.least() as usize)),
+                ("counts", clause.allowed().map(|count| Phrase::Number(count as usize)).collect()),
             ];
             Phrase::message(format!("{start}.{kind}"), slots)
         };
         let sentences = rule.clauses().zip(["rule", "unless"]).map(sentence);
-        self.catalogue.say(&sentences.collect(), &["sentences"])
+        let own =
+            rule.own.then(|| Phrase::message("rule.own", [("sees", self.pieces(rule.main.sees))]));
+        self.catalogue.say(&sentences.chain(own).collect(), &["sentences"])
     }
 
     fn reach(self, holder: Piece, clause: &Clause) -> Phrase<'a> {
         use ReachName::{Down, Here, Left, Right, Up};
-        let here = if self.rules.terrain().contains(&holder) { "on" } else { "under" };
+        let named = |name: &str| Phrase::message(format!("reach.{name}"), [self.area_kind()]);
+        let here = match holder {
+            ROW.. => return named("in"),
+            _ if self.rules.cast.marks().contains(&holder) => return named("beside"),
+            CELL => "in",
+            _ if self.rules.terrain().contains(&holder) => "on",
+            _ => "under",
+        };
         let has = |reach| clause.reaches.contains(&reach);
         let name = |&reach: &ReachName| match reach {
             Here => Some(here),
@@ -129,11 +167,11 @@ impl<'a> Wording<'a> {
         if names == ["column", "row"] {
             names = vec!["lines"];
         }
-        let named = |name: &str| Phrase::message(format!("reach.{name}"), []);
         let mut parts: Vec<_> = names.into_iter().map(named).collect();
         if parts.is_empty() {
             let offsets = clause.offsets.iter().copied().filter(|&offset| offset != HERE);
             parts.extend(clause.offsets.contains(&HERE).then(|| named(here)));
+            parts.extend(clause.in_region.then(|| named("region")));
             parts.push(Phrase::message(
                 "reach.offsets",
                 [("offsets", offsets.map(offset).collect())],

@@ -4,7 +4,7 @@ use pawdoku_base::work::Meter;
 
 use super::{Draft, Shown};
 use crate::board::{Board, Cells, IndexSet};
-use crate::generate::facts::{Fact, Kind};
+use crate::generate::facts::{Fact, Kind, Limit};
 use crate::rules::{Family, Guard};
 use crate::search::{self, Rival};
 use crate::solver::Position;
@@ -60,15 +60,22 @@ impl<const N: usize> Draft<'_, N> {
                 }
                 let mut board = self.board.clone();
                 rules.clues().for_each(|clue| board.take(clue, gone & board.cells_of(clue)));
+                if rules.has_numbers() {
+                    rules.write_numbers(&mut board, &full, |layer| self.board.cells_of(layer));
+                }
+                let is_gone = |fact: &Fact| {
+                    rules.cast.standing().contains(&fact.piece) && gone.contains(fact.cell)
+                };
                 if gone.len() > 1
+                    && (gone & self.board.cells_of_any(rules.scenery())).is_empty()
                     && (gone & plan.design.kept.filled()).is_empty()
                     && rules.is_solution(&full)
-                    && self.counts[Kind::Clues] - gone.len() >= plan.least(Kind::Clues)
+                    && self.counts[Limit::Clues] - gone.len() >= plan.least(Limit::Clues)
                     && plan.gate.solve(&mut Position::<N>::new(rules, &board), meter)
                 {
                     (self.board, self.full) = (board, full);
-                    self.counts[Kind::Clues] -= gone.len();
-                    self.shown.retain(|shown| !gone.contains(shown.facts[0].cell));
+                    self.counts[Limit::Clues] -= gone.len();
+                    self.shown.retain(|shown| !is_gone(&shown.facts[0]));
                 }
             }
         }
@@ -78,7 +85,7 @@ impl<const N: usize> Draft<'_, N> {
     fn removal(&mut self, index: usize, meter: &mut Meter) -> Removal {
         self.without(index, |draft| {
             let removed = &draft.shown[index];
-            let is_missed = |fact: &Fact| draft.lacks(Kind::of(draft.rules, fact.piece));
+            let is_missed = |fact: &Fact| draft.lacks(Limit::of(draft.rules, fact.piece));
             let is_allowed = !removed.facts().iter().any(is_missed)
                 && (!draft.plan.counts_clues || draft.rules.is_solution(&draft.full));
             if is_allowed { draft.solve_without(removed, meter) } else { Removal::Refused }
@@ -118,7 +125,7 @@ impl<const N: usize> Draft<'_, N> {
     /// Its board and its solution, less the latest facts that are over the asked limits and that no rule needs.
     pub fn within_limits(mut self) -> (Board, Board) {
         for index in (0..self.shown.len()).rev() {
-            let is_over = |fact: &Fact| self.excess_of(Kind::of(self.rules, fact.piece)) > 0;
+            let is_over = |fact: &Fact| self.excess_of(Limit::of(self.rules, fact.piece)) > 0;
             if self.shown[index].facts().iter().any(is_over)
                 && self.without(index, |draft| draft.rules.is_solution(&draft.full))
             {

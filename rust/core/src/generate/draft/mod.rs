@@ -9,9 +9,9 @@ use std::array::from_fn;
 
 use pawdoku_base::work::Meter;
 
-use super::facts::{Fact, Kind, PerKind};
+use super::facts::{Fact, Limit, PerLimit};
 use super::plan::Plan;
-use crate::board::{Board, Cells, Layers};
+use crate::board::{Board, Cells, Layers, NUMBER_LAYERS};
 use crate::random::Random;
 use crate::rules::{Rules, entities_of};
 use crate::search::{self, Rival};
@@ -44,11 +44,13 @@ pub(super) struct Draft<'a, const N: usize> {
     pub solution: Layers<N>,
     rivals: Rivals,
     pub board: Board,
-    /// The solution with the clues shown so far.
+    /// The solution with the clues and marks shown so far. Its only numbers are those of the sketch.
     pub full: Board,
     /// What may be taken away again.
     shown: Vec<Shown<N>>,
-    pub counts: PerKind<u32>,
+    /// For each layer of numbers, the places whose number is not hidden.
+    revealed: Vec<Cells>,
+    pub counts: PerLimit<u32>,
     /// Follows from the facts shown, and stays true with any more.
     known: Knowledge<N>,
     /// Pieces that were tried and did not fit this solution.
@@ -66,19 +68,28 @@ fn entities_in<const N: usize>(rules: &Rules, full: &Board) -> Layers<N> {
 impl<'a, const N: usize> Draft<'a, N> {
     pub fn new(rules: &'a Rules, plan: &'a Plan, full: Board) -> Self {
         let solution = entities_in(rules, &full);
-        Self {
+        let kept = NUMBER_LAYERS
+            .filter(|_| rules.has_numbers())
+            .map(|layer| plan.design.kept.cells_of(layer));
+        let mut draft = Self {
             rules,
             plan,
             solution,
             rivals: Rivals::of(rules, &solution),
-            board: rules.terrain_of(&full),
+            board: rules.scenery_of(&full),
             full,
             shown: Vec::with_capacity(48),
-            counts: PerKind::default(),
+            revealed: kept.collect(),
+            counts: PerLimit::default(),
             known: Knowledge::nothing(rules),
             refused: Board::BLANK,
             forced: None,
+        };
+        draft.renumber();
+        if rules.has_numbers() {
+            draft.counts[Limit::Clues] = rules.count_hideable_numbers(&plan.design.kept);
         }
+        draft
     }
 
     /// `known` was reached on its board as that stands.
@@ -105,18 +116,58 @@ impl<'a, const N: usize> Draft<'a, N> {
         }
     }
 
-    fn put(&mut self, Fact { piece, cell }: Fact) {
-        self.board.put(piece, Cells::of(cell));
-        self.full.put(piece, Cells::of(cell));
-        self.counts[Kind::of(self.rules, piece)] += 1;
+    /// Shows the marks that the solution has.
+    pub fn show_marks(&mut self) {
+        for piece in self.rules.cast.edges() {
+            for cell in self.full.cells_of(piece) - self.board.cells_of(piece) {
+                self.show(Fact { piece, cell });
+            }
+        }
     }
 
-    fn take(&mut self, Fact { piece, cell }: Fact) {
-        self.board.take(piece, Cells::of(cell));
-        if !self.rules.is_entity(piece) {
-            self.full.take(piece, Cells::of(cell));
+    /// Shows every number that is hidden.
+    pub fn show_numbers(&mut self) {
+        let board = self.board.clone();
+        for one in self.rules.numbered(&board).filter(|one| one.can_hide) {
+            for cell in one.places - board.cells_of(one.layer) {
+                self.show(Fact { piece: one.layer, cell });
+            }
         }
-        self.counts[Kind::of(self.rules, piece)] -= 1;
+    }
+
+    /// Numbers follow from the solution, and from the clues and marks that are shown.
+    #[inline]
+    fn renumber(&mut self) {
+        if self.rules.has_numbers() {
+            let shown = |layer| self.revealed[layer - NUMBER_LAYERS.start];
+            self.rules.write_numbers(&mut self.board, &self.full, shown);
+        }
+    }
+
+    #[inline]
+    fn put(&mut self, Fact { piece, cell }: Fact) {
+        let (cast, cells) = (self.rules.cast, Cells::of(cell));
+        if piece >= cast.drawn().end {
+            self.revealed[piece - NUMBER_LAYERS.start] |= cells;
+        } else {
+            self.board.add(cast, piece, cells);
+            self.full.add(cast, piece, cells);
+        }
+        self.counts[Limit::of(self.rules, piece)] += 1;
+        self.renumber();
+    }
+
+    #[inline]
+    fn take(&mut self, Fact { piece, cell }: Fact) {
+        let (cast, cells) = (self.rules.cast, Cells::of(cell));
+        if piece >= cast.drawn().end {
+            self.revealed[piece - NUMBER_LAYERS.start] -= cells;
+        } else {
+            self.board.remove(cast, piece, cells);
+            self.full.remove(cast, piece, cells.only_if(!self.rules.is_entity(piece)));
+        }
+        self.counts[Limit::of(self.rules, piece)] -= 1;
+        self.renumber();
     }
 
     /// Shows a fact, and what the solution has in the rest of its orbit.
@@ -124,14 +175,18 @@ impl<'a, const N: usize> Draft<'a, N> {
         let (design, own) = (&self.plan.design, Cells::of(fact.cell));
         let mut shown =
             Shown { facts: [fact; 4], count: 1, known_before: self.known, is_near_miss: false };
-        let orbit = design.orbits.through(own);
+        // Marks and numbers keep to no symmetry.
+        let (orbit, kept) = match self.rules.cast.standing().contains(&fact.piece) {
+            true => (design.orbits.through(own), design.kept.filled()),
+            false => (own, design.kept.cells_of(fact.piece)),
+        };
         for cell in orbit - own {
             let piece = self.full.piece_at(cell).expect("planting fills every orbit that is shown");
             shown.facts[shown.count] = Fact { piece, cell };
             shown.count += 1;
         }
         shown.facts().iter().for_each(|&fact| self.put(fact));
-        if (orbit & design.kept.filled()).is_empty() {
+        if (orbit & kept).is_empty() {
             self.shown.push(shown);
         }
     }
@@ -151,18 +206,18 @@ impl<'a, const N: usize> Draft<'a, N> {
     }
 
     #[inline]
-    fn lacks(&self, kind: Kind) -> bool {
-        self.counts[kind] < self.plan.least(kind)
+    fn lacks(&self, limit: Limit) -> bool {
+        self.counts[limit] < self.plan.least(limit)
     }
 
     #[inline]
-    fn excess_of(&self, kind: Kind) -> u32 {
-        self.counts[kind].saturating_sub(self.plan.most(kind))
+    fn excess_of(&self, limit: Limit) -> u32 {
+        self.counts[limit].saturating_sub(self.plan.most(limit))
     }
 
     /// How many facts it has over the asked limits.
     pub fn excess(&self) -> u32 {
-        Kind::ALL.into_iter().map(|kind| self.excess_of(kind)).sum()
+        Limit::ALL.into_iter().map(|limit| self.excess_of(limit)).sum()
     }
 
     /// Drops `count` orbits at random, to grow in another direction.
@@ -175,8 +230,12 @@ impl<'a, const N: usize> Draft<'a, N> {
 
     /// What was known may have rested on facts that are gone.
     fn start_afresh(&mut self) {
+        self.forget_deductions();
+        (self.refused, self.forced) = (Board::BLANK, None);
+    }
+
+    fn forget_deductions(&mut self) {
         self.known = Knowledge::nothing(self.rules);
         self.shown.iter_mut().for_each(|shown| shown.known_before = self.known);
-        (self.refused, self.forced) = (Board::BLANK, None);
     }
 }

@@ -4,8 +4,8 @@ use pawdoku_base::generation::Rejection;
 use pawdoku_base::work::Meter;
 
 use super::{Draft, Rivals, entities_in};
-use crate::board::{Board, Cells, Piece};
-use crate::generate::facts::{Fact, Kind, Want};
+use crate::board::{Board, Cells, IndexSet, Piece};
+use crate::generate::facts::{Fact, Kind, Limit, Want};
 use crate::random::Random;
 use crate::search::{Leeway, Rival, plant};
 use crate::solver::{Knowledge, Position};
@@ -33,11 +33,13 @@ impl<const N: usize> Draft<'_, N> {
                     self.known = reached;
                 }
                 if is_solved {
-                    let Some(kind) = Kind::ALL.into_iter().find(|&kind| self.lacks(kind)) else {
+                    let Some(limit) = Limit::ALL.into_iter().find(|&limit| self.lacks(limit))
+                    else {
                         return Ok(());
                     };
-                    let fact = kind.facts().pick(self, Want::Any, random);
-                    self.add(fact.ok_or(kind.rejections()[0])?, random, meter);
+                    let mut kinds = plan.kinds().filter(|kind| kind.limit() == limit);
+                    let fact = kinds.find_map(|kind| kind.facts().pick(self, Want::Any, random));
+                    self.add(fact.ok_or(limit.rejections()[0])?, random, meter);
                 } else if !self.show_one(&reached, is_last, random, meter) {
                     break;
                 }
@@ -48,7 +50,10 @@ impl<const N: usize> Draft<'_, N> {
 
     /// Shows the facts that it starts with. Those that were shaken off may not fit again.
     pub(super) fn open(&mut self, random: &mut Random, meter: &mut Meter) -> bool {
-        Kind::ALL.into_iter().all(|kind| kind.facts().open(self, random, meter))
+        // Clues take in the sketch, and givens come before marks, so that they are hidden after them.
+        [Kind::Clues, Kind::Givens, Kind::Marks]
+            .into_iter()
+            .all(|kind| kind.facts().open(self, random, meter))
     }
 
     /// One of the first kind that has any to help at a `stall`.
@@ -60,7 +65,7 @@ impl<const N: usize> Draft<'_, N> {
         random: &mut Random,
         meter: &mut Meter,
     ) -> bool {
-        Kind::ALL.into_iter().any(|kind| {
+        self.plan.kinds().any(|kind| {
             let picked = kind.facts().pick(self, Want::Progress(stall), random);
             picked.inspect(|&fact| self.add(fact, random, meter)).is_some()
                 || may_force && kind.facts().force(self, stall, random, meter)
@@ -71,14 +76,17 @@ impl<const N: usize> Draft<'_, N> {
     pub fn add(&mut self, fact: Fact, random: &mut Random, meter: &mut Meter) {
         let plan = self.plan;
         if !plan.counts_clues
+            || Kind::of(self.rules, fact.piece) == Kind::Numbers
             || (self.rules.is_entity(fact.piece) && plan.design.orbits.are_single())
         {
             return self.show(fact);
         }
-        let (mut start, shown) = (self.full.clone(), Cells::of(fact.cell));
-        start.put(fact.piece, shown);
-        if !self.show_completed(&start, &Leeway { shown, ..plan.leeway }, random, meter) {
-            self.refused.put(fact.piece, shown);
+        let (mut start, shown, cast) = (self.full.clone(), Cells::of(fact.cell), self.rules.cast);
+        start.add(cast, fact.piece, shown);
+        let leeway =
+            Leeway { shown: shown.only_if(cast.standing().contains(&fact.piece)), ..plan.leeway };
+        if !self.show_completed(&start, &leeway, random, meter) {
+            self.refused.add(cast, fact.piece, shown);
         }
     }
 
@@ -135,7 +143,16 @@ impl<const N: usize> Draft<'_, N> {
             self.refused = Board::BLANK;
         }
         self.full = full;
+        if rules.has_numbers() {
+            let before = self.board.clone();
+            self.full.take_numbers_of(&self.plan.design.kept);
+            self.renumber();
+            if !self.board.numbers().eq(before.numbers()) {
+                self.forget_deductions();
+            }
+        }
         self.show_all(leeway.to_show(rules, &self.full));
+        self.show_marks();
         true
     }
 
@@ -158,12 +175,13 @@ impl<const N: usize> Draft<'_, N> {
         random: &mut Random,
         room: impl Fn(Piece) -> Cells,
     ) -> Option<Fact> {
-        if self.plan.most(kind) == 0 {
+        let layers = self.plan.layers[kind as usize];
+        if self.plan.most(kind.limit()) == 0 || layers.is_empty() {
             return None;
         }
-        let pieces = kind.pieces(self.rules);
-        let first = pieces.start + random.below(pieces.len());
-        let mut in_turn = (first..pieces.end).chain(pieces.start..first);
+        let earlier = (1 << layers.nth(random.below(layers.len()))) - 1;
+        let mut in_turn =
+            IndexSet(layers.0 & !earlier).iter().chain(IndexSet(layers.0 & earlier).iter());
         in_turn.find_map(|piece| Some(Fact { piece, cell: room(piece).random_cell(random)? }))
     }
 }

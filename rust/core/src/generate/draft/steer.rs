@@ -7,7 +7,7 @@ use pawdoku_base::work::Meter;
 
 use super::Draft;
 use crate::board::{Cells, Layers};
-use crate::generate::facts::{Kind, Want};
+use crate::generate::facts::{Limit, Want};
 use crate::random::Random;
 use crate::solver::{Gate, Knowledge, Position};
 
@@ -56,8 +56,9 @@ impl<const N: usize> Draft<'_, N> {
     fn towards_fewer(&mut self, random: &mut Random, meter: &mut Meter) {
         let mut variant = self.clone();
         variant.shake(SHAKEN_FOR_A_REPAIR, random);
-        // A fact of a later kind tells more, and can stand in for several.
-        for kind in Kind::ALL.into_iter().skip_while(|&kind| self.excess_of(kind) == 0).skip(1) {
+        // A given tells more than a clue, and can stand in for several.
+        let is_over = self.excess_of(Limit::Clues) > 0;
+        for kind in self.plan.kinds().filter(|kind| is_over && kind.limit() == Limit::Givens) {
             let fact = kind.facts().pick(&variant, Want::Any, random);
             fact.inspect(|&fact| variant.add(fact, random, meter));
         }
@@ -99,6 +100,7 @@ impl<const N: usize> Draft<'_, N> {
     /// Becomes `other` again, in the memory that it has.
     fn restore(&mut self, other: &Self) {
         self.shown.clone_from(&other.shown);
+        self.revealed.clone_from(&other.revealed);
         if self.solution != other.solution {
             (self.solution, self.rivals) = (other.solution, other.rivals.clone());
         }
@@ -132,11 +134,10 @@ impl<const N: usize> Draft<'_, N> {
         let Some(mut progress) = self.reach_past(easier, nothing, meter) else { return false };
         for _ in 0..TRIES {
             if self.position_at(&progress.reached).open().is_empty() {
-                return !Kind::ALL.into_iter().any(|kind| self.lacks(kind));
+                return !Limit::ALL.into_iter().any(|limit| self.lacks(limit));
             }
             let want = Want::ProgressSparing(&progress.reached, &progress.targets);
-            let picked =
-                Kind::ALL.into_iter().find_map(|kind| kind.facts().pick(self, want, random));
+            let picked = plan.kinds().find_map(|kind| kind.facts().pick(self, want, random));
             let Some(fact) = picked else { return false };
             // One fact may bring others, and another solution.
             let before = plan.counts_clues.then(|| Box::new(self.clone()));
@@ -151,7 +152,7 @@ impl<const N: usize> Draft<'_, N> {
                 Some(before) => *self = *before,
                 None => self.forget(self.shown.len() - 1),
             }
-            self.refused.put(fact.piece, Cells::of(fact.cell));
+            self.refused.add(self.rules.cast, fact.piece, Cells::of(fact.cell));
         }
         false
     }

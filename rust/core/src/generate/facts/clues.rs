@@ -2,11 +2,11 @@
 
 use pawdoku_base::work::Meter;
 
-use super::{Fact, Facts, Kind, Want};
+use super::{Fact, Facts, Kind, Limit, Want};
 use crate::board::{Cells, Piece};
 use crate::generate::draft::Draft;
 use crate::random::Random;
-use crate::rules::Guard;
+use crate::rules::{Family, Guard};
 use crate::search::Rival;
 use crate::solver::{Knowledge, Position};
 
@@ -21,12 +21,12 @@ impl<const N: usize> Facts<N> for Clues {
         if draft.plan.counts_clues {
             return draft.show_completed(&draft.full.clone(), &draft.plan.leeway, random, meter);
         }
-        draft.show_all(draft.full.cells_of_any(draft.rules.clues().collect()));
+        draft.show_all(draft.full.cells_of_any(draft.plan.layers[Kind::Clues as usize]));
         true
     }
 
     fn pick(&self, draft: &Draft<N>, want: Want<N>, random: &mut Random) -> Option<Fact> {
-        if draft.plan.most(Kind::Clues) == 0 {
+        if draft.plan.most(Limit::Clues) == 0 {
             return None;
         }
         let (rules, full) = (draft.rules, &draft.full);
@@ -100,6 +100,17 @@ fn informative<const N: usize>(clue: Piece, position: &Position<N>) -> Cells {
         plan.needs.iter().chain(&*plan.caps).filter(|family| family.guard == Guard::Drawn(clue))
     {
         cells |= position.sight(family).seeing(position.spots(family));
+    }
+    let is_its_own =
+        |family: &&Family| family.guard == Guard::Drawn(clue) || family.drawn.contains(clue);
+    for family in position.rules.by_count().iter().filter(is_its_own) {
+        let sight = position.sight(family);
+        cells |= match family.guard == Guard::Drawn(clue) {
+            true => sight.seeing(position.open()),
+            false => {
+                sight.seen_from(sight.seeing(position.open())).only_if(family.numbers.is_none())
+            }
+        };
     }
     let tightened = plan.caps.iter().filter(|cap| cap.drawn.contains(clue));
     let cut_short = plan.needs.iter().filter(|need| need.scope.blocked_by.contains(clue));

@@ -2,7 +2,7 @@
 
 use pawdoku_base::work::Meter;
 
-use super::{Fact, Facts, Kind, Want};
+use super::{Fact, Facts, Kind, Limit, Want};
 use crate::board::{Cells, Piece};
 use crate::generate::draft::Draft;
 use crate::random::Random;
@@ -16,31 +16,35 @@ impl<const N: usize> Facts<N> for Givens {
     /// As many as are asked for.
     fn open(&self, draft: &mut Draft<N>, random: &mut Random, meter: &mut Meter) -> bool {
         let (rules, plan) = (draft.rules, draft.plan);
-        let asked = plan.least(Kind::Givens);
+        let asked = plan.least(Limit::Givens);
         // Few cells of a sparse solution face another entity, so under a symmetry they come before it.
         if !plan.design.orbits.are_single() && !rules.is_dense() && !plan.leeway.turns_solution {
-            while draft.counts[Kind::Givens] + 1 < asked && show_first(draft, random, meter) {}
+            while draft.counts[Limit::Givens] + 1 < asked && show_first(draft, random, meter) {}
         }
         let mut least = asked.max(plan.needs_a_given.into());
-        if rules.is_dense() && rules.families.are_only_units() && plan.design.asks_nothing() {
-            // So few givens settle no such board, so there is no use in solving after each.
+        if rules.is_dense()
+            && (rules.families.are_only_units() || rules.weighs_ways())
+            && plan.design.asks_nothing()
+        {
+            // So few givens settle no such board, so there is no use in solving after each. And it is
+            // where players start, so marks must not take their place.
             least = least.max(most_in_a_draft(draft).min(rules.grid.all.len() / 5));
         }
-        while draft.counts[Kind::Givens] < least
+        while draft.counts[Limit::Givens] < least
             && let Some(given) = any_but(Cells::NONE, draft, random)
         {
             draft.add(given, random, meter);
         }
-        draft.counts[Kind::Givens] >= asked
+        draft.counts[Limit::Givens] >= asked
     }
 
     fn pick(&self, draft: &Draft<N>, want: Want<N>, random: &mut Random) -> Option<Fact> {
         let (count, placed) =
-            (draft.counts[Kind::Givens], |stall| draft.position_at(stall).taken());
+            (draft.counts[Limit::Givens], |stall| draft.position_at(stall).taken());
         match want {
             Want::Progress(_) if count >= most_in_a_draft(draft) => None,
             Want::Progress(stall) => any_but(placed(stall), draft, random),
-            _ if count >= draft.plan.most(Kind::Givens) => None,
+            _ if count >= draft.plan.most(Limit::Givens) => None,
             Want::ProgressSparing(stall, _) => any_but(placed(stall), draft, random),
             Want::Any => any_but(Cells::NONE, draft, random),
         }
@@ -54,7 +58,7 @@ impl<const N: usize> Facts<N> for Givens {
 
 /// More than a puzzle may keep, as some will be hidden again.
 fn most_in_a_draft<const N: usize>(draft: &Draft<N>) -> u32 {
-    match (draft.plan.most(Kind::Clues), draft.plan.most(Kind::Givens)) {
+    match (draft.plan.most(Limit::Clues), draft.plan.most(Limit::Givens)) {
         (_, 0) if draft.plan.draws_layers() => 0,
         (0, _) => draft.rules.entities_in_all(),
         (_, most) => most + most / 3,

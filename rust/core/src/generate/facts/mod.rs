@@ -1,17 +1,20 @@
 //! Facts: what a puzzle shows of its solution, and could do without.
 //!
-//! A kind of fact is one file with its [`Facts`], and one [`Kind`]. A draft takes the kinds in order.
+//! A kind of fact is one file with its [`Facts`], and one [`Kind`]. A draft takes the kinds in order. Each
+//! counts towards one [`Limit`].
 
 mod clues;
 mod givens;
+mod marks;
+mod numbers;
 
-use std::ops::{Index, IndexMut, Range};
+use std::ops::{Index, IndexMut};
 
 use pawdoku_base::generation::Rejection;
 use pawdoku_base::work::Meter;
 
 use super::draft::Draft;
-use crate::board::{Board, Cell, Layers, Piece};
+use crate::board::{Board, Cell, IndexSet, Layers, Piece, number_layer};
 use crate::random::Random;
 use crate::rules::Rules;
 use crate::search::Rival;
@@ -19,6 +22,7 @@ use crate::solver::Knowledge;
 
 #[derive(Clone, Copy)]
 pub(super) struct Fact {
+    /// A layer of the board: that of a piece, of a mark, or of some numbers.
     pub piece: Piece,
     pub cell: Cell,
 }
@@ -34,9 +38,20 @@ pub(super) enum Want<'a, const N: usize> {
     ProgressSparing(&'a Knowledge<N>, &'a Layers<N>),
 }
 
+impl<'a, const N: usize> Want<'a, N> {
+    pub fn stall(self) -> Option<&'a Knowledge<N>> {
+        match self {
+            Self::Any => None,
+            Self::Progress(stall) | Self::ProgressSparing(stall, _) => Some(stall),
+        }
+    }
+}
+
 pub(super) trait Facts<const N: usize> {
     /// Shows those that a draft starts with; false if it cannot have them.
-    fn open(&self, draft: &mut Draft<N>, random: &mut Random, meter: &mut Meter) -> bool;
+    fn open(&self, _: &mut Draft<N>, _: &mut Random, _: &mut Meter) -> bool {
+        true
+    }
 
     /// One that may be true of the solution, and is not shown.
     fn pick(&self, draft: &Draft<N>, want: Want<N>, random: &mut Random) -> Option<Fact>;
@@ -54,32 +69,73 @@ pub(super) trait Facts<const N: usize> {
 
     /// How a second solution must differ, now that the draft has lost the `hidden` facts of one orbit.
     /// `None` if one is in plain sight.
-    fn rival(&self, draft: &Draft<N>, hidden: &[Fact]) -> Option<Rival<N>>;
+    fn rival(&self, _: &Draft<N>, _hidden: &[Fact]) -> Option<Rival<N>> {
+        Some(Rival::Any)
+    }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(super) enum Kind {
+    Numbers,
     Clues,
+    Marks,
     Givens,
 }
 
 impl Kind {
-    pub const ALL: [Self; 2] = [Self::Clues, Self::Givens];
+    pub const ALL: [Self; 4] = [Self::Numbers, Self::Clues, Self::Marks, Self::Givens];
 
     #[inline]
-    pub fn of(rules: &Rules, piece: Piece) -> Self {
-        if rules.is_entity(piece) { Self::Givens } else { Self::Clues }
+    pub fn of(rules: &Rules, layer: Piece) -> Self {
+        match () {
+            _ if rules.is_entity(layer) => Self::Givens,
+            _ if rules.clues().contains(&layer) => Self::Clues,
+            _ if rules.cast.edges().contains(&layer) => Self::Marks,
+            _ => Self::Numbers,
+        }
     }
 
     #[inline]
     pub fn facts<const N: usize>(self) -> &'static dyn Facts<N> {
         match self {
+            Self::Numbers => &numbers::Numbers,
             Self::Clues => &clues::Clues,
+            Self::Marks => &marks::Marks,
             Self::Givens => &givens::Givens,
         }
     }
 
-    /// As the option that limits it.
+    #[inline]
+    pub fn limit(self) -> Limit {
+        if self == Self::Givens { Limit::Givens } else { Limit::Clues }
+    }
+
+    /// The layers that its facts can be in.
+    pub fn layers(self, rules: &Rules) -> IndexSet {
+        match self {
+            Self::Numbers => rules.plan.hideable.iter().map(number_layer).collect(),
+            Self::Clues => rules.clues().filter(|&clue| !rules.scenery().contains(clue)).collect(),
+            Self::Marks => rules.cast.edges().collect(),
+            Self::Givens => rules.entities().collect(),
+        }
+    }
+}
+
+/// An option that bounds how many facts a puzzle has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Limit {
+    Clues,
+    Givens,
+}
+
+impl Limit {
+    pub const ALL: [Self; 2] = [Self::Clues, Self::Givens];
+
+    #[inline]
+    pub fn of(rules: &Rules, layer: Piece) -> Self {
+        if rules.is_entity(layer) { Self::Givens } else { Self::Clues }
+    }
+
     pub fn name(self) -> &'static str {
         ["clues", "givens"][self as usize]
     }
@@ -92,35 +148,27 @@ impl Kind {
         }
     }
 
-    #[inline]
-    pub fn pieces(self, rules: &Rules) -> Range<Piece> {
-        match self {
-            Self::Clues => rules.clues(),
-            Self::Givens => rules.entities(),
-        }
-    }
-
     pub fn count_on(self, rules: &Rules, board: &Board) -> u32 {
-        board.cells_of_any(self.pieces(rules).collect()).len()
+        <[u32; 2]>::from(rules.count_shown(board))[self as usize]
     }
 }
 
-/// A value for each kind of fact.
+/// A value for each limit.
 #[derive(Clone, Copy, Default, Debug)]
-pub(super) struct PerKind<T>(pub [T; Kind::ALL.len()]);
+pub(super) struct PerLimit<T>(pub [T; Limit::ALL.len()]);
 
-impl<T> Index<Kind> for PerKind<T> {
+impl<T> Index<Limit> for PerLimit<T> {
     type Output = T;
 
     #[inline]
-    fn index(&self, kind: Kind) -> &T {
-        &self.0[kind as usize]
+    fn index(&self, limit: Limit) -> &T {
+        &self.0[limit as usize]
     }
 }
 
-impl<T> IndexMut<Kind> for PerKind<T> {
+impl<T> IndexMut<Limit> for PerLimit<T> {
     #[inline]
-    fn index_mut(&mut self, kind: Kind) -> &mut T {
-        &mut self.0[kind as usize]
+    fn index_mut(&mut self, limit: Limit) -> &mut T {
+        &mut self.0[limit as usize]
     }
 }

@@ -4,7 +4,7 @@
 use super::{Ground, Scenery};
 use crate::board::{Cells, IndexSet};
 use crate::generate::draft::CLUE_NODES;
-use crate::generate::facts::Kind;
+use crate::generate::facts::Limit;
 use crate::generate::plan::Plan;
 use crate::random::Random;
 
@@ -15,7 +15,7 @@ pub(super) struct LeadingClues {
 
 impl LeadingClues {
     pub fn choose(plan: &Plan) -> Option<Self> {
-        let count = (plan.rules.grid.side as u32 * 2 / 3).min(plan.most(Kind::Clues));
+        let count = (plan.rules.grid.side as u32 * 2 / 3).min(plan.most(Limit::Clues));
         plan.leads_with_clues().then_some(Self { kinds: plan.banning_clues, count })
     }
 }

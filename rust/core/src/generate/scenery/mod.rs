@@ -5,8 +5,11 @@
 mod leading_clues;
 mod regions;
 mod reshape;
+mod scattered_clues;
 mod symmetric_maps;
 mod terrain;
+
+use pawdoku_base::work::Meter;
 
 use super::plan::Plan;
 use crate::board::{Board, Cells};
@@ -37,7 +40,7 @@ pub(super) trait Scenery {
     fn draw(&self, ground: &mut Ground, tried: u32, random: &mut Random) -> Option<()>;
 
     /// Finishes it around the solution.
-    fn settle(&self, _: &mut Laid, _solution: &mut Board, _: &mut Random) {}
+    fn settle(&self, _: &mut Laid, _solution: &mut Board, _: &mut Random, _: &mut Meter) {}
 
     /// How many moves without progress it is worth, for each entity and each that shares its unit. None
     /// if it does not move.
@@ -59,6 +62,7 @@ pub(super) fn choose(plan: &Plan, index: u64, random: &mut Random) -> Vec<Box<dy
     let kinds = [
         regions::Regions::choose(plan, random).map(boxed),
         terrain::Terrain::choose(plan, index, random).map(boxed),
+        scattered_clues::ScatteredClues::choose(plan).map(boxed),
         leading_clues::LeadingClues::choose(plan).map(boxed),
     ];
     kinds.into_iter().flatten().collect()

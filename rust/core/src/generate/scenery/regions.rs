@@ -1,6 +1,7 @@
 //! Draws connected regions, and moves their borders.
 
 use pawdoku_base::rule_file::{self, MAX_PLAIN_SIDE};
+use pawdoku_base::work::Meter;
 
 use super::{DRAWS, Ground, MAPS, Scenery, symmetric_maps};
 use crate::board::{Board, Cell, Cells, Grid, Orbits, Unit};
@@ -35,7 +36,7 @@ impl Scenery for Regions {
     }
 
     /// Trades cells that hold the same.
-    fn settle(&self, rules: &mut Laid, full: &mut Board, random: &mut Random) {
+    fn settle(&self, rules: &mut Laid, full: &mut Board, random: &mut Random, _: &mut Meter) {
         let (all, taken) = (rules.grid.all, full.cells_of_any(rules.entities().collect()));
         for _ in 0..self.trades[1] {
             self.shift(&mut rules.to_mut().grid, all, full, taken, true, random);
@@ -66,11 +67,16 @@ impl Regions {
         if !rules.may_have_regions() || plan.design.keeps_layers {
             return None;
         }
-        let (side, load, cells) =
-            (rules.grid.side as u32, rules.load() as u32, rules.grid.cells.len());
+        // Entities without a quota mostly come several to a region.
+        let load = rules.load().max(2 * usize::from(rules.has_free_entities()));
+        let (side, load, cells) = (rules.grid.side as u32, load as u32, rules.grid.cells.len());
         if rules.file.layout.regions == rule_file::Regions::Jigsaw || is_dense {
             // Few large maps can be filled to the brim, so those are stirred around their solution.
-            let is_tight = rules.grid.side > MAX_PLAIN_SIDE && 2 * load > side;
+            let is_bound = rules
+                .by_count()
+                .iter()
+                .any(|family| family.scope.needs_areas() && family.numbers.is_none());
+            let is_tight = rules.grid.side > MAX_PLAIN_SIDE && 2 * load > side && !is_bound;
             let trades = if is_tight { [0, 8 * cells] } else { [2 * cells, 0] };
             return Some(Self {
                 smallest: side,

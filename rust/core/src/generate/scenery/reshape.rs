@@ -23,6 +23,9 @@ pub(in crate::generate) fn reshape<const N: usize>(
     let mut board = shown.clone();
     let mut left_open = |rules: &Rules, full: &Board, gate: &Gate, meter: &mut Meter| {
         rules.terrain().for_each(|kind| board.lay(kind, full.cells_of(kind)));
+        if rules.has_numbers() {
+            rules.write_numbers(&mut board, full, |_| rules.grid.all);
+        }
         let mut position = Position::<N>::new(rules, &board);
         gate.solve(&mut position, meter);
         (position.open(), position.candidate_count())
@@ -30,9 +33,9 @@ pub(in crate::generate) fn reshape<const N: usize>(
     let (mut open, mut count) = left_open(rules, full, &plan.gate, meter);
     let movable = Vec::from_iter(scenery.iter().filter(|one| one.patience() > 0));
     let patience = movable.iter().map(|one| one.patience()).max().unwrap_or(0);
+    let shares = if rules.has_free_entities() { 4 } else { rules.quota(0) as usize * rules.load() };
     // The count only falls, so the loop ends.
-    let (mut idle, patience) =
-        (0, rules.grid.side * rules.quota(0) as usize * rules.load() * patience);
+    let (mut idle, patience) = (0, rules.grid.side * shares * patience);
     loop {
         let is_hard_enough = |gate| left_open(rules, full, gate, meter).1 > 0;
         if count == 0 && plan.easier_gate.as_ref().is_none_or(is_hard_enough) {
@@ -47,7 +50,9 @@ pub(in crate::generate) fn reshape<const N: usize>(
         if !movable[random.below(movable.len())].nudge(rules, among, full, random) {
             continue;
         }
-        match left_open(rules, full, &plan.gate, meter) {
+        // A border knows only the quotas, so a rule about regions may not bear the move.
+        let is_kept = !rules.has_wide_counts() || rules.keeps_rules(full);
+        match if is_kept { left_open(rules, full, &plan.gate, meter) } else { (open, u32::MAX) } {
             (_, more) if more > count => {
                 if rules.grid.regions() != regions {
                     rules.to_mut().grid.lay(&regions);

@@ -2,9 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use pawdoku_base::work::Meter;
+
 use super::{DRAWS, Ground, MAPS, Scenery};
 use crate::board::{Board, Cells, Piece};
-use crate::generate::facts::Kind;
+use crate::generate::facts::Limit;
 use crate::generate::plan::Plan;
 use crate::random::Random;
 use crate::rules::{Laid, Rules};
@@ -52,7 +54,7 @@ impl Terrain {
         if kinds == 0 || plan.design.keeps_layers {
             return None;
         }
-        let has_facts = Kind::ALL.into_iter().any(|kind| plan.most(kind) > 0);
+        let has_facts = Limit::ALL.into_iter().any(|limit| plan.most(limit) > 0);
         let allows_specks = !has_facts && attempt % SPECKS_EVERY == SPECKS_EVERY - 1;
         // Bare ground takes a share too.
         let share = |percent: u32| cells * percent / (50 * (kinds + 1));
@@ -107,8 +109,8 @@ impl Scenery for Terrain {
         let (rules, board) = (&**ground.rules, &mut ground.start);
         let left = (MAPS - 1 - tried).min(MAPS - FIRST_LOOSE_MAP);
         let cover = self.cover * left.pow(2) / (MAPS - FIRST_LOOSE_MAP).pow(2);
-        let free = if tried < FIRST_LOOSE_MAP { rules.clues() } else { rules.cast.drawn() };
-        let maybe = rules.with_room_for(0..rules.file.pieces.len(), board);
+        let loose = rules.terrain().filter(|_| tried >= FIRST_LOOSE_MAP).collect();
+        let maybe = rules.with_room_for(0..rules.cast.drawn().end, board);
         for _ in 0..cover {
             for kind in rules.terrain() {
                 let (room, own) = (rules.room_for(kind, board, &maybe), board.cells_of(kind));
@@ -124,12 +126,12 @@ impl Scenery for Terrain {
                 board.lay(kind, own | choices.random_cell(random).into_iter().collect());
             }
         }
-        (ground.leeway.pieces, ground.is_bare) = (free.collect(), false);
+        (ground.leeway.pieces, ground.is_bare) = (ground.leeway.pieces | loose, false);
         Some(())
     }
 
     /// Grows what planting left as specks, and any kind that has too few cells.
-    fn settle(&self, rules: &mut Laid, full: &mut Board, random: &mut Random) {
+    fn settle(&self, rules: &mut Laid, full: &mut Board, random: &mut Random, _: &mut Meter) {
         for kind in rules.terrain() {
             let mut refused = Cells::NONE;
             loop {

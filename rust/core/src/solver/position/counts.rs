@@ -13,6 +13,9 @@ use crate::solver::{Arg, Mention, Reason};
 pub(crate) struct Count<'a> {
     pub family: &'a Family,
     pub site: Site,
+    /// What it counts. Where its family counts empty cells, it is about the entities that those lack.
+    pub entities: IndexSet,
+    pub basis: Basis,
     /// The open cells that it can still count.
     pub cells: Cells,
     /// How many more of them it must count, or may.
@@ -23,11 +26,25 @@ pub(crate) struct Count<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Site {
     Unit(Unit),
+    /// For a rule, the cell that names its subject.
     Cell(Cell),
 }
 
+/// How it follows from its family.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Basis {
+    /// The guard holds.
+    Guard,
+    /// The guard's cell is open, and is counted too: the count holds whichever way that turns out.
+    OpenGuard,
+    /// It is what a subject needs of its own, once the settled pairs are out of play.
+    FreeSubject,
+    /// These cells would all need the one partner that its site names.
+    FreePartner,
+}
+
 impl<'a, const N: usize> Position<'a, N> {
-    /// The counts of the rules that still lack something.
+    /// The counts between pieces that still lack something.
     #[inline]
     pub fn for_each_lack(&self, mut visit: impl FnMut(Count<'a>)) {
         for family in self.rules.plan.needs.iter() {
@@ -41,13 +58,13 @@ impl<'a, const N: usize> Position<'a, N> {
                 };
                 if let Some(has) = has {
                     let (site, left) = (Site::Cell(cell), family.count - has);
-                    visit(Count { family, site, cells: around & spots, left });
+                    visit(Count::new(family, site, around & spots, left));
                 }
             }
         }
     }
 
-    /// The counts of the rules that still have room, and candidates to fill it.
+    /// The counts between pieces that still have room, and candidates to fill it.
     #[inline]
     pub fn for_each_limit(&self, mut visit: impl FnMut(Count<'a>)) {
         for family in self.rules.plan.caps.iter() {
@@ -55,7 +72,7 @@ impl<'a, const N: usize> Position<'a, N> {
             for cell in self.holders(family) & sight.seeing(spots) {
                 let around = sight.around(cell);
                 let left = family.count.saturating_sub((around & seen).len());
-                visit(Count { family, site: Site::Cell(cell), cells: around & spots, left });
+                visit(Count::new(family, Site::Cell(cell), around & spots, left));
             }
         }
     }
@@ -63,29 +80,31 @@ impl<'a, const N: usize> Position<'a, N> {
     /// What `unit` holds of `entity`. It lacks just as many as it has room for.
     #[inline]
     pub fn count_in(&self, unit: Unit, entity: Piece) -> Count<'a> {
-        Count {
-            family: &self.rules.families.of_unit(unit)[entity],
-            site: Site::Unit(unit),
-            cells: self.candidates[entity] & self.grid().cells_of(unit),
-            left: self.lacking(unit, entity),
-        }
+        let cells = self.candidates[entity] & self.grid().cells_of(unit);
+        Count::new(
+            &self.rules.families.of_unit(unit)[entity],
+            Site::Unit(unit),
+            cells,
+            self.lacking(unit, entity),
+        )
     }
 
     /// What `unit` holds of all entities together.
     pub fn total_in(&self, unit: Unit) -> Count<'a> {
-        Count {
-            family: &self.rules.families.of_unit(unit)[self.rules.entities().end],
-            site: Site::Unit(unit),
-            cells: self.open() & self.grid().cells_of(unit),
-            left: self.lacking_in(unit),
-        }
+        let family = &self.rules.families.of_unit(unit)[self.rules.entities().end];
+        Count::new(
+            family,
+            Site::Unit(unit),
+            self.open() & self.grid().cells_of(unit),
+            self.lacking_in(unit),
+        )
     }
 
     /// What a cell holds, where that must be taken.
     #[inline]
     pub fn count_at(&self, cell: Cell) -> Count<'a> {
         let family = &self.rules.families.of_cells;
-        Count { family, site: Site::Cell(cell), cells: Cells::of(cell), left: 1 }
+        Count::new(family, Site::Cell(cell), Cells::of(cell), 1)
     }
 
     /// How many more of `entity` a unit needs.
@@ -101,10 +120,10 @@ impl<'a, const N: usize> Position<'a, N> {
     }
 }
 
-impl Count<'_> {
-    #[inline]
-    pub fn entities(&self) -> IndexSet {
-        self.family.entities
+impl<'a> Count<'a> {
+    #[inline(always)]
+    pub fn new(family: &'a Family, site: Site, cells: Cells, left: u32) -> Self {
+        Self { family, site, entities: family.entities, basis: Basis::Guard, cells, left }
     }
 
     #[inline]
@@ -114,7 +133,7 @@ impl Count<'_> {
 
     pub fn candidates<const N: usize>(&self, position: &Position<N>) -> u32 {
         let of = |entity: Piece| (position.candidates[entity] & self.cells).len();
-        self.entities().iter().map(of).sum()
+        self.entities.iter().map(of).sum()
     }
 
     /// The piece whose rule it is.

@@ -56,6 +56,7 @@ impl<const N: usize> Position<'_, N> {
         let full = |cell| self.grid().around(cell, |unit| self.lacking(unit, entity) == 0);
         self.candidates[entity] -= match self.rules.one_each() {
             Some(units) => units.holding(cells),
+            None if !self.rules.has_quota(entity) => Cells::NONE,
             None => cells.into_iter().map(full).collect(),
         };
         self.apply_bans(entity, cells);
@@ -92,6 +93,7 @@ impl<const N: usize> Position<'_, N> {
     pub fn peers(&self, entity: Piece, cell: Cell) -> Cells {
         match self.rules.one_each() {
             Some(_) => self.grid().peers(cell),
+            None if !self.rules.has_quota(entity) => Cells::NONE,
             None => self.grid().around(cell, |unit| self.lacking(unit, entity) <= 1),
         }
     }

@@ -2,14 +2,18 @@
 
 mod counts;
 mod direct;
+mod pairs;
 pub(super) mod taken;
+mod wide;
 
 use std::array::from_fn;
 use std::ops::Range;
 
 use crate::board::{Board, Cells, Grid, Piece};
-use crate::rules::{Family, Guard, Rules, Side, Sight, entities_of};
-pub(super) use counts::{Count, Site};
+use crate::rules::{Family, Guard, Matching, Outlook, Rules, Side, Sight, entities_of};
+pub(super) use counts::{Basis, Count, Site};
+pub(super) use pairs::Pairs;
+use wide::Counts;
 
 /// The part of a position that changes; `N` is the room for entities.
 #[derive(Clone, Copy, Debug)]
@@ -80,6 +84,12 @@ impl<'a, const N: usize> Position<'a, N> {
         entities_of::<N>(self.rules)
     }
 
+    /// Those that units hold a number of.
+    #[inline]
+    pub fn rationed(&self) -> impl Iterator<Item = Piece> + Clone {
+        self.entities().filter(|&entity| self.rules.has_quota(entity))
+    }
+
     /// The entities, and perhaps some empty layers.
     #[inline(always)]
     fn layers(&self) -> Range<Piece> {
@@ -116,6 +126,19 @@ impl<'a, const N: usize> Position<'a, N> {
     /// The puzzle with the entities placed so far.
     pub fn to_board(self) -> Board {
         self.board.solved_with(&self.placed[self.entities()])
+    }
+
+    /// The same, if no cell is undecided and it obeys the rules. Rounds can fill a board that does not.
+    pub fn solution(&self) -> Option<Board> {
+        Some(self.to_board())
+            .filter(|board| self.open().is_empty() && self.rules.is_solution(board))
+    }
+
+    /// How any family stands. The methods below are quicker, for those between pieces.
+    #[inline]
+    pub fn outlook(&self) -> Outlook<'_> {
+        let (placed, possible) = (&self.placed[self.entities()], &self.candidates[self.entities()]);
+        Outlook { placed, possible, ..Outlook::between(self.grid(), self.board, self.board) }
     }
 
     #[inline(always)]
@@ -179,6 +202,11 @@ impl<'a, const N: usize> Position<'a, N> {
 
     /// Whether a player would see that this position cannot be finished.
     pub fn is_contradictory(&self) -> bool {
+        let is_unpaired = |matching: &Matching| matching.hopeless(&self.outlook()).is_some();
+        self.breaks_a_count() || self.rules.matchings().iter().any(is_unpaired)
+    }
+
+    pub fn breaks_a_count(&self) -> bool {
         let (rules, grid, usable) = (self.rules, self.grid(), self.open() | self.taken());
         let is_homeless =
             |entity| !rules.has_room(entity, self.candidates[entity] | self.placed[entity]);
@@ -189,17 +217,10 @@ impl<'a, const N: usize> Position<'a, N> {
                 .iter()
                 .any(|&unit| ((grid.cells_of(unit) & usable).len() as usize) < rules.load()),
         };
-        let is_over = |family: &'a Family| {
-            family.side == Side::Most
-                && !family.is_implied
-                && (self.holders(family) & self.lost(family)).any()
-        };
-        let mut is_starved = false;
-        self.for_each_lack(|lack| is_starved |= lack.cells.len() < lack.left);
-        is_starved
-            || self.entities().any(is_homeless)
-            || is_crowded()
-            || self.entities().any(|entity| rules.overfills(entity, self.placed[entity]))
-            || rules.families.of_rules.iter().any(is_over)
+        let is_broken = |family: &Family| !family.is_implied && self.outlook().broken(family).any();
+        rules.families.of_rules.iter().any(is_broken)
+            || self.rationed().any(is_homeless)
+            || rules.load() > 0 && is_crowded()
+            || self.rationed().any(|entity| rules.overfills(entity, self.placed[entity]))
     }
 }

@@ -2,6 +2,7 @@
 //! and `taken_count` may use only these.
 
 use crate::board::{Cell, Cells, Unit};
+use crate::rules::Family;
 use crate::solver::{Arg, Count, Mention, Position, Reason};
 use crate::sorting::sort;
 
@@ -37,7 +38,17 @@ pub(crate) fn needed_by_a_piece<const N: usize>(position: &Position<N>) -> Cells
             needed |= lack.cells;
         }
     });
-    needed
+    needed | never_empty(position).map(|(_, cells)| cells).collect()
+}
+
+/// Each rule for empty cells, and the open cells that would break it.
+#[inline]
+fn never_empty<'a, const N: usize>(
+    position: &Position<'a, N>,
+) -> impl Iterator<Item = (&'a Family, Cells)> {
+    let families = position.rules.by_count().iter();
+    let families = families.filter(|family| position.rules.is_about_empty_cells(family));
+    families.map(|family| (family, position.outlook().hopeless(family) & position.open()))
 }
 
 /// Why one cell must be taken.
@@ -45,6 +56,7 @@ pub(crate) enum Proof<'a> {
     NoCellStaysEmpty,
     FullUnit(Unit),
     Needed(Count<'a>),
+    NeverEmpty(&'a Family, Cell),
 }
 
 impl<'a> Proof<'a> {
@@ -53,6 +65,9 @@ impl<'a> Proof<'a> {
         let mut proof = Self::NoCellStaysEmpty;
         if position.rules.is_dense() {
             return proof;
+        }
+        if let Some((family, _)) = never_empty(position).find(|(_, cells)| cells.contains(cell)) {
+            return Self::NeverEmpty(family, cell);
         }
         position.for_each_lack(|lack| {
             if lack.needs_every_cell() && lack.cells.contains(cell) {
@@ -85,6 +100,7 @@ impl<'a> Proof<'a> {
                 Self::NoCellStaysEmpty => None,
                 Self::FullUnit(unit) => Some(Mention::Unit(unit)),
                 Self::Needed(lack) => lack.mention(),
+                Self::NeverEmpty(_, cell) => Some(Mention::Cell(cell)),
             });
         }
         sort(&mut mentions);
@@ -101,6 +117,9 @@ impl<'a> Proof<'a> {
                 reason.with("unit", Arg::Unit(*unit)).ruling_out(position.entities(), closed)
             }
             Self::Needed(lack) => lack.tell_lack(position, reason),
+            Self::NeverEmpty(family, cell) => {
+                reason.resting_on(position, family, *cell).citing(family)
+            }
         }
     }
 }

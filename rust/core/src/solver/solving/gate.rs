@@ -32,15 +32,22 @@ impl Gate {
 
     fn with(rules: &Rules, allowed: &[Technique], is_monotone: bool) -> Self {
         let has = |technique: &Technique| allowed.contains(technique);
-        let sweeps_singles =
-            is_monotone && (has(&BoxSingle) || !rules.applies(BoxSingle)) && has(&LineSingle);
-        let sweeps_cells =
-            sweeps_singles && rules.is_dense() && rules.entities().len() > 2 && has(&NakedSingle);
+        let sweeps_singles = is_monotone
+            && (has(&BoxSingle) || !rules.applies(BoxSingle))
+            && has(&LineSingle)
+            && rules.load() > 0;
+        let sweeps_cells = sweeps_singles
+            && rules.is_dense()
+            && (rules.entities().len() > 2 || rules.is_either_or())
+            && has(&NakedSingle);
+        let has_other_units = rules.by_count().iter().any(|family| family.scope.span().is_some());
         let covered = |technique: Technique| match technique {
-            BoxSingle | LineSingle => true,
+            BoxSingle | LineSingle => !has_other_units,
             NakedSingle => {
                 sweeps_cells
-                    || rules.load() == 2 && (has(&LastPartner) || !rules.applies(LastPartner))
+                    || rules.load() == 2
+                        && !rules.has_wide_counts()
+                        && (has(&LastPartner) || !rules.applies(LastPartner))
             }
             _ => false,
         };
@@ -55,7 +62,7 @@ impl Gate {
 
     /// Only the techniques that cost little. What they solve, a monotone gate solves too.
     pub fn cheap_part(&self) -> Self {
-        let is_cheap = |technique: &Technique| !self.is_monotone || *technique <= LastPartner;
+        let is_cheap = |technique: &Technique| !self.is_monotone || *technique <= Pairing;
         Self { rounds: self.rounds.iter().copied().filter(is_cheap).collect(), ..*self }
     }
 
@@ -126,7 +133,7 @@ impl Gate {
     fn sweep<const N: usize>(&self, position: &mut Position<N>, goal: Cells, meter: &mut Meter) {
         while self.sweeps_singles && (position.open() & goal).any() {
             meter.work.passes += 1;
-            let naked = if N > 2 && self.sweeps_cells {
+            let naked = if self.sweeps_cells && (N > 2 || position.rules.is_either_or()) {
                 position.with_one_candidate()
             } else {
                 Cells::NONE

@@ -20,16 +20,24 @@ pub(crate) fn yields_to_single_trials(
     let mut progressed = true;
     while !solved && std::mem::take(&mut progressed) {
         for entity in position.entities() {
-            for cell in position.candidates[entity] - solution.cells_of(entity) {
+            // Without a quota, it can also be wrong to do without one.
+            let right = solution.cells_of(entity);
+            for cell in position.candidates[entity] - right.only_if(rules.has_quota(entity)) {
                 if !position.candidates[entity].contains(cell) {
                     continue;
                 }
+                let decide = |position: &mut Position<MAX_SIDE>, is_placed: bool| match is_placed {
+                    true => {
+                        position.place(entity, Cells::of(cell));
+                        position.apply_caps();
+                    }
+                    false => position.candidates[entity] -= Cells::of(cell),
+                };
                 let mut trial = position;
-                trial.place(entity, Cells::of(cell));
-                trial.apply_caps();
+                decide(&mut trial, !right.contains(cell));
                 gate.solve_unless(&mut trial, meter, |trial| trial.is_contradictory());
                 if trial.is_contradictory() {
-                    position.candidates[entity] -= Cells::of(cell);
+                    decide(&mut position, right.contains(cell));
                     solved = gate.solve(&mut position, meter);
                     progressed = true;
                 }

@@ -28,7 +28,7 @@ struct Band {
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     let grid = position.grid();
     let Some(area) = grid.area_kind().filter(|_| position.rules.has_shares()) else { return };
-    for entity in position.entities() {
+    for entity in position.rationed() {
         let mut regions = [Share::default(); MAX_SIDE];
         for (index, &cells) in grid.areas().iter().enumerate() {
             let region = Unit::new(area, index);

@@ -11,7 +11,7 @@ const MOST_UNITS: usize = 5;
 #[inline(never)]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     let grid = position.grid();
-    for entity in position.entities().filter(|&entity| position.candidates[entity].any()) {
+    for entity in position.rationed().filter(|&entity| position.candidates[entity].any()) {
         let candidates = position.candidates[entity];
         let by_row = std::array::from_fn(|row| candidates.row_bits(row));
         both_ways(position, entity, by_row, [UnitKind::Row, UnitKind::Column], sink);

@@ -15,7 +15,7 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
     let mut parts = Vec::new();
     position.for_each_limit(|limit| {
         parts.clear();
-        for entity in limit.entities().iter() {
+        for entity in limit.entities.iter().filter(|&entity| position.rules.has_quota(entity)) {
             // Only a unit with no candidate outside can lie inside.
             let candidates = position.candidates[entity];
             for unit in
@@ -41,8 +41,8 @@ fn fill<const N: usize>(
     let is_unit = |count: &Count| matches!(count.site, Site::Unit(_));
     let is_whole = position.rules.has_shares() && is_unit(outer) && inner.iter().all(is_unit);
     let cases = if is_whole { cells.len().min(2) } else { cells.len() };
-    for entity in outer.entities().iter() {
-        let own = inner.iter().filter(|count| count.entities().contains(entity));
+    for entity in outer.entities.iter() {
+        let own = inner.iter().filter(|count| count.entities.contains(entity));
         let rest =
             (position.candidates[entity] & outer.cells) - own.map(|count| count.cells).collect();
         sink.eliminate(entity, rest, cases, || why(position, inner, outer, entity));
@@ -51,7 +51,7 @@ fn fill<const N: usize>(
 
 fn in_units<const N: usize>(position: &Position<N>, lack: Count, sink: &mut impl Sink) {
     let grid = position.grid();
-    let (Some(entity), Some(first)) = (lack.entities().only(), lack.cells.first()) else { return };
+    let (Some(entity), Some(first)) = (lack.entities.only(), lack.cells.first()) else { return };
     for &unit in grid.units_of(first) {
         if (lack.cells - grid.cells_of(unit)).is_empty()
             && lack.left == position.lacking(unit, entity)
@@ -70,8 +70,8 @@ fn in_limit<'a, const N: usize>(
     sink: &mut impl Sink,
 ) {
     let is_inside =
-        lack.entities().0 & !limit.entities().0 == 0 && (lack.cells - limit.cells).is_empty();
-    let is_same = lack.cells == limit.cells && lack.entities() == limit.entities();
+        lack.entities.0 & !limit.entities.0 == 0 && (lack.cells - limit.cells).is_empty();
+    let is_same = lack.cells == limit.cells && lack.entities == limit.entities;
     if !is_inside || is_same || lack.cells.is_empty() {
         return;
     }
@@ -133,7 +133,7 @@ fn for_each_crossing<const N: usize>(
     if let Some(units) = position.rules.one_each().filter(|_| grid.extra_units().is_empty()) {
         return units.for_each_crossing(position.candidates[entity], visit);
     }
-    for &unit in &grid.units {
+    for &unit in grid.units.iter().take_while(|_| position.rules.has_quota(entity)) {
         let cells = position.candidates[entity] & grid.cells_of(unit);
         let Some(first) = cells.first() else { continue };
         // Two lines share one cell, which is the business of the singles.

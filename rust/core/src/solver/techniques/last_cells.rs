@@ -1,6 +1,7 @@
 //! A count needs all the cells that it has left. This is one deduction under three names: `box_single`,
 //! `line_single` and `last_partner`.
 
+use super::tight_counts;
 use crate::board::{Cells, Piece, Span};
 use crate::solver::{Count, Position, Reason, Sink, Site};
 
@@ -10,6 +11,9 @@ pub(super) fn in_areas<const N: usize>(position: &Position<N>, sink: &mut impl S
     in_span(position, Span::Areas, keys, sink);
     for span in position.grid().extra_spans().filter(|span| !span.is_of_lines()) {
         in_span(position, span, keys, sink);
+    }
+    if position.rules.has_wide_counts() {
+        tight_counts::find(position, of_areas, sink);
     }
 }
 
@@ -21,6 +25,17 @@ pub(super) fn in_lines<const N: usize>(position: &Position<N>, sink: &mut impl S
     for span in position.grid().extra_spans().filter(|span| span.is_of_lines()) {
         in_span(position, span, keys, sink);
     }
+    if position.rules.has_wide_counts() {
+        tight_counts::find(position, of_lines, sink);
+    }
+}
+
+pub(crate) fn of_areas(span: Option<Span>) -> bool {
+    span == Some(Span::Areas)
+}
+
+pub(crate) fn of_lines(span: Option<Span>) -> bool {
+    span.is_some_and(Span::is_of_lines)
 }
 
 #[inline]
@@ -33,6 +48,9 @@ pub(super) fn around_pieces<const N: usize>(position: &Position<N>, sink: &mut i
             });
         }
     });
+    if position.rules.has_wide_counts() {
+        tight_counts::find(position, |span| span.is_none(), sink);
+    }
 }
 
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
@@ -43,7 +61,7 @@ fn in_span<const N: usize>(
     sink: &mut impl Sink,
 ) {
     let grid = position.grid();
-    for entity in position.entities() {
+    for entity in position.rationed() {
         let why = |unit| {
             Reason::new(position.by_quota(keys), grid.cells_of(unit))
                 .confining(position, entity, unit)
@@ -55,7 +73,10 @@ fn in_span<const N: usize>(
         }
         for count in lacking_all(position, span, entity, position.candidates[entity]) {
             let Site::Unit(unit) = count.site else { continue };
-            fill(position, &count, 1, sink, |_| why(unit));
+            fill(position, &count, 1, sink, |_| match position.rules.is_either_or() {
+                true => tight_counts::why_last_cells(position, &count, grid.cells_of(unit)),
+                false => why(unit),
+            });
         }
     }
 }
@@ -119,15 +140,15 @@ pub(super) fn fill<const N: usize>(
     why: impl Fn(bool) -> Reason,
 ) {
     let (mut once, mut undecided) = (Cells::NONE, Cells::NONE);
-    for entity in count.entities().iter() {
+    for entity in count.entities.iter() {
         undecided |= once & position.candidates[entity];
         once |= count.cells & position.candidates[entity];
     }
-    for entity in count.entities().iter() {
+    for entity in count.entities.iter() {
         let cells = (count.cells - undecided) & position.candidates[entity];
         sink.place(entity, cells, cases, |_| why(true));
     }
-    for other in position.entities().filter(|&other| !count.entities().contains(other)) {
+    for other in position.entities().filter(|&other| !count.entities.contains(other)) {
         sink.eliminate(other, undecided & position.candidates[other], cases, || why(false));
     }
 }

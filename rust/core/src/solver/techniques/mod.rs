@@ -2,17 +2,21 @@
 //! position and reports every instance to a [`Sink`].
 
 mod band_count;
+mod fillings;
 mod fish;
 pub(crate) mod intersection;
 pub(crate) mod last_cells;
 mod naked_single;
 mod no_partner;
+mod overlap;
+mod pairing;
 mod partner_line;
 mod shared_threat;
 mod sink;
 mod squeeze;
 mod subset;
 mod taken_count;
+pub(crate) mod tight_counts;
 mod unit_partner;
 mod ways;
 

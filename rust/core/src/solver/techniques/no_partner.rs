@@ -18,6 +18,16 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
         }
         rule_out_counted(position, cap, sink);
     }
+    for family in rules.by_count().iter().filter(|family| !family.is_implied) {
+        let Some(entity) = family.guard.entity() else { continue };
+        let barred = position.candidates[entity] & position.outlook().hopeless(family);
+        sink.eliminate_each(entity, barred, 1, |cell| {
+            Reason::new("no_partner.rule", position.sight(family).around(cell))
+                .with("entity", Arg::Piece(entity))
+                .resting_on(position, family, cell)
+                .citing(family)
+        });
+    }
 }
 
 /// Whether the entity itself can rule out some of the partners that it needs.

@@ -28,7 +28,7 @@ pub(super) fn leave_room<const N: usize>(
     sink: &mut impl Sink,
     why: impl Fn() -> Reason,
 ) {
-    for partner in count.entities().iter() {
+    for partner in count.entities.iter().filter(|&partner| position.rules.has_quota(partner)) {
         let cells = blockers(position, count, partner);
         if cells.any() {
             sink.eliminate(partner, cells, cases(), || why().with("partner", Arg::Piece(partner)));
@@ -39,7 +39,7 @@ pub(super) fn leave_room<const N: usize>(
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn blockers<const N: usize>(position: &Position<N>, count: &Count, partner: Piece) -> Cells {
     let (spots, candidates) = (count.cells, position.candidates[partner]);
-    if count.left == 1 && count.entities().only().is_some() {
+    if count.left == 1 && count.entities.only().is_some() {
         // The two ends share least, and mostly nothing.
         let narrow = |shared: Cells, spot| shared & position.peers(partner, spot);
         let shared = [spots.first(), spots.last()]
@@ -47,7 +47,7 @@ fn blockers<const N: usize>(position: &Position<N>, count: &Count, partner: Piec
             .fold(candidates, |shared, end| end.map_or(shared, |spot| narrow(shared, spot)));
         return if shared.any() { spots.into_iter().fold(shared, narrow) } else { shared };
     }
-    let other_kinds = count.entities().iter().filter(|&other| other != partner);
+    let other_kinds = count.entities.iter().filter(|&other| other != partner);
     let safe = spots & other_kinds.map(|other| position.candidates[other]).collect();
     let near = (candidates & position.rules.units().holding(spots)).into_iter();
     near.filter(|&cell| ((spots - position.peers(partner, cell)) | safe).len() < count.left)

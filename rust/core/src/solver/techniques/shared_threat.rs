@@ -1,5 +1,6 @@
 //! Take every way to meet one count. What each way closes is out, and what each way uses is placed.
 
+use super::fillings;
 use super::ways::{Common, MOST_SPARE, closed_by_any, closed_by_more_than, intersect};
 use crate::board::{Cells, IndexSet, Layers, Piece, Unit};
 use crate::rules::{Origin, Rules};
@@ -11,9 +12,17 @@ type Table<const N: usize> = [[Layers<N>; N]; Unit::SLOTS];
 #[inline(never)]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     let rules = position.rules;
-    position.for_each_lack(|lack| {
-        report(position, || lack, Common::of_partners(position, &lack), sink)
-    });
+    if rules.weighs_ways() {
+        fillings::find(position, sink);
+        // That leaves the counts of several entities together, which only sparse quotas have.
+        if rules.is_dense() || rules.load() == 0 {
+            return;
+        }
+    } else {
+        position.for_each_lack(|lack| {
+            report(position, || lack, Common::of_partners(position, &lack), sink)
+        });
+    }
     // What the others close is the business of intersections and subsets.
     let threatening: IndexSet =
         position.entities().filter(|&entity| rules.threatens(entity)).collect();
@@ -61,6 +70,7 @@ fn in_units<const N: usize>(
     sink: &mut impl Sink,
 ) {
     let (grid, open, entities) = (position.grid(), position.open(), position.entities());
+    let threatening = if position.rules.weighs_ways() { IndexSet::default() } else { threatening };
     for &unit in &grid.units {
         for entity in entities.clone().filter(|&entity| threatening.contains(entity)) {
             let tabled = table.map(|table| Common::closing(table[unit.slot()][entity]));
@@ -132,9 +142,9 @@ fn why<const N: usize>(
 ) -> Reason {
     let mut reason = count.tell_lack(position, Reason::new(key, count.cells));
     let own = reason.usage.take().filter(|_| count.holder().is_some());
-    let kinds = count.entities() | IndexSet::of(other);
+    let kinds = count.entities | IndexSet::of(other);
     position.for_each_limit(|limit| {
-        let is_involved = !(limit.entities() & kinds).is_empty()
+        let is_involved = !(limit.entities & kinds).is_empty()
             && (limit.cells & count.cells).any()
             && (limit.cells & targets).any();
         let is_own = count.holder().is_some() && count.site == limit.site;
@@ -142,7 +152,7 @@ fn why<const N: usize>(
             reason = limit.tell_room(position, reason.clone());
         }
     });
-    let between = count.entities().iter().find_map(|entity| {
+    let between = count.entities.iter().find_map(|entity| {
         let from = (entity, count.cells & position.candidates[entity]);
         position.rules.usage_between(from, (other, targets), position.board)
     });

@@ -11,7 +11,7 @@ const MOST_BLOCKS: u32 = 8;
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     let (rules, grid) = (position.rules, position.grid());
     for entity in
-        position.entities().filter(|&entity| rules.has_shares() && rules.keeps_apart(entity))
+        position.rationed().filter(|&entity| rules.has_shares() && rules.keeps_apart(entity))
     {
         for &unit in &grid.units {
             squeeze(position, entity, &[unit], sink);

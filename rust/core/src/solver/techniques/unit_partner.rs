@@ -8,7 +8,9 @@ use crate::solver::{Count, Position, Reason, Sink, Site};
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     let (rules, grid) = (position.rules, position.grid());
     for family in rules.plan.needs.iter().filter(|need| !need.entities.is_empty()) {
-        let Some(entity) = family.guard.entity() else { continue };
+        let Some(entity) = family.guard.entity().filter(|&entity| rules.has_quota(entity)) else {
+            continue;
+        };
         let (sight, candidates) = (position.sight(family), position.candidates[entity]);
         let (seen, spots) = (position.seen(family), position.spots(family));
         let served =
@@ -26,7 +28,7 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
                 position,
                 entity,
                 unit,
-                &Count { family, site: Site::Unit(unit), cells, left },
+                &Count::new(family, Site::Unit(unit), cells, left),
                 sink,
             );
         }

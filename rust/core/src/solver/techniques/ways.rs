@@ -19,6 +19,14 @@ pub(super) struct Common<const N: usize> {
     pub used: Layers<N>,
 }
 
+/// Whether there are at `most` so many ways to pick `some` of `count`.
+pub(super) fn picks_up_to(most: u64, count: u32, some: u32) -> bool {
+    let more = |picks: u64, taken: u32| {
+        Some(picks * u64::from(count - taken) / u64::from(taken + 1)).filter(|&picks| picks <= most)
+    };
+    most > 0 && (0..some.min(count - some)).try_fold(1, more).is_some()
+}
+
 fn is_nothing<const N: usize>(layers: &Layers<N>) -> bool {
     layers.iter().copied().collect::<Cells>().is_empty()
 }
@@ -78,7 +86,7 @@ impl<const N: usize> Common<N> {
     pub fn of_partners(position: &Position<N>, count: &Count) -> Option<Self> {
         let is_few =
             || count.cells.len() <= MOST_CELLS && count.candidates(position) <= MOST_CANDIDATES;
-        Self::of(position, count.entities(), count.cells, count.left, is_few)
+        Self::of(position, count.entities, count.cells, count.left, is_few)
     }
 
     /// For `missing` of one entity among `cells`.
@@ -91,15 +99,7 @@ impl<const N: usize> Common<N> {
         if missing == 1 {
             return Self::of_one(position, entity, cells);
         }
-        let is_few = || {
-            let (count, fewer) =
-                (u64::from(cells.len()), u64::from(missing.min(cells.len() - missing)));
-            (0..fewer)
-                .try_fold(1, |picks, taken| {
-                    Some(picks * (count - taken) / (taken + 1)).filter(|&picks| picks <= MOST_PICKS)
-                })
-                .is_some()
-        };
+        let is_few = || picks_up_to(MOST_PICKS, cells.len(), missing);
         Self::of(position, IndexSet::of(entity), cells, missing, is_few)
     }
 

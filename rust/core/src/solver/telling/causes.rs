@@ -18,7 +18,7 @@ pub(super) struct Blockers(Vec<Blocker>);
 impl Blockers {
     pub fn of(position: &Position<MAX_SIDE>) -> Self {
         let (rules, board, mut blockers) = (position.rules, position.to_board(), Vec::new());
-        for piece in 0..rules.file.pieces.len() {
+        for piece in 0..rules.cast.marks().start {
             for cell in board.cells_of(piece) {
                 // The terrain of a cell is plain to see, and is not told as a cause.
                 let (own, mut closes) = (Cells::of(cell), <Layers>::default());
@@ -102,6 +102,7 @@ impl Blockers {
                 .all(|(entity, cells)| entity == best.piece || cells.is_empty());
             let unit = grid.units_of(best.cell).iter().copied().rfind(|&unit| {
                 is_own_kind
+                    && position.rules.has_quota(best.piece)
                     && position.lacking(unit, best.piece) == 0
                     && (cells - grid.cells_of(unit)).is_empty()
             });

@@ -6,6 +6,7 @@ mod causes;
 mod hint;
 mod reason;
 mod step;
+mod subjects;
 mod trace;
 mod tracer;
 

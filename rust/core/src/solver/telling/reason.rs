@@ -32,7 +32,11 @@ pub struct Running {
 impl Arg {
     /// How many more of `entity` go in `cells`.
     pub(crate) fn lack(count: u32, entity: Piece, cells: Cells) -> Self {
-        Self::Running(Running { count, entities: IndexSet::of(entity), cells, rises: false })
+        Self::among(count, IndexSet::of(entity), cells)
+    }
+
+    pub(crate) fn among(count: u32, entities: IndexSet, cells: Cells) -> Self {
+        Self::Running(Running { count, entities, cells, rises: false })
     }
 }
 
@@ -43,6 +47,13 @@ pub enum Mention {
     /// An entity that bears on the step through this unit.
     PieceIn(Piece, Unit),
     Unit(Unit),
+    Cell(Cell),
+    Number(u32, Cell),
+    /// With the two cells beside it, in order.
+    Mark(Piece, Cell, Cell),
+    Board,
+    /// The one that the sentence cites.
+    Rule,
 }
 
 #[derive(Clone, PartialEq, Debug)]
@@ -62,6 +73,8 @@ pub struct Reason {
     pub(crate) unexcused: Vec<Usage>,
     /// Whether it says outright that its targets are empty.
     pub(crate) empties: bool,
+    /// Whether its sentence needs that of its rule.
+    pub(crate) cites: bool,
 }
 
 impl Reason {
@@ -75,6 +88,7 @@ impl Reason {
             usage: None,
             unexcused: Vec::new(),
             empties: false,
+            cites: false,
         }
     }
 

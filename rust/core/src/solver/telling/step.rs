@@ -1,5 +1,7 @@
 //! One deduction, recorded.
 
+use pawdoku_base::indices::renumbered;
+
 use super::{Arg, Mention, Reason};
 use crate::board::{Board, Cell, Cells, Grid, Layers, MAX_SIDE, Piece, Unit};
 use crate::identity::Canonical;
@@ -144,7 +146,9 @@ impl Step {
         for (_, arg) in &mut self.reason.args {
             match arg {
                 Arg::Piece(piece) => *piece = pieces[*piece],
-                Arg::Pieces(set) => *set = set.iter().map(|piece| pieces[piece]).collect(),
+                Arg::Pieces(set) => {
+                    *set = set.iter().map(|piece| renumbered(piece, pieces)).collect()
+                }
                 Arg::Cell(cell) => *cell = canonical.original_cell(*cell),
                 Arg::Cells(set) => *set = cells(*set),
                 Arg::Unit(old) => *old = unit(*old),
@@ -167,6 +171,16 @@ impl Step {
                                 Mention::PieceIn(pieces[piece], unit(old))
                             }
                             Mention::Unit(old) => Mention::Unit(unit(old)),
+                            Mention::Cell(cell) => Mention::Cell(canonical.original_cell(cell)),
+                            Mention::Number(number, cell) => {
+                                Mention::Number(number, canonical.original_cell(cell))
+                            }
+                            Mention::Mark(mark, one, other) => {
+                                let [one, other] =
+                                    [one, other].map(|cell| canonical.original_cell(cell));
+                                Mention::Mark(pieces[mark], one.min(other), one.max(other))
+                            }
+                            same @ (Mention::Board | Mention::Rule) => same,
                         };
                     }
                     sort(mentions);

@@ -1,14 +1,16 @@
 //! Symmetries, canonical forms and ids. An id never changes; `docs/formats.md` specifies it.
 
+mod entries;
+
 use pawdoku_base::results::PuzzleId;
 use pawdoku_base::roles::{Roles, Turn};
-
-use pawdoku_base::rule_file::Cast;
+use pawdoku_base::rule_file::{Cast, RuleFile};
 
 use crate::board::{
     Board, Cell, Cells, Grid, IndexSet, MAX_CELLS, MAX_PIECES, MAX_SIDE, Offset, Piece,
 };
 use crate::random::Random;
+use entries::Entries;
 
 /// In a form, a cell is 0 when open, 1 when marked empty, and otherwise this plus its piece's label.
 const FIRST_PIECE: u8 = 2;
@@ -28,16 +30,19 @@ pub(crate) struct Symmetry {
     sources: Vec<u16>,
     /// For each piece, the labels of its twins; pieces take them in order of first appearance.
     labels: Vec<IndexSet>,
+    turn: Turn,
+    entries: Option<Entries>,
+}
+
+fn turned(turn: Turn, grid: &Grid, cell: Cell) -> Cell {
+    let (row, column) = turn.apply((cell.row() as i8, cell.column() as i8), grid.side as i8 - 1);
+    Cell::at(row as usize, column as usize)
 }
 
 impl Symmetry {
     /// Those of the rules that also keep the extra units of `grid`.
-    pub fn all(roles: &Roles, grid: &Grid) -> Vec<Self> {
-        let turned = |turn: Turn, cell: Cell| {
-            let (row, column) =
-                turn.apply((cell.row() as i8, cell.column() as i8), grid.side as i8 - 1);
-            Cell::at(row as usize, column as usize)
-        };
+    pub fn all(file: &RuleFile, grid: &Grid) -> Vec<Self> {
+        let (roles, turned) = (&file.roles, |turn, cell| turned(turn, grid, cell));
         let extras = || grid.listed_extras.iter().map(|&unit| (unit.kind(), grid.cells_of(unit)));
         let keeps_extras = |turn: Turn| {
             extras().all(|(kind, cells)| {
@@ -53,9 +58,21 @@ impl Symmetry {
             if !roles.cast.terrain().is_empty() {
                 sources.extend(sources.clone().iter().map(|source| source + MAX_CELLS as u16));
             }
-            Self { sources, labels: labels.clone() }
+            Self { sources, labels: labels.clone(), turn: *turn, entries: Entries::of(file) }
         };
         roles.symmetries.iter().filter(|&&(turn, _)| keeps_extras(turn)).map(symmetry).collect()
+    }
+
+    /// The end of a board's form, for its marks and numbers; and the labels that it has then handed out.
+    fn ending(&self, grid: &Grid, contents: &Contents, board: &Board) -> (Vec<u8>, Numbering<'_>) {
+        let mut numbering = Numbering::new(self);
+        for &source in &self.sources {
+            numbering.code(contents[usize::from(source)]);
+        }
+        let Some(entries) = self.entries else { return (Vec::new(), numbering) };
+        let mut image = Board::BLANK;
+        entries.copy(grid, board, &mut image, &|cell| turned(self.turn, grid, cell), &|mark| mark);
+        (entries.form(grid, &image, &mut numbering), numbering)
     }
 
     /// The form of a board under this symmetry, less so many `blank` codes at its start.
@@ -109,12 +126,14 @@ pub struct Canonical<'a> {
     symmetry: &'a Symmetry,
     contents: Contents,
     form: [u8; LONGEST_FORM],
+    /// For rules with marks or numbers: the board, and the end of its form.
+    ending: Option<Box<(Board, Vec<u8>)>>,
 }
 
 /// Each cell's content, with pieces numbered as in this rule set.
 fn contents(roles: &Roles, grid: &Grid, board: &Board) -> Contents {
     let mut contents = [0; 2 * MAX_CELLS];
-    let layers = (0..roles.pieces_by_label.len()).map(|piece| board.cells_of(piece));
+    let layers = (0..roles.cast.marks().start).map(|piece| board.cells_of(piece));
     for (cells, content) in [board.marked].into_iter().chain(layers).zip(MARKED..) {
         let is_terrain =
             usize::from(content) >= roles.cast.terrain().start + usize::from(FIRST_PIECE);
@@ -132,7 +151,10 @@ pub(crate) fn images(
     board: &Board,
 ) -> Vec<Vec<u8>> {
     let contents = &contents(roles, grid, board);
-    symmetries.iter().map(|symmetry| symmetry.image(grid, contents, 0).collect()).collect()
+    let image = |one: &Symmetry| {
+        one.image(grid, contents, 0).chain(one.ending(grid, contents, board).0).collect()
+    };
+    symmetries.iter().map(image).collect()
 }
 
 /// There and back by two of the `symmetries`, which leaves the rules as they are.
@@ -148,19 +170,22 @@ pub(crate) fn random_image(
     for (&from, &to) in there.sources.iter().zip(&back.sources).take(grid.cells.len()) {
         targets[usize::from(from)] = usize::from(to);
     }
-    let moved = |cells: Cells| -> Cells {
-        cells.into_iter().map(|cell| grid.cells[targets[usize::from(grid.number[cell])]]).collect()
-    };
+    let target = |cell: Cell| grid.cells[targets[usize::from(grid.number[cell])]];
+    let moved = |cells: Cells| -> Cells { cells.into_iter().map(target).collect() };
+    let mut renamed = [0; MAX_PIECES];
     let (mut image, mut free) = (Board::BLANK, Vec::from_iter(0..there.labels.len()));
     for (piece, labels) in there.labels.iter().enumerate() {
         let twins = || (0..free.len()).filter(|&place| back.labels[free[place]] == *labels);
         let place = twins().nth(random.below(twins().count()));
         let twin = free.swap_remove(place.expect("both symmetries hand out the same labels"));
-        match cast.terrain().contains(&piece) {
-            true => image.lay(twin, moved(board.cells_of(piece))),
-            false => image.put(twin, moved(board.cells_of(piece))),
+        renamed[piece] = twin;
+        if piece < cast.marks().start {
+            image.add(cast, twin, moved(board.cells_of(piece)));
         }
     }
+    there
+        .entries
+        .inspect(|entries| entries.copy(grid, board, &mut image, &target, &|mark| renamed[mark]));
     (image, grid.regions().iter().copied().map(moved).collect())
 }
 
@@ -172,7 +197,8 @@ impl<'a> Canonical<'a> {
         board: &Board,
     ) -> Self {
         let (contents, form) = (contents(roles, grid, board), [u8::MAX; LONGEST_FORM]);
-        let mut least = Self { roles, grid, symmetry: &symmetries[0], contents, form };
+        let mut least =
+            Self { roles, grid, symmetry: &symmetries[0], contents, form, ending: None };
         // The least image is among those that start with most blanks.
         let blanks = |symmetry: &Symmetry| {
             let sources = symmetry.sources.iter();
@@ -194,12 +220,41 @@ impl<'a> Canonical<'a> {
                 least.symmetry = symmetry;
             }
         }
+        if least.symmetry.entries.is_some() {
+            least.break_ties(symmetries, board);
+        }
         least
+    }
+
+    /// Of the symmetries that give the least form, takes the one that gives it the least ending.
+    #[inline(never)]
+    fn break_ties(&mut self, symmetries: &'a [Symmetry], board: &Board) {
+        let (grid, contents) = (self.grid, &self.contents);
+        let is_tied =
+            |one: &&Symmetry| one.image(grid, contents, 0).zip(self.form).all(|(a, b)| a == b);
+        let endings =
+            symmetries.iter().filter(is_tied).map(|one| (one, one.ending(grid, contents, board).0));
+        if let Some((symmetry, ending)) = endings.min_by(|a, b| a.1.cmp(&b.1)) {
+            (self.symmetry, self.ending) = (symmetry, Some(Box::new((board.clone(), ending))));
+        }
+    }
+
+    /// Adds the marks and numbers of `board` to its `image`.
+    fn copy_entries(&self, board: &Board, image: &mut Board) {
+        let Some(entries) = self.symmetry.entries else { return };
+        let (grid, originals) = (self.grid, self.original_pieces());
+        let label =
+            |mark| self.roles.cast.marks().find(|&label| originals[label] == mark).unwrap_or(mark);
+        entries.copy(grid, board, image, &|cell| turned(self.symmetry.turn, grid, cell), &label);
     }
 
     pub fn id(&self) -> PuzzleId {
         let regions = if self.grid.regions().is_empty() { 0 } else { self.grid.cells.len() };
-        self.roles.id(&self.form[..self.symmetry.sources.len() + regions])
+        let form = &self.form[..self.symmetry.sources.len() + regions];
+        match self.ending.as_deref() {
+            Some((_, ending)) => self.roles.id(&[form, ending].concat()),
+            None => self.roles.id(form),
+        }
     }
 
     /// The regions of the canonical form, if the puzzle has its own.
@@ -228,6 +283,7 @@ impl<'a> Canonical<'a> {
             let kind = usize::from(code - FIRST_PIECE);
             board.lay(kind, board.cells_of(kind) | Cells::of(cell));
         }
+        self.ending.as_deref().inspect(|(original, _)| self.copy_entries(original, &mut board));
         board
     }
 
@@ -235,16 +291,14 @@ impl<'a> Canonical<'a> {
     pub(crate) fn image_of(&self, other: &Board) -> Board {
         let mut image = Board::BLANK;
         for (piece, &original) in
-            self.original_pieces()[..self.roles.pieces_by_label.len()].iter().enumerate()
+            self.original_pieces()[..self.roles.cast.marks().start].iter().enumerate()
         {
             let cells = self.grid.cells.iter().copied();
             let cells =
                 cells.filter(|&cell| other.cells_of(original).contains(self.original_cell(cell)));
-            match self.roles.cast.terrain().contains(&piece) {
-                true => image.lay(piece, cells.collect()),
-                false => image.put(piece, cells.collect()),
-            }
+            image.add(self.roles.cast, piece, cells.collect());
         }
+        self.copy_entries(other, &mut image);
         image
     }
 
@@ -266,10 +320,8 @@ impl<'a> Canonical<'a> {
 
     /// For each piece of [`Self::board`], the piece that it is on the original board.
     pub(crate) fn original_pieces(&self) -> [Piece; MAX_PIECES] {
-        let mut numbering = Numbering::new(self.symmetry);
-        for &source in &self.symmetry.sources {
-            numbering.code(self.contents[usize::from(source)]);
-        }
+        let board = self.ending.as_deref().map_or(&Board::BLANK, |(board, _)| board);
+        let (_, mut numbering) = self.symmetry.ending(self.grid, &self.contents, board);
         let mut originals = [0; MAX_PIECES];
         for piece in 0..self.roles.pieces_by_label.len() {
             let label = numbering.code(FIRST_PIECE + piece as u8) - FIRST_PIECE;

@@ -1,0 +1,130 @@
+//! All the counts of a position, whatever they were lowered from, as bounds on entities in open cells.
+
+use super::{Basis, Count, Pairs, Position, Site};
+use crate::board::{Cells, IndexSet};
+use crate::rules::{Family, Side};
+
+#[derive(Default)]
+pub(crate) struct Counts<'a> {
+    /// Those that still need some of their cells.
+    pub lacks: Vec<Count<'a>>,
+    /// Those that cannot take all of theirs.
+    pub limits: Vec<Count<'a>>,
+}
+
+impl<'a> Counts<'a> {
+    pub(super) fn add(&mut self, side: Side, count: Count<'a>) {
+        match side {
+            Side::Least => self.lacks.push(count),
+            _ => self.limits.extend((count.left < count.cells.len()).then_some(count)),
+        }
+    }
+}
+
+impl<'a, const N: usize> Position<'a, N> {
+    #[inline(never)]
+    pub fn counts(&self) -> Counts<'a> {
+        let (rules, mut counts) = (self.rules, Counts::default());
+        for entity in self.rationed() {
+            for unit in rules.grid.units_where(|unit| (unit & self.candidates[entity]).any()) {
+                let count = self.count_in(unit, entity);
+                [Side::Least, Side::Most].into_iter().for_each(|side| counts.add(side, count));
+            }
+        }
+        self.for_each_lack(|lack| counts.add(Side::Least, lack));
+        for cap in rules.plan.caps.iter().filter(|cap| !cap.is_ban()) {
+            self.for_each_count(cap, false, &mut |side, count| counts.add(side, count));
+            self.for_each_run(cap, &mut counts);
+        }
+        for family in rules.by_count() {
+            self.for_each_count(family, false, &mut |side, count| counts.add(side, count));
+        }
+        if !rules.matchings().is_empty() {
+            Pairs::of(self).add_counts(self, &mut counts);
+        }
+        counts
+    }
+
+    /// Those of one family that have open cells, each as a lack or a limit. With `only_tight` it may leave
+    /// out those that have some to spare.
+    pub fn for_each_count(
+        &self,
+        family: &'a Family,
+        only_tight: bool,
+        visit: &mut dyn FnMut(Side, Count<'a>),
+    ) {
+        let (outlook, sight) = (self.outlook(), self.sight(family));
+        let seen = outlook.seen(family);
+        let spots = outlook.available(family) - seen;
+        let is_open =
+            self.rules.is_about_empty_cells(family) && self.rules.is_met_by_any_entity(family);
+        let open = self.open().only_if(is_open);
+        let mut holders = (outlook.holders(family) & sight.seeing(spots)) | open;
+        if family.side == Side::Least && family.count == 1 {
+            holders -= sight.seeing(seen);
+        }
+        if only_tight && family.numbers.is_none() && family.count > 1 {
+            holders = outlook.tight(family, holders);
+        }
+        for cell in holders {
+            let (around, own) = (sight.around(cell), Cells::of(cell) & open);
+            let left = outlook.bound(family, cell).saturating_sub((around & seen).len());
+            let mut count = Count::new(family, Site::Cell(cell), (around & spots) | own, left);
+            count.basis = if own.any() { Basis::OpenGuard } else { Basis::Guard };
+            let side =
+                if family.empty_of.is_empty() { family.side } else { self.turn_round(&mut count) };
+            if count.cells.any() && (side == Side::Most || count.left > 0) {
+                visit(side, count);
+            }
+        }
+    }
+
+    /// So many empty cells at least are so many taken ones at most. Gives the side that it then has.
+    fn turn_round(&self, count: &mut Count) -> Side {
+        count.entities =
+            self.entities().filter(|&entity| !count.entities.contains(entity)).collect();
+        count.left = count.cells.len().saturating_sub(count.left);
+        count.cells &= self.candidates_of(count.entities);
+        if count.family.side == Side::Least { Side::Most } else { Side::Least }
+    }
+
+    /// Where an entity that bounds its like would see just one too many, it and they cannot all stand:
+    /// "no three in a row".
+    fn for_each_run(&self, cap: &'a Family, counts: &mut Counts<'a>) {
+        let is_on_itself =
+            |&entity: &usize| cap.entities == IndexSet::of(entity) && cap.unless.is_none();
+        let Some(entity) = cap.guard.entity().filter(is_on_itself) else { return };
+        let (sight, seen, spots) = (self.sight(cap), self.seen(cap), self.spots(cap));
+        let [enough, more] =
+            [1, 2].map(|over| sight.seeing_at_least(cap.count + over, seen | spots));
+        for cell in (self.candidates[entity] & enough) - more {
+            let others = sight.around(cell) & spots;
+            let count = Count::new(cap, Site::Cell(cell), others | Cells::of(cell), others.len());
+            counts.add(Side::Most, Count { basis: Basis::OpenGuard, ..count });
+        }
+    }
+
+    #[inline]
+    pub fn candidates_of(&self, entities: IndexSet) -> Cells {
+        entities.iter().map(|entity| self.candidates[entity]).collect()
+    }
+
+    /// Takes the cells of a `limit` from what it counts.
+    pub fn close_cells_of(&mut self, limit: &Count) {
+        limit.entities.iter().for_each(|entity| self.candidates[entity] -= limit.cells);
+    }
+
+    /// Applies, all at once, the upper bounds that are full and that take a step of their own.
+    pub fn close_full_counts(&mut self) {
+        let before = *self;
+        let indirect = self.rules.plan.caps.iter().filter(|cap| !cap.is_direct());
+        let is_limit = |family: &&Family| (family.side == Side::Most) == family.empty_of.is_empty();
+        for family in indirect.chain(self.rules.by_count().iter().filter(is_limit)) {
+            before.for_each_count(family, true, &mut |_, limit| {
+                if limit.left == 0 {
+                    self.close_cells_of(&limit);
+                }
+            });
+        }
+    }
+}
