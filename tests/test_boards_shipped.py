@@ -10,7 +10,6 @@ import pawdoku
 import pytest
 from helpers import SAMPLES, choose_level, follow_hint, make_rules, start
 from pawdoku import Puzzle
-from pawdoku.rendering.areas import PALETTE, Areas
 from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
@@ -77,17 +76,12 @@ def test_the_terminal_draws_walls_and_names_regions(cli):
 def test_neighbouring_regions_never_share_a_colour():
     rules = pawdoku.Rules.load("queens")
     for text in pawdoku.generate(rules, 8, side="9..16", seed=1)["puzzle"]:
-        areas = Areas.of(rules, text)
-        colours, side = areas.colours(), areas.side
-        pairs = {
-            (areas.at(r, c), areas.at(r + d, c + 1 - d))
-            for r in range(side)
-            for c in range(side)
-            for d in (0, 1)
-        }
-        assert all(colours[a] != colours[b] for a, b in pairs if b and a != b)
-        assert len(set(colours.values())) == len(PALETTE)
-        assert re.findall(r">([A-P])</text>", Puzzle(rules, text).to_svg()) == sorted(colours)
+        layout = Puzzle(rules, text).layout()
+        colours = [cell.colour for cell in layout.cells]
+        assert all(colours[a] != colours[b] for a, b in layout.borders)
+        assert len(set(colours)) == 9
+        letters = re.findall(r">([A-P])</text>", Puzzle(rules, text).to_svg())
+        assert letters == sorted(set(text.split(":")[1]))
 
 
 # Viénot, Brettel and Mollon (1999), on linear RGB.
@@ -95,7 +89,10 @@ def test_neighbouring_regions_never_share_a_colour():
     "mix", [[0.1124, 0.8876, 0.004], [0.2928, 0.7072, -0.0223]], ids=["protan", "deutan"]
 )
 def test_the_colours_differ_without_red_and_green(mix):
-    linear = (np.array([[*bytes.fromhex(colour[1:])] for colour in PALETTE]) / 255) ** 2.2
+    rows = Puzzle("queens", "".join(letter * 9 for letter in "ABCDEFGHI"))
+    palette = {cell.colour for cell in rows.layout().cells}
+    assert len(palette) == 9
+    linear = (np.array([[*bytes.fromhex(colour[1:])] for colour in palette]) / 255) ** 2.2
     yellow = linear[:, :2] @ mix[:2]
     seen = np.c_[yellow, yellow, linear[:, 2] + mix[2] * (linear[:, 0] - linear[:, 1])]
     assert min(np.linalg.norm(a - b) for a, b in combinations(255 * seen ** (1 / 2.2), 2)) > 25

@@ -87,8 +87,14 @@ def test_long_work_leaves_the_page_alive_and_gives_way_to_the_next_change(tmp_pa
     given = next(at for at, symbol in enumerate(puzzle) if symbol != ".")
     pawdoku.write_editor("jigsaw", tmp_path / "edit.html", with_cell(puzzle, given, "."))
     page = open_page(tmp_path / "edit.html")
-    # Without this, the page's own thread can do none of the work.
-    page.add_init_script("delete window.WebAssembly")
+    # Every request to the engine is encoded on the thread that makes it.
+    page.add_init_script(
+        """const { encode } = TextEncoder.prototype, calls = (window.calls = new Set());
+        TextEncoder.prototype.encode = function (text) {
+          if (text.includes('"call":')) calls.add(JSON.parse(text).call);
+          return encode.call(this, text);
+        };"""
+    )
     page.reload()
     choose(page, "piece", puzzle[given])
     # Both in one task, so the worker cannot have finished between them.
@@ -104,6 +110,7 @@ def test_long_work_leaves_the_page_alive_and_gives_way_to_the_next_change(tmp_pa
     cell(page, given).click()
     assert settled(page) == "Fair."
     expect(page.locator("#text")).to_have_value(puzzle)
+    assert page.evaluate("[...window.calls]") == ["about", "describe", "layout"]
 
 
 def test_a_blank_editor_generates_and_names_bad_text(cli, tmp_path, open_page):

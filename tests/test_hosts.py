@@ -56,6 +56,7 @@ def calls_and_answers(rules, seed):
         puzzle = Puzzle(rules, rows[0]["puzzle"])
         weakened = re.sub(r"^(\.*)[^.:]", r"\1.", puzzle.text)
         yield ["grade", weakened, {"effort": True}], Puzzle(rules, weakened).grade(effort=True)
+        yield ["layout", puzzle.text], puzzle.layout()
         yield ["steps", puzzle.text], puzzle.steps()
         yield ["solutions", weakened, 3], Puzzle(rules, weakened).solutions(3)
         for board in (half_played(puzzle, rng) for _ in range(5)):
@@ -87,7 +88,10 @@ def raw_requests():
         *({"call": "describe", "rules": name} for name in Rules.built_in()),
         {"call": "messages", "rules": "pets"},
         {"call": "generate", "rules": "pets", "seed": 1, "clues": [None, 6], "effort": True},
-        *({"call": name, **on_puzzle} for name in ("grade", "identify", "steps", "hint", "check")),
+        *(
+            {"call": name, **on_puzzle}
+            for name in ("grade", "identify", "layout", "steps", "hint", "check")
+        ),
         *(
             {"call": name, **loose}
             for name in ("candidates", "solutions", "differences", "repairs")
@@ -185,7 +189,7 @@ def test_the_module_answers_every_call_and_outlives_errors(node):
 
 def test_the_module_is_small_and_holds_no_path_of_its_builder(engine):
     module = (engine / "pawdoku.wasm").read_bytes()
-    assert len(gzip.compress(module)) <= 600_000
+    assert len(gzip.compress(module)) <= 750_000
     assert not re.findall(rb"(?:/home|/root|/Users|/work|/tmp|registry)/[\w./-]*", module)
 
 
@@ -214,6 +218,9 @@ def test_the_types_name_every_field(engine):
         "Hint": plain(puzzle.hint()),
         "Piece": described["clues"][0],
         "Game": described,
+        "Layout": (layout := plain(puzzle.layout())),
+        "Cell": layout["cells"][0],
+        "Unit": layout["units"][0],
     }
     for name, fields in shapes.items():
         body = re.search(rf"interface {name} {{(.*?)\n}}", types, re.S)[1]

@@ -6,6 +6,7 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from pawdoku.errors import PuzzleError
+from pawdoku.layout import Layout, layout_of
 from pawdoku.records import Result
 from pawdoku.rules import Messages, Rules, RulesLike
 from pawdoku.steps import BrokenRule, Hint, Repair, Step, step_from
@@ -60,7 +61,7 @@ class Puzzle:
         return list(self.rules._game.call("solutions", puzzle=self.text, limit=limit))
 
     def repairs(self) -> list[Repair]:
-        """The changes of one cell that make it fair, in the order of the cells; none if it is."""
+        """The single changes that make it fair, in the order of the cells; none if it is."""
         return [Repair(**found) for found in self.rules._game.call("repairs", puzzle=self.text)]
 
     def steps(self, *, only_needed: bool = False) -> list[Step]:
@@ -87,6 +88,10 @@ class Puzzle:
         from pawdoku.grading.boards import board_text
 
         return board_text(self.rules, board)
+
+    def layout(self) -> Layout:
+        """All that it takes to draw the board."""
+        return layout_of(self.rules, self.text)
 
     def to_svg(self, step: int | None = None, *, solved: bool = False) -> str:
         """The board, its solution, or the step at an index of `steps(only_needed=True)`."""

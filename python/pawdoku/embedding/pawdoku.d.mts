@@ -87,7 +87,7 @@ export interface Hint {
 }
 
 export interface BrokenRule {
-  kind: "repeated" | "too_many" | "too_few" | "no_room";
+  kind: "repeated" | "too_many" | "too_few" | "unpaired" | "no_room";
   /** Its place in `sentences`. */
   rule: number;
   cells: number[];
@@ -95,7 +95,7 @@ export interface BrokenRule {
 }
 
 export interface Repair {
-  kind: "add" | "remove" | "replace" | "terrain" | "region";
+  kind: "add" | "remove" | "replace" | "terrain" | "region" | "number" | "mark";
   cell: number;
   text: string;
   /** The puzzle after the change. */
@@ -109,6 +109,64 @@ export interface Piece {
   label: string;
   icon: string | null;
   looks: ("up" | "down" | "left" | "right")[];
+  /** Whether a puzzle can show a number on it. */
+  numbered: boolean;
+}
+
+export interface Entity extends Piece {
+  /** How many each unit holds at the usual side; null for any number. */
+  quota: number | null;
+}
+
+export interface MarkKind extends Piece {
+  /** How to draw it, going by its rules, if it has no `icon`. */
+  shape: "equals" | "cross" | "bar" | "symbol";
+}
+
+export type PlaceKind = "cell" | "row" | "column" | "region" | "board";
+
+export interface Cell {
+  /** The name of the entity or clue that stands here. */
+  piece: string | null;
+  /** Whether it is marked empty. */
+  empty: boolean;
+  /** Its box or region, from 1. */
+  region: number | null;
+  /** The name of a puzzle's own region, in the first cell of each of its parts. */
+  letter: string | null;
+  /** That of a puzzle's own region, as "#rrggbb". */
+  colour: string | null;
+  terrain: string | null;
+  number: number | null;
+}
+
+export interface Unit {
+  kind: "box" | "region" | "row" | "column" | "diagonal" | "group";
+  number: number;
+  cells: number[];
+}
+
+export interface Place {
+  /** Its key in puzzle text. */
+  place: string;
+  kind: PlaceKind;
+  /** The first of its cells. */
+  cell: number;
+}
+
+export interface Layout {
+  side: number;
+  /** Whether no cell of a solution stays empty. */
+  fills: boolean;
+  cells: Cell[];
+  /** The neighbours that lie in different boxes or regions, the earlier one first. */
+  borders: [number, number][];
+  units: Unit[];
+  /** Those that the puzzle shows. */
+  numbers: (Place & { value: number })[];
+  /** Wherever this board could show one. */
+  places: (Place & { most: number })[];
+  marks: { place: string; name: string; cells: [number, number] }[];
 }
 
 export interface Messages {
@@ -127,15 +185,21 @@ export interface Game {
   /** Null unless `regions` is "boxes". */
   box: [rows: number, columns: number] | null;
   regions: "boxes" | "none" | "irregular" | "jigsaw";
-  per_unit: number;
+  per_unit: number | "any" | "equal" | Record<string, number | "any">;
   /** Whether the two long diagonals are units. */
   diagonals: boolean;
   /** The other extra units; rows and columns count from 0. */
   groups: [row: number, column: number][][];
-  entities: Piece[];
+  entities: Entity[];
   clues: Piece[];
-  /** What may lie under the pieces; puzzle text has it in its last layer. */
+  /** What may lie under the pieces. */
   terrain: Piece[];
+  /** What may lie on the edge between two cells. */
+  marks: MarkKind[];
+  /** Where a puzzle can show numbers. Those on clues count as "cell". */
+  numbered: PlaceKind[];
+  /** The parts of puzzle text, between its colons. */
+  layers: ("cells" | "regions" | "terrain" | "entries")[];
   /** The rules for players. */
   sentences: string[];
   language: string;
@@ -151,6 +215,8 @@ export interface Game {
   source: string;
   generate(options?: GenerateOptions): FairRow[];
   grade(puzzle: string, options?: { effort?: boolean }): Row;
+  /** All that it takes to draw a puzzle, a solution, or a board that has its puzzle's layers. */
+  layout(puzzle: Board): Layout;
   steps(puzzle: string, options?: { only_needed?: boolean }): Step[];
   hint(puzzle: string, board?: Board): Hint;
   check(puzzle: string, board?: Board): BrokenRule[];
@@ -160,7 +226,7 @@ export interface Game {
   solutions(puzzle: string, limit?: number): string[];
   /** Every cell on which two solutions disagree. */
   differences(puzzle: string): number[];
-  /** The changes of one cell that make an unfair puzzle fair. */
+  /** The single changes that make an unfair puzzle fair. */
   repairs(puzzle: string): Repair[];
   /** The puzz.link address of a Star Battle. */
   puzzlink(puzzle: string): string;

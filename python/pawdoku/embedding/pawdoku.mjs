@@ -56,6 +56,7 @@ export async function load(source = new URL("pawdoku.wasm", import.meta.url)) {
       ...ask("describe"),
       generate: ({ seed = Math.floor(Math.random() * 2 ** 48), ...options } = {}) => ask("generate", { seed, ...options }),
       grade: (puzzle, options) => ask("grade", { puzzle, ...options }),
+      layout: (puzzle) => ask("layout", { puzzle: joined(puzzle) }),
       steps: (puzzle, options) => ask("steps", { puzzle, ...options }),
       hint: (puzzle, board) => ask("hint", { puzzle, board: joined(board) }),
       check: (puzzle, board) => ask("check", { puzzle, board: joined(board) }),

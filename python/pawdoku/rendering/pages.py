@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import base64
 import gzip
-from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 from pawdoku.embedding import engine_file
 from pawdoku.rendering.pieces import Sprites
-from pawdoku.rendering.svg import extra_units
 from pawdoku.rules import Rules
 from pawdoku.support import extras
 from pawdoku.support.english import spoken
@@ -46,14 +44,13 @@ def _engine() -> dict[str, str]:
     }
 
 
-def render_app(template: str, rules: Rules, page: dict[str, Any], sides: Iterable[int]) -> str:
-    """A page that carries the engine, and draws boards of these `sides`. Its scripts get `page`."""
+def render_app(template: str, rules: Rules, page: dict[str, Any]) -> str:
+    """A page that carries the engine. Its scripts get `page`."""
     values = rule_values(rules)
     shared = {
         # Written anew, so that the designer's comments stay at home.
         "rules": Rules.from_dict(rules.to_dict()).source,
         "messages": rules._translation,
         "sprites": values["sprites"].ids,
-        "extraUnits": {side: extra_units(rules, side) for side in sides},
     }
     return render(template, page=page | shared, engine=_engine(), **values)

@@ -7,7 +7,6 @@ import json
 from collections.abc import Sequence
 from typing import NotRequired, TypedDict
 
-from pawdoku.rendering.areas import Areas
 from pawdoku.rendering.pages import render_app
 from pawdoku.rules import Rules, pieces_of
 
@@ -33,7 +32,6 @@ def play_page(
     # Names the batch in results and in the browser's storage. A pack keeps it through updates.
     contents = [level["puzzle"] for level in levels] if player else sorted(pieces_of(rules).items())
     batch = hashlib.sha256(json.dumps([fingerprint, player, contents, *assists]).encode())
-    areas = [Areas.of(rules, level["puzzle"]) for level in levels]
     page = {
         "results": {
             "format": RESULTS_FORMAT,
@@ -43,11 +41,6 @@ def play_page(
             "player": player,
         },
         "assists": assists,
-        "levels": [
-            {**level, "colours": own.colours(), "letters": own.letters()}
-            if own.are_regions
-            else level
-            for level, own in zip(levels, areas, strict=True)
-        ],
+        "levels": levels,
     }
-    return render_app("play.html", rules, page, {own.side for own in areas})
+    return render_app("play.html", rules, page)

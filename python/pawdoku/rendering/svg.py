@@ -6,9 +6,9 @@ import re
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 
-from pawdoku.rendering.areas import Areas
+from pawdoku.layout import Layout, layout_of
 from pawdoku.rendering.pieces import Sprites, xml_text
-from pawdoku.rules import Rules
+from pawdoku.rules import Rules, pieces_of
 from pawdoku.steps import Step
 
 _CELL = 100
@@ -36,26 +36,28 @@ def _squares(cells: Iterable[int], side: int) -> str:
     return "".join("M{} {}h100v100h-100z".format(*_corner(cell, side)) for cell in cells)
 
 
-def _edges(side: int, at: Callable[[int, int], object]) -> str:
-    """A path along every edge whose two cells differ."""
+def _edges(side: int, is_drawn: Callable[[tuple[int, int]], bool]) -> str:
+    """A path around the board, and along each edge that is drawn between its two cells."""
     strokes = []
     for line in range(side + 1):
-        across = [at(line - 1, place) != at(line, place) for place in range(side)]
-        down = [at(place, line - 1) != at(place, line) for place in range(side)]
-        for walls, stroke in (across, "M{1} {0}h{2}"), (down, "M{0} {1}v{2}"):
-            for run in re.finditer("1+", "".join("01"[wall] for wall in walls)):
+        across = [((line - 1) * side + place, line * side + place) for place in range(side)]
+        down = [(place * side + line - 1, place * side + line) for place in range(side)]
+        for edges, stroke in (across, "M{1} {0}h{2}"), (down, "M{0} {1}v{2}"):
+            walls = "".join("01"[line in (0, side) or is_drawn(edge)] for edge in edges)
+            for run in re.finditer("1+", walls):
                 strokes.append(
                     stroke.format(line * _CELL, run.start() * _CELL, len(run[0]) * _CELL)
                 )
     return "".join(strokes)
 
 
-def _ground(areas: Areas) -> str:
-    def fill(region: str, colour: str) -> str:
-        cells = (cell for cell, own in enumerate(areas.of_cell) if own == region)
-        return f'<path class="region" d="{_squares(cells, areas.side)}" fill="{colour}"/>'
-
-    return "".join(fill(*pair) for pair in areas.colours().items())
+def _ground(layout: Layout) -> str:
+    return "".join(
+        f'<path class="region" d="{_squares(unit.cells, layout.side)}" '
+        f'fill="{layout.cells[unit.cells[0]].colour}"/>'
+        for unit in layout.units
+        if unit.kind == "region"
+    )
 
 
 def _small_print(cell: int, side: int, text: object, right: bool = False) -> str:
@@ -64,9 +66,9 @@ def _small_print(cell: int, side: int, text: object, right: bool = False) -> str
     return f'<text {place} font-family="sans-serif" font-size="26" fill="#222">{text}</text>'
 
 
-def _outline(cells: Iterable[Sequence[int]], inset: int, style: str) -> str:
-    """Just inside the edge of some cells, each a row and a column."""
-    inside, strokes = {(row, column) for row, column in cells}, []
+def _outline(cells: Iterable[int], side: int, inset: int, style: str) -> str:
+    """Just inside the edge of some cells."""
+    inside, strokes = {divmod(cell, side) for cell in cells}, []
     for row, column in sorted(inside):
         for down, right in (-1, 0), (1, 0), (0, -1), (0, 1):
             if (row + down, column + right) in inside:
@@ -82,47 +84,50 @@ def _outline(cells: Iterable[Sequence[int]], inset: int, style: str) -> str:
     return f'<path d="{"".join(strokes)}" fill="none" {style}/>'
 
 
-def extra_units(rules: Rules, side: int) -> str:
+def _extra_units(layout: Layout) -> str:
     """A line along each diagonal, and a dashed outline with its number around each group."""
-    about, size, parts = rules._game.about, side * _CELL, []
+    side, size = layout.side, layout.side * _CELL
     style = 'stroke="#333" stroke-width="3" stroke-dasharray="11 7"'
-    if about["diagonals"]:
-        parts.append(f'<path d="M0 0L{size} {size}M0 {size}L{size} 0" {style} opacity=".6"/>')
-    for number, group in enumerate(about["groups"], 1):
-        row, column = group[-1]
-        parts += [_outline(group, 9, style), _small_print(row * side + column, side, number, True)]
+    ways = {1: f"M0 0L{size} {size}", 2: f"M0 {size}L{size} 0"}
+    diagonals = "".join(ways[unit.number] for unit in layout.units if unit.kind == "diagonal")
+    parts = [f'<path d="{diagonals}" {style} opacity=".6"/>'] * bool(diagonals)
+    for group in (unit for unit in layout.units if unit.kind == "group"):
+        parts.append(_outline(group.cells, side, 9, style))
+        parts.append(_small_print(group.cells[-1], side, group.number, True))
     return "".join(parts)
 
 
-def _lines(rules: Rules, areas: Areas) -> str:
-    side = areas.side
+def _lines(layout: Layout) -> str:
+    side, borders = layout.side, set(layout.borders)
+    walls = _edges(side, lambda edge: edge in borders)
+    letters = ((cell, own.letter) for cell, own in enumerate(layout.cells) if own.letter)
     return (
-        f'<path d="{_edges(side, lambda *cell: cell)}" stroke="#0006" stroke-width="2"/>'
-        f'<path d="{_edges(side, areas.at)}" stroke="#222" stroke-width="7" stroke-linecap="square"/>'
-        + extra_units(rules, side)
-        + "".join(_small_print(cell, side, letter) for cell, letter in areas.letters().items())
+        f'<path d="{_edges(side, lambda _: True)}" stroke="#0006" stroke-width="2"/>'
+        f'<path d="{walls}" stroke="#222" stroke-width="7" stroke-linecap="square"/>'
+        + _extra_units(layout)
+        + "".join(_small_print(cell, side, letter) for cell, letter in letters)
     )
 
 
-def _cells(rules: Rules, areas: Areas, board: Sequence[str], sprites: Sprites) -> str:
-    parts, clues = [], set(rules.clues.values())
-    cross = "#444" if areas.are_regions or areas.terrain else "#888"
-    for cell, symbol in enumerate(board[: areas.side**2]):
-        x, y = _corner(cell, areas.side)
-        if symbol in clues:
+def _cells(rules: Rules, layout: Layout, sprites: Sprites) -> str:
+    parts, symbols, clues, terrain = [], pieces_of(rules), rules.clues, rules.terrain
+    for cell, own in enumerate(layout.cells):
+        x, y = _corner(cell, layout.side)
+        if own.piece in clues:
             # A region's colour must show around a clue.
             plate = (
                 f'<rect x="{x + 10}" y="{y + 10}" width="80" height="80" rx="14" fill="#e2e2e6"/>'
             )
-            parts.append(plate if areas.are_regions else _shade(cell, areas.side, "#e2e2e6"))
-        if areas.terrain and areas.terrain[cell] != ".":
-            parts.append(sprites.use(f"~{areas.terrain[cell]}", x, y))
-        if symbol == "x":
+            parts.append(plate if own.colour else _shade(cell, layout.side, "#e2e2e6"))
+        if own.terrain:
+            parts.append(sprites.use(f"~{terrain[own.terrain]}", x, y))
+        if own.empty:
+            cross = "#444" if own.colour or terrain else "#888"
             parts.append(
                 f'<path d="M{x + 38} {y + 38}l24 24m0-24l-24 24" stroke="{cross}" stroke-width="6"/>'
             )
-        elif symbol != ".":
-            parts.append(sprites.use(symbol, x, y))
+        elif own.piece:
+            parts.append(sprites.use(symbols[own.piece], x, y))
     return "".join(parts)
 
 
@@ -140,36 +145,37 @@ def board_svg(
     rules: Rules, board: str, shared: Sprites | None = None, wrong: int | None = None
 ) -> str:
     """With `shared`, the page must hold its definitions. The `wrong` cell is marked as a mistake."""
-    sprites, areas = shared or Sprites(rules), Areas.of(rules, board)
-    body = _ground(areas) + _cells(rules, areas, board, sprites) + _lines(rules, areas)
+    sprites, layout = shared or Sprites(rules), layout_of(rules, board)
+    body = _ground(layout) + _cells(rules, layout, sprites) + _lines(layout)
     if wrong is not None:
         body += '<g transform="translate({} {})">{}</g>'.format(
-            *_corner(wrong, areas.side), _MISTAKE
+            *_corner(wrong, layout.side), _MISTAKE
         )
-    size, definitions = areas.side * _CELL, "" if shared else sprites.definitions
+    size, definitions = layout.side * _CELL, "" if shared else sprites.definitions
     return _document(definitions + body, f"{rules.title}: {board}", size, size, 6)
 
 
-def _focus(areas: Areas, step: Step) -> str:
+def _focus(layout: Layout, step: Step) -> str:
     """Sources are shaded. Where regions have the colours, all other cells fade instead."""
-    if not areas.are_regions:
-        return "".join(_shade(cell, areas.side, "#fff0b3") for cell in step.sources)
-    others = sorted({*range(areas.side**2)} - {*step.sources})
-    return f'{_ground(areas)}<path d="{_squares(others, areas.side)}" fill="#fff" opacity=".72"/>'
+    if not (ground := _ground(layout)):
+        return "".join(_shade(cell, layout.side, "#fff0b3") for cell in step.sources)
+    others = sorted({*range(layout.side**2)} - {*step.sources})
+    return f'{ground}<path d="{_squares(others, layout.side)}" fill="#fff" opacity=".72"/>'
 
 
 def step_svg(rules: Rules, puzzle: str, steps: Sequence[Step]) -> str:
     """The board after the last of `steps`: sources shaded, causes ringed, targets framed, text below."""
-    sprites, areas, board, step = Sprites(rules), Areas.of(rules, puzzle), list(puzzle), steps[-1]
-    side = areas.side
+    sprites, board, step = Sprites(rules), list(puzzle), steps[-1]
     for earlier in steps:
         earlier.write_on(board, rules)
-    parts = [sprites.definitions, _focus(areas, step)]
-    parts += [_cells(rules, areas, board, sprites), _lines(rules, areas)]
+    layout = layout_of(rules, "".join(board))
+    side = layout.side
+    parts = [sprites.definitions, _focus(layout, step)]
+    parts += [_cells(rules, layout, sprites), _lines(layout)]
     style = 'stroke="#2b5fa8" stroke-width="6" stroke-linecap="round"'
     is_share = step.technique == "band_count" and not step.key.endswith(".all")
     for block in [step.args["cells"]] if is_share else step.args.get("blocks", []):
-        parts.append(_outline((divmod(cell, side) for cell in block), 12, style))
+        parts.append(_outline(block, side, 12, style))
     for x, y in (_corner(cell, side) for cell in step.causes):
         parts.append(
             f'<circle cx="{x + 50}" cy="{y + 50}" r="46" fill="none" stroke="#2b5fa8" stroke-width="7"/>'

@@ -12,8 +12,8 @@ from rich.table import Table
 from rich.text import Text
 
 from pawdoku.errors import PawdokuError
+from pawdoku.layout import Layout, layout_of
 from pawdoku.records import Result
-from pawdoku.rendering.areas import Areas
 from pawdoku.rules import Rules
 from pawdoku.steps import Step
 from pawdoku.support.decoding import printable
@@ -41,28 +41,35 @@ def plain(text: object, style: str = "") -> Text:
     return Text(printable(text), style)
 
 
-def board(rules: Rules, cells: Sequence[str], styles: Mapping[int, str]) -> Text:
-    areas, entities = Areas.of(rules, cells), rules.entities.values()
-    side, letters = areas.side, areas.letters()
+def board(rules: Rules, layout: Layout, cells: Sequence[str], styles: Mapping[int, str]) -> Text:
+    side, borders = layout.side, set(layout.borders)
+    entities, terrain = rules.entities.values(), rules.terrain
+    has_regions = any(cell.letter for cell in layout.cells)
+
+    def is_walled_above(row: int, column: int) -> bool:
+        cell = row * side + column
+        return row in (0, side) or (cell - side, cell) in borders
+
+    def is_walled_before(row: int, column: int) -> bool:
+        cell = row * side + column
+        return 0 <= row < side and (column == 0 or (cell - 1, cell) in borders)
+
     # Terrain follows what stands on it, as a small letter.
-    width, after = len(str(side)), 1 + bool(areas.terrain)
+    width, after = len(str(side)), 1 + bool(terrain)
     # Boxes have walls at a few lines only; regions may have one at any, and get their names there.
-    walled = [
-        areas.are_regions or areas.at(0, line - 1) != areas.at(0, line) for line in range(side + 1)
-    ]
+    walled = [has_regions or is_walled_before(0, column) for column in range(side)]
     numbers = "".join(
         f"{'  ' * walled[column]}{column + 1:>{width}}{' ' * after}" for column in range(side)
     )
     text = Text(no_wrap=True).append(f"{'':{width}} {numbers}", "dim")
     for row in range(side + 1):
-        above = [areas.at(row - 1, column) != areas.at(row, column) for column in range(side)]
-        if areas.are_regions or any(above):
+        above = [is_walled_above(row, column) for column in range(side)]
+        if has_regions or any(above):
             wall = ""
             for column, stroke in enumerate("-" if is_wall else " " for is_wall in above):
-                meets = areas.at(row - 1, column - 1) != areas.at(row - 1, column)
-                meets |= areas.at(row, column - 1) != areas.at(row, column)
+                meets = is_walled_before(row - 1, column) or is_walled_before(row, column)
                 corner = ("+" if meets else stroke) + stroke
-                name = letters.get(row * side + column, stroke)
+                name = (row < side and layout.cells[row * side + column].letter) or stroke
                 wall += corner * walled[column] + name.rjust(width, stroke) + stroke * after
             text.append(f"\n{'':{width}} {wall}+", "dim")
         if row == side:
@@ -71,12 +78,11 @@ def board(rules: Rules, cells: Sequence[str], styles: Mapping[int, str]) -> Text
         for column in range(side):
             symbol = cells[cell := row * side + column]
             usual = "dim" if symbol in ".x" else "bold" if symbol in entities else "magenta"
-            gap = "| " if areas.at(row, column - 1) != areas.at(row, column) else "  "
+            gap = "| " if is_walled_before(row, column) else "  "
             text.append(gap * walled[column] + " " * (width - 1), "dim")
             text.append(symbol, styles.get(cell, usual))
-            text.append(areas.terrain[cell : cell + 1].lower().replace(".", " "), "blue").append(
-                " "
-            )
+            ground = terrain.get(layout.cells[cell].terrain or "", "")
+            text.append(ground.lower().ljust(after), "blue")
         text.append("|", "dim")
     return text
 
@@ -88,7 +94,7 @@ def _beside(left: RenderableType, lines: Sequence[RenderableType]) -> Table:
     return table
 
 
-def _round(rules: Rules, cells: list[str], steps: Sequence[Step]) -> Text:
+def _round(rules: Rules, layout: Layout, cells: list[str], steps: Sequence[Step]) -> Text:
     """Writes the steps into `cells`, and draws the board with their cells picked out."""
     styles = {cell: "bold yellow" for step in steps for cell in step.sources}
     causes = {cell for step in steps for cell in step.causes}
@@ -102,7 +108,7 @@ def _round(rules: Rules, cells: list[str], steps: Sequence[Step]) -> Text:
     shown = [
         "-" if cell in eliminated and symbol == "." else symbol for cell, symbol in enumerate(cells)
     ]
-    return board(rules, shown, styles)
+    return board(rules, layout, shown, styles)
 
 
 def _causes(side: int, cells: Sequence[str], step: Step) -> Text:
@@ -126,14 +132,15 @@ def explanation(rules: Rules, row: Result, steps: Sequence[Step]) -> Iterator[Re
         f"{legend}{', ' if legend else ''}x empty, - ruled out in this round, [ ] the pieces behind a step",
         "dim",
     )
-    cells = list(row["puzzle"])
+    cells, layout = list(row["puzzle"]), layout_of(rules, row["puzzle"])
     tightest, remark = _bottleneck(rules, steps)
     yield plain(_verdict(row), "bold")
     if row["status"] == "fair" and steps:
         yield plain(remark)
     yield Text()
     yield _beside(
-        board(rules, cells, {}), [plain(about["title"], "bold"), *map(plain, rules.sentences), key]
+        board(rules, layout, cells, {}),
+        [plain(about["title"], "bold"), *map(plain, rules.sentences), key],
     )
     rounds = groupby(enumerate(steps, 1), key=lambda numbered: numbered[1].round)
     for _, group in rounds:
@@ -152,7 +159,8 @@ def explanation(rules: Rules, row: Result, steps: Sequence[Step]) -> Iterator[Re
         ]
         yield Text()
         yield _beside(
-            _round(rules, cells, [step for _, step in numbered]), [plain(heading, "bold"), *lines]
+            _round(rules, layout, cells, [step for _, step in numbered]),
+            [plain(heading, "bold"), *lines],
         )
 
 

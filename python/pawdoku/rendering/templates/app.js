@@ -16,6 +16,11 @@ function cannotRun(error) {
   byId("no-engine").hidden = false;
 }
 
+const game = await startEngine(byId("engine").textContent, page.rules, page.messages).catch((error) => {
+  cannotRun(error);
+  throw error;
+});
+
 const darkSystem = matchMedia("(prefers-color-scheme: dark)");
 // Without a choice, as the system has it.
 const setDark = (choice) => document.documentElement.classList.toggle("dark", choice ?? darkSystem.matches);

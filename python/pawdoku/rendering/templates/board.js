@@ -18,13 +18,12 @@ const shapeOf = (symbol) => (symbol === "x" ? CROSS : `<use href="#${page.sprite
 const svgOf = (shapes) => (shapes ? `<svg viewBox="0 0 100 100" aria-hidden="true">${shapes}</svg>` : "");
 const picture = (symbol) => (symbol === "." ? "" : svgOf(shapeOf(symbol)));
 const struck = (symbol) => `<g opacity=".6">${shapeOf(symbol)}</g><path d="M12 88l76-76" stroke="#7a3fb0" stroke-width="11" stroke-linecap="round"/>`;
-const sideOf = (puzzle) => Math.sqrt(puzzle.split(":")[0].length);
+const named = (pieces, name) => pieces.find((piece) => piece.name === name);
 
 class BoardView {
-  // `about` describes the rules. A board without an `id` is only a picture.
-  constructor(stage, about, id) {
-    this.about = about;
-    this.names = new Map([...about.entities, ...about.clues].map((piece) => [piece.symbol, piece.label]));
+  // A board without an `id` is only a picture.
+  constructor(stage, id) {
+    this.names = new Map([...game.entities, ...game.clues].map((piece) => [piece.symbol, piece.label]));
     stage.insertAdjacentHTML("afterbegin", '<div class="board" role="grid" aria-label="Board"></div><svg class="lines" aria-hidden="true"></svg>');
     [this.element, this.lines] = stage.children;
     if (id) this.element.id = id;
@@ -34,33 +33,49 @@ class BoardView {
 
   rowOf = (cell) => Math.floor(cell / this.side);
   columnOf = (cell) => cell % this.side;
-  symbolOf = (name) => this.about.entities.find((entity) => entity.name === name).symbol;
+  cornerOf = (cell) => [this.columnOf(cell) * 100, this.rowOf(cell) * 100];
+  symbolOf = (name) => named(game.entities, name).symbol;
+  cellsOf = ({ kind, number }) => this.layout.units.find((unit) => unit.kind === kind && unit.number === number).cells;
 
-  // Puzzles may differ in their side, their regions and their terrain.
-  layOut({ puzzle, colours, letters, regionNames }) {
-    const [cells, ...layers] = puzzle.split(":");
-    const shape = [cells.length, ...layers].join();
-    if (this.shape === shape) return;
-    const [side, regions, terrain] = [sideOf(puzzle), colours ? layers[0] : "", this.about.terrain.length ? layers.at(-1) : ""];
+  // Takes what the engine's `layout` gives, and draws all of it but the pieces.
+  layOut(layout) {
+    if (this.layout === layout) return;
+    const { side, cells, borders, units } = (this.layout = layout);
     if (side !== this.side) this.makeCells(side);
-    this.shape = shape;
-    const [boxRows, boxColumns] = this.about.box ?? [side, side];
-    const areaOf = (cell) => regions[cell] ?? `${Math.floor(this.rowOf(cell) / boxRows)} ${Math.floor(this.columnOf(cell) / boxColumns)}`;
-    this.element.classList.toggle("regions", Boolean(regions));
-    let walls = "";
-    for (const [cell, element] of this.cells.entries()) {
-      const [row, column] = [this.rowOf(cell), this.columnOf(cell)];
-      const ground = this.about.terrain.find((kind) => kind.symbol === terrain[cell]);
-      const data = { region: regionNames?.[regions[cell]] ?? regions[cell], terrain: ground?.label, letter: letters?.[cell] };
+    this.element.classList.toggle("regions", Boolean(cells[0].colour));
+    for (const [cell, { region, letter, colour, terrain }] of cells.entries()) {
+      const [element, ground] = [this.cells[cell], named(game.terrain, terrain)];
+      const data = { region: cells.find((first) => first.letter && first.region === region)?.letter, terrain: ground?.label, letter };
       for (const [name, value] of Object.entries(data)) value ? (element.dataset[name] = value) : delete element.dataset[name];
       element.querySelector(".tile")?.remove();
       if (ground) element.insertAdjacentHTML("afterbegin", `<span class="tile">${picture(`~${ground.symbol}`)}</span>`);
-      element.style.setProperty("--ground", colours?.[regions[cell]] ?? "");
-      if (column && areaOf(cell - 1) !== areaOf(cell)) walls += `M${column * 100} ${row * 100}v100`;
-      if (row && areaOf(cell - side) !== areaOf(cell)) walls += `M${column * 100} ${row * 100}h100`;
+      element.style.setProperty("--ground", colour ?? "");
     }
+    const walls = borders.map(([one, other]) => `M${this.cornerOf(other)}${other - one === 1 ? "v" : "h"}100`);
     this.lines.setAttribute("viewBox", `0 0 ${side * 100} ${side * 100}`);
-    this.lines.innerHTML = `<path class="walls" d="${walls}"/>${page.extraUnits[side] ?? ""}<path class="blocks"/>`;
+    this.lines.innerHTML = `<path class="walls" d="${walls.join("")}"/>${units.map(this.extraUnit).join("")}<path class="blocks"/>`;
+  }
+
+  // A line along a diagonal, or a dashed outline with its number around a group.
+  extraUnit = ({ kind, number, cells }) => {
+    const [size, [x, y]] = [this.side * 100, this.cornerOf(cells.at(-1))];
+    if (kind === "diagonal") return `<path class="extra" opacity=".6" d="${number === 1 ? `M0 0L${size} ${size}` : `M0 ${size}L${size} 0`}"/>`;
+    return kind === "group" ? `<path class="extra" d="${this.outline(cells, 9)}"/><text class="group" x="${x + 88}" y="${y + 86}">${number}</text>` : "";
+  };
+
+  // A path just inside the edge of some cells.
+  outline(cells, inset) {
+    return cells.flatMap((cell) => {
+      const [x, y] = this.cornerOf(cell);
+      const has = (down, right) => cells.some((other) => this.rowOf(other) === this.rowOf(cell) + down && this.columnOf(other) === this.columnOf(cell) + right);
+      return [[-1, 0], [1, 0], [0, -1], [0, 1]].filter((way) => !has(...way)).map(([down, right]) => {
+        const ends = [-1, 1].map((way) => {
+          const along = way * (50 + (has(way * right, way * down) ? inset * has(way * right + down, way * down + right) : -inset));
+          return [x + 50 + right * (50 - inset) + along * down, y + 50 + down * (50 - inset) + along * right];
+        });
+        return `M${ends[0]}L${ends[1]}`;
+      });
+    }).join("");
   }
 
   makeCells(side) {
@@ -101,11 +116,11 @@ class BoardView {
 
   // Each "not this one" has its own place in the cell.
   notesShape(symbols) {
-    const count = this.about.entities.length;
+    const count = game.entities.length;
     const across = Math.ceil(Math.sqrt(count));
     const [size, top] = [88 / across, 50 - (44 / across) * Math.ceil(count / across)];
     const placed = ({ symbol }, place) => `<g transform="translate(${6 + (place % across) * size} ${top + Math.floor(place / across) * size}) scale(${size / 100})">${struck(symbol)}</g>`;
-    return this.about.entities.map((entity, place) => (symbols.includes(entity.symbol) ? placed(entity, place) : "")).join("");
+    return game.entities.map((entity, place) => (symbols.includes(entity.symbol) ? placed(entity, place) : "")).join("");
   }
 
   // `marks` has cells for the names in MARKS and for `source` and `broken`; pairs of a cell and a

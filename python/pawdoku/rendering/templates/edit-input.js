@@ -9,7 +9,7 @@ function stroke(first, { layer, symbol }, rubsOut = editor.symbolAt(layer, first
 }
 
 function pressKey(event) {
-  const typed = toolsFor({}).find(({ layer, symbol }) => layer === "piece" && symbol.toLowerCase() === event.key.toLowerCase());
+  const typed = allTools().find(({ layer, symbol }) => layer === "piece" && symbol.toLowerCase() === event.key.toLowerCase());
   if (event.ctrlKey || event.metaKey) {
     if (event.key.toLowerCase() !== "z") return;
     editor.undo();

@@ -1,7 +1,6 @@
 // The puzzle under the designer's hands, the picks, and what the engine has found.
 const LONGEST_HISTORY = 500;
-const hasRegions = ["irregular", "jigsaw"].includes(page.about.regions);
-const LAYERS = { piece: 0, region: 1, terrain: 1 + hasRegions };
+const LAYERS = { piece: 0, region: game.layers.indexOf("regions"), terrain: game.layers.indexOf("terrain") };
 
 const store = {
   canSave: true,
@@ -17,6 +16,7 @@ const store = {
   picks(value) { return this.use(`pawdoku-picks:${page.picksKey}`, value); },
 };
 
+// All but `layout`, which is quick, runs in a worker.
 const engine = {
   worker: null,
   isBusy: false,
@@ -42,6 +42,9 @@ const editor = {
   puzzle: store.draft()?.puzzle ?? page.puzzle,
   picks: store.picks()?.picks ?? [],
   history: [],
+  layout: null,
+  // By the labels in the text. A region keeps its colour while it is painted.
+  colours: {},
   found: {},
   // The step, or the repair, that the board shows.
   shown: null,
@@ -67,7 +70,14 @@ const editor = {
     if (this.history.length) this.set(this.history.pop(), true);
   },
 
+  layOut() {
+    this.layout = game.layout(this.puzzle);
+    const map = this.puzzle.split(":")[LAYERS.region] ?? "";
+    for (const [cell, own] of this.layout.cells.entries()) own.colour &&= this.colours[map[cell]] ??= own.colour;
+  },
+
   examine() {
+    this.layOut();
     store.draft({ format: 1, puzzle: this.puzzle });
     [this.found, this.shown] = [{}, null];
     engine.ask("examine", this.puzzle, (finding) => {
@@ -82,7 +92,7 @@ const editor = {
     let puzzle = this.puzzle;
     this.found = {};
     engine.ask(job, given, (finding) => {
-      puzzle = finding.puzzle ?? puzzle;
+      if (finding.puzzle) [puzzle, this.colours] = [finding.puzzle, {}];
       if (finding.unreadable ?? finding.failure) onTrouble(finding.unreadable ?? finding.failure);
       if (finding.isDone && !this.set(puzzle)) this.examine();
     });

@@ -1,21 +1,9 @@
 // What the designer sees.
-const boardView = new BoardView(byId("stage"), page.about, "board");
+const boardView = new BoardView(byId("stage"), "board");
 const spoken = (name) => name.replaceAll("_", " ");
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const gradeText = ({ tier, hardest, effort }) => [tier, hardest && `up to ${spoken(hardest)}`, effort != null && `effort ${effort.toFixed(1)}`].filter(Boolean).join(" · ");
 const view = { tool: null, drawn: {} };
-
-// A region keeps its colour while it is painted, but the engine letters regions as they first appear.
-function layout() {
-  const { puzzle } = editor;
-  if (!hasRegions) return { puzzle };
-  const map = puzzle.split(":")[1];
-  const labels = [...Array(sideOf(puzzle)).keys()].map((place) => String.fromCharCode(65 + place));
-  const order = [...new Set([...map, ...labels])];
-  const regionNames = Object.fromEntries(order.map((label, place) => [label, labels[place]]));
-  const colours = Object.fromEntries(labels.map((label, place) => [label, page.palette[place % page.palette.length]]));
-  return { puzzle, colours, regionNames, letters: Object.fromEntries(order.map((label) => [map.indexOf(label), regionNames[label]])) };
-}
 
 // Lists are made anew only when they change, so that they keep their scroll and their focus.
 function drawList(id, items, make) {
@@ -36,17 +24,27 @@ function show(shown) {
   draw();
 }
 
-function toolsFor({ colours = {}, regionNames }) {
-  const { clues, entities, terrain } = page.about;
+// The engine letters regions as they first appear, whatever their labels in the text.
+function regionTools() {
+  const map = editor.puzzle.split(":")[LAYERS.region];
+  const labels = map ? [...Array(editor.layout.side).keys()].map((place) => String.fromCharCode(65 + place)) : [];
+  const order = [...new Set([...(map ?? ""), ...labels])];
+  return labels.map((symbol) => {
+    const letter = labels[order.indexOf(symbol)];
+    return { layer: "region", symbol, colour: editor.colours[symbol] ?? "#fff", label: `region ${letter}`, html: letter };
+  });
+}
+
+function allTools() {
   return [
-    ...[...clues, ...entities].map(({ symbol, label }) => ({ layer: "piece", symbol, label, html: picture(symbol) })),
-    ...terrain.map(({ symbol, label }) => ({ layer: "terrain", symbol, label, html: picture(`~${symbol}`) })),
-    ...Object.entries(colours).map(([symbol, colour]) => ({ layer: "region", symbol, colour, label: `region ${regionNames[symbol]}`, html: regionNames[symbol] })),
+    ...[...game.clues, ...game.entities].map(({ symbol, label }) => ({ layer: "piece", symbol, label, html: picture(symbol) })),
+    ...game.terrain.map(({ symbol, label }) => ({ layer: "terrain", symbol, label, html: picture(`~${symbol}`) })),
+    ...regionTools(),
   ];
 }
 
-function drawTools(laid) {
-  const tools = toolsFor(laid);
+function drawTools() {
+  const tools = allTools();
   view.tool = tools.find(({ layer, symbol }) => layer === view.tool?.layer && symbol === view.tool.symbol) ?? tools[0];
   if (byId("tools").children.length !== tools.length) byId("tools").replaceChildren(...tools.map(() => document.createElement("button")));
   tools.forEach((tool, index) => {
@@ -76,9 +74,9 @@ function verdict({ row, differs, steps, failure }) {
   }[row.status];
 }
 
-function drawBoard(laid) {
+function drawBoard() {
   const { puzzle, found, shown } = editor;
-  boardView.layOut(laid);
+  boardView.layOut(editor.layout);
   boardView.element.classList.toggle("dragging", view.tool.layer !== "piece");
   if (shown?.step !== undefined) boardView.draw(puzzle, ...boardView.at(puzzle, found.steps, shown.step));
   else boardView.draw(puzzle, [...puzzle], { differs: found.differs, broken: found.broken, cause: shown && [shown.cell] });
@@ -123,10 +121,9 @@ function drawPicks() {
 }
 
 function draw() {
-  const laid = layout();
   setDark();
-  drawTools(laid);
-  drawBoard(laid);
+  drawTools();
+  drawBoard();
   drawFindings();
   drawPicks();
   byId("undo").disabled = !editor.history.length;

@@ -1,6 +1,8 @@
 // The first lesson, the cards that teach a technique, and the map of levels.
-const cardView = new BoardView(byId("card-stage"), game);
+const cardView = new BoardView(byId("card-stage"));
 const FIRST_LESSON = "first lesson";
+const sideOf = ({ puzzle }) => Math.sqrt(puzzle.split(":")[0].length);
+const hasOneSide = new Set(page.levels.map(sideOf)).size === 1;
 
 // The level's own first use of its technique is the picture.
 function showCard() {
@@ -8,7 +10,7 @@ function showCard() {
   const [{ title, text }, steps] = [game.lessons[teaches], game.steps(puzzle, { only_needed: true })];
   const index = Math.max(steps.findIndex((step) => step.technique === teaches), 0);
   session.pause();
-  cardView.layOut(session.level);
+  cardView.layOut(session.layout);
   cardView.draw(puzzle, ...cardView.at(puzzle, steps, index));
   byId("card-title").textContent = `New: ${title}`;
   byId("card-idea").textContent = text;
@@ -48,8 +50,7 @@ function goTo(index) {
 }
 
 function levelTile(tiles, level, index) {
-  const [best, side] = [session.bestTime(level), sideOf(level.puzzle)];
-  const hasOneSide = page.levels.every((other) => other.puzzle.length === level.puzzle.length);
+  const [best, side] = [session.bestTime(level), sideOf(level)];
   const state = best !== null ? `✓ ${clockText(best)}` : session.state.plays[level.puzzle] ? "begun" : hasOneSide ? "" : `${side}×${side}`;
   const tile = add(tiles, "button", { textContent: `${index + 1}${level.teaches ? " ★" : ""}`, className: best === null ? "" : "done" });
   add(tile, "small", { textContent: state });

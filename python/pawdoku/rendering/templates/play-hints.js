@@ -34,7 +34,7 @@ const hint = {
 };
 
 function mistakeScreens(cell, look, text, notes) {
-  const row = [...boardView.cells.keys()].filter((other) => boardView.rowOf(other) === boardView.rowOf(cell));
+  const row = boardView.cellsOf({ kind: "row", number: boardView.rowOf(cell) + 1 });
   return [
     { stage: LOOK, text: look, marks: { source: row }, isMistake: true },
     { stage: "A mistake", text, marks: { source: [], wrong: [cell] }, writes: [[cell, ".", notes]] },
@@ -55,18 +55,7 @@ function wrongNoteScreens() {
 function closedFor(step, candidates) {
   const entity = game.entities.findIndex(({ name }) => name === step.args.entity);
   if (entity < 0 || !step.args.unit || step.technique === "naked_single") return [];
-  return unitCells(step.args.unit).filter((cell) => session.play.board[cell] === "." && !candidates[entity].includes(cell));
-}
-
-function unitCells({ kind, number }) {
-  const [rows, columns] = game.box ?? [];
-  const numberOf = {
-    row: boardView.rowOf,
-    column: boardView.columnOf,
-    box: (cell) => Math.floor(boardView.rowOf(cell) / rows) * rows + Math.floor(boardView.columnOf(cell) / columns),
-    region: (cell) => session.level.puzzle.split(":")[1].charCodeAt(cell) - "A".charCodeAt(0),
-  }[kind];
-  return [...boardView.cells.keys()].filter((cell) => numberOf?.(cell) === number - 1);
+  return boardView.cellsOf(step.args.unit).filter((cell) => session.play.board[cell] === "." && !candidates[entity].includes(cell));
 }
 
 function hintScreens() {
@@ -84,7 +73,7 @@ function stepScreens(look, steps) {
     const isLast = step === steps.at(-1);
     const isNoted = !own.empty.length && own.ruledOut.every(([cell, symbol]) => session.notesAt(cell).includes(symbol));
     if (isNoted && !isLast) continue;
-    const source = [...own.source, ...[step.args.unit, ...(step.args.units ?? [])].filter(Boolean).flatMap(unitCells)];
+    const source = [...own.source, ...[step.args.unit, ...(step.args.units ?? [])].filter(Boolean).flatMap(boardView.cellsOf)];
     const before = { source, ruledOut: [...held], empty: [...crossed] };
     const causes = { ...before, cause: own.cause, closed: closedFor(step, candidates) };
     if (!screens.length) screens.push({ stage: LOOK, text: step === steps[0] ? look : "Look at the cells that stand out.", marks: { source } });

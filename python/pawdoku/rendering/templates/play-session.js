@@ -8,6 +8,7 @@ const session = {
   state: null,
   runningSince: null,
   canSave: true,
+  layouts: {},
 
   load() {
     let stored = null;
@@ -34,6 +35,7 @@ const session = {
   },
 
   get level() { return page.levels[this.state.current]; },
+  get layout() { return (this.layouts[this.level.puzzle] ??= game.layout(this.level.puzzle)); },
   // By puzzle, so that progress outlasts an update of the pack.
   get play() { return this.state.replays[this.level.puzzle] ?? this.state.plays[this.level.puzzle]; },
   get assists() { return isPack ? this.state.assists : page.assists; },
@@ -126,7 +128,7 @@ const session = {
     let hasWritten = false;
     // Right pieces first: the board must not pass through the solution on its way.
     const isWrong = (cell) => Number(this.play.board[cell] !== this.level.solution[cell]);
-    const cells = [...Array(sideOf(this.level.puzzle) ** 2).keys()].sort((a, b) => isWrong(a) - isWrong(b));
+    const cells = [...this.layout.cells.keys()].sort((a, b) => isWrong(a) - isWrong(b));
     for (const cell of cells) hasWritten = this.write(cell, ".", hasWritten, "") || hasWritten;
   },
 

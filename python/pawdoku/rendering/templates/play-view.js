@@ -1,9 +1,5 @@
 // What the player sees.
-const game = await startEngine(byId("engine").textContent, page.rules, page.messages).catch((error) => {
-  cannotRun(error);
-  throw error;
-});
-const boardView = new BoardView(byId("stage"), game, "board");
+const boardView = new BoardView(byId("stage"), "board");
 const entitySymbols = game.entities.map((entity) => entity.symbol);
 const view = { tool: entitySymbols[0], isNoting: false, remark: "" };
 const clockText = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
@@ -23,7 +19,7 @@ function assistMarks(board) {
 function drawBoard(faults) {
   const { level, play, isRunning, isOver } = session;
   const board = isOver ? [...level.solution] : (play?.board ?? [...level.puzzle]);
-  boardView.layOut(level);
+  boardView.layOut(session.layout);
   const shown = hint.screen?.marks ?? {};
   const notes = openCells(board).flatMap((cell) => [...session.notesAt(cell)].map((symbol) => [cell, symbol]));
   const marks = { ...(isRunning && assistMarks(board)), ...shown, ruledOut: [...notes, ...(shown.ruledOut ?? [])] };
