@@ -71,7 +71,7 @@ impl<'a, const N: usize> Moves<'a, N> {
         let own_rate = |technique| match technique {
             BoxSingle => rate(technique, 1.0),
             LineSingle => rate(technique, player.line_single),
-            NakedSingle => rate(technique, player.naked_single),
+            NakedSingle if !rules.is_either_or() => rate(technique, player.naked_single),
             _ => rate(technique, player.deduction),
         };
         let is_easy = |technique| rules.setting(technique).tier == Tier::Easy;

@@ -38,7 +38,8 @@ impl<'a> Spotter<'a> {
         position: &Position<N>,
         found: &'a mut Vec<Spotted>,
     ) {
-        let is_naked = technique == Technique::NakedSingle;
+        // With two entities to a cell there is no list to go through: one rule tells, as in any deduction.
+        let is_naked = technique == Technique::NakedSingle && !position.rules.is_either_or();
         techniques::find(technique, position, &mut Self { found, rate, is_naked });
     }
 

@@ -155,6 +155,10 @@ impl Scope {
         if let Shape::Units(span) = self.shape { Some(span) } else { None }
     }
 
+    pub fn is_the_board(&self) -> bool {
+        matches!(self.shape, Shape::Board)
+    }
+
     pub fn is_here(&self) -> bool {
         matches!(self.shape, Shape::Here)
     }

@@ -7,11 +7,16 @@ use super::tight_counts::rule_out;
 use super::ways::{Common, intersect, picks_up_to};
 use crate::board::{Cells, IndexSet, Layers};
 use crate::rules::Origin;
-use crate::solver::{Basis, Count, Position, Reason, Sink};
+use crate::solver::{Arg, Basis, Count, Mention, Position, Reason, Sink};
+use crate::sorting::sort;
 
 /// As many as the longest line has, which its rules thin out at once.
 const MOST_WAYS: u64 = 12_870;
 const MOST_MISSING: u32 = 16;
+/// The whole board is weighed only when it is down to as many cells as surround a number.
+const MOST_CELLS_OF_THE_BOARD: u32 = 8;
+/// A sentence names no more of the counts that some way would break.
+const MOST_NAMED: usize = 3;
 
 #[inline(never)]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
@@ -30,7 +35,7 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
         if cases > sink.most_cases() || !is_few(lack) || is_told_better(lack) {
             continue;
         }
-        let Some(common) = weigh(position, lack, &paired) else { continue };
+        let Some(common) = weigh(position, lack, &paired, None) else { continue };
         let (mut rest, told) = (*position, std::cell::OnceCell::new());
         let why = || told.get_or_init(|| why(position, lack, &common)).clone();
         for entity in position.entities().filter(|&entity| common.used[entity].any()) {
@@ -60,7 +65,10 @@ fn of_pairs<'a>(lacks: &[Count<'a>], limits: &[Count<'a>]) -> [Vec<Count<'a>>; 2
 
 fn is_few(lack: &Count) -> bool {
     let kinds = (lack.entities.len() as u64).saturating_pow(lack.left);
-    lack.left <= MOST_MISSING.min(lack.cells.len())
+    let is_in_view =
+        !lack.family.scope.is_the_board() || lack.cells.len() <= MOST_CELLS_OF_THE_BOARD;
+    is_in_view
+        && lack.left <= MOST_MISSING.min(lack.cells.len())
         && picks_up_to(MOST_WAYS / kinds.max(1), lack.cells.len(), lack.left)
 }
 
@@ -69,21 +77,24 @@ fn weigh<const N: usize>(
     position: &Position<N>,
     lack: &Count,
     paired: &[Vec<Count>; 2],
+    spoilt: Option<&mut Vec<Mention>>,
 ) -> Option<Common<N>> {
     let common = Common { closed: position.candidates, used: position.candidates };
-    let mut ways = Ways { lack, paired, common, has_any: false };
+    let mut ways = Ways { lack, paired, common, has_any: false, spoilt };
     ways.visit(*position, lack.cells, lack.left);
     (ways.has_any && !ways.common.is_nothing()).then_some(ways.common)
 }
 
-struct Ways<'a, const N: usize> {
+struct Ways<'a, 's, const N: usize> {
     lack: &'a Count<'a>,
     paired: &'a [Vec<Count<'a>>; 2],
     common: Common<N>,
     has_any: bool,
+    /// For a sentence: what the ways that fail would break.
+    spoilt: Option<&'s mut Vec<Mention>>,
 }
 
-impl<const N: usize> Ways<'_, N> {
+impl<const N: usize> Ways<'_, '_, N> {
     /// Places `missing` more among `cells`, in every way that no upper bound forbids.
     fn visit(&mut self, mut way: Position<N>, mut cells: Cells, missing: u32) {
         if missing == 0 {
@@ -127,7 +138,12 @@ impl<const N: usize> Ways<'_, N> {
             match held(&way, limit).len() {
                 0 => {}
                 1 => way.close_cells_of(limit),
-                _ => return,
+                _ => {
+                    return self
+                        .spoilt
+                        .iter_mut()
+                        .for_each(|spoilt| spoilt.push(limit.subject(&way)));
+                }
             }
         }
         let is_starved = |lack: &Count| {
@@ -139,6 +155,9 @@ impl<const N: usize> Ways<'_, N> {
             for entity in way.entities() {
                 self.common.closed[entity] -= way.candidates[entity] | way.placed[entity];
             }
+        } else if let Some(spoilt) = &mut self.spoilt {
+            let starved = lacks.iter().find(|lack| is_starved(lack)).map(|lack| lack.subject(&way));
+            spoilt.extend(way.first_broken().or(starved));
         }
     }
 }
@@ -174,11 +193,21 @@ fn why<const N: usize>(position: &Position<N>, lack: &Count, common: &Common<N>)
             };
             covers(common.used, found.used) && covers(common.closed, found.closed)
         };
-        if weigh(&bare, lack, &of_pairs(&counts.lacks, &counts.limits)).is_some_and(is_enough) {
+        if weigh(&bare, lack, &of_pairs(&counts.lacks, &counts.limits), None).is_some_and(is_enough)
+        {
             break;
         }
         near |= near.neighbours() & position.grid().all;
     }
-    let known = deduced(near);
+    let (known, counts, mut spoilt) = (deduced(near), position.counts(), Vec::new());
+    weigh(position, lack, &of_pairs(&counts.lacks, &counts.limits), Some(&mut spoilt));
+    sort(&mut spoilt);
+    spoilt.dedup();
+    let named = if spoilt.len() > MOST_NAMED || spoilt.contains(&Mention::Rule) {
+        Vec::new()
+    } else {
+        spoilt
+    };
+    let reason = reason.with("mentions", Arg::Mentions(named));
     position.entities().fold(reason, |reason, entity| reason.ruling_out([entity], known[entity]))
 }

@@ -49,10 +49,11 @@ fn conclude<const N: usize>(
             .with("room", Arg::among(limit.left, lack.entities, shared))
     };
     let (rest, cases) = (lack.cells - shared, shared.len());
+    let out = if rest.any() { "overlap.out" } else { "overlap.inside" };
     fill(position, &Count { cells: rest, left: rest.len(), ..*lack }, cases, sink, |_| {
         why("overlap.fill")
     });
-    rule_out(position, limit.entities, limit.cells - shared, cases, sink, || why("overlap.out"));
+    rule_out(position, limit.entities, limit.cells - shared, cases, sink, || why(out));
     let others = IndexSet(limit.entities.0 & !lack.entities.0);
-    sink.eliminate_several(others, shared, &position.candidates, cases, || why("overlap.out"));
+    sink.eliminate_several(others, shared, &position.candidates, cases, || why(out));
 }

@@ -3,7 +3,7 @@
 use pawdoku_base::indices::{BOARD, CELL, EMPTY};
 
 use super::{Arg, Mention, Reason, Running};
-use crate::board::{Cell, Cells};
+use crate::board::{Cell, Cells, Unit};
 use crate::rules::{Family, Side};
 use crate::solver::{Basis, Count, Pairs, Position, Site};
 
@@ -173,5 +173,26 @@ impl Count<'_> {
             .with("count", running(self.left, false))
             .with("seen", running(self.standing(position), true))
             .with("cells", Arg::Cells(self.cells))
+    }
+}
+
+impl<const N: usize> Position<'_, N> {
+    /// What a count that it breaks is about.
+    pub(crate) fn first_broken(&self) -> Option<Mention> {
+        let mut families = self.rules.families.of_rules.iter().filter(|family| !family.is_implied);
+        let of_a_rule = families.find_map(|family| {
+            let cell = self.outlook().broken(family).first()?;
+            Some(Count::new(family, Site::Cell(cell), Cells::NONE, 0).subject(self))
+        });
+        let is_broken = |&unit: &Unit| {
+            self.rationed().any(|entity| {
+                let count = self.count_in(unit, entity);
+                let held = self.placed[entity] & self.grid().cells_of(unit);
+                count.cells.len() < count.left || held.len() > count.family.count
+            })
+        };
+        let bare = (self.grid().all - self.open() - self.taken()).only_if(self.rules.is_dense());
+        let unit = || self.grid().units.iter().copied().find(is_broken).map(Mention::Unit);
+        of_a_rule.or_else(unit).or(bare.first().map(Mention::Cell))
     }
 }
