@@ -42,7 +42,12 @@ const CALLS: &[(&str, Call)] = &[
     ("generate", |game, request, meter| generation::generate(&game.engine, request, meter.watch())),
     ("grade", Game::grade),
     ("identify", Game::identify),
-    ("layout", |game, request, _| with_puzzle!(game, request, |core, set, puzzle| puzzle.layout())),
+    ("layout", |game, request, _| {
+        let text = request.require::<String>("puzzle")?;
+        with_engine!(&game.engine, |core, set| Ok(json!(
+            core::play::Layout::of(set, &text).map_err(at_fault)?
+        )))
+    }),
     ("steps", |game, request, meter| {
         let only_needed = request.flag("only_needed")?;
         with_puzzle!(game, request, |core, set, puzzle| puzzle

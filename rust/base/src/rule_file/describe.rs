@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{Clause, HERE, Kind, Rule, RuleFile, Technique};
+use super::{Clause, HERE, Kind, Rule, RuleFile, Technique, Use};
 use crate::indices::{IndexSet, Piece};
 
 impl RuleFile {
@@ -15,6 +15,14 @@ impl RuleFile {
         };
         let setting = |technique: Technique| {
             (technique.name().to_owned(), json!(self.techniques[technique as usize]))
+        };
+        // Rules that need no newer format of packs name no technique that only those have a use for.
+        let (entities, side) = (self.cast.entities().len(), self.layout.side);
+        let fills_lines = entities < side && self.layout.per_unit.load(entities, side) == side;
+        let is_written = |technique: &Technique| {
+            let is_newer = matches!(technique.is_for(), Use::OwnPartners | Use::FreeCounts);
+            let is_default = self.techniques[*technique as usize] == technique.default_setting();
+            !(is_newer && is_default && self.is_of_first_format() && !fills_lines)
         };
         let icons = self
             .pieces
@@ -30,7 +38,7 @@ impl RuleFile {
             "entities": symbols(self.cast.entities()),
             "clues": symbols(self.cast.clues()),
             "rules": self.rules.iter().map(|rule| self.rule_to_json(rule, false)).collect::<Vec<_>>(),
-            "techniques": Technique::ALL.into_iter().map(setting).collect::<Map<_, _>>(),
+            "techniques": Technique::ALL.into_iter().filter(is_written).map(setting).collect::<Map<_, _>>(),
             "effort": self.player,
             "icons": icons.collect::<Map<_, _>>(),
         });

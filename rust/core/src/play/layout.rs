@@ -3,9 +3,10 @@
 use pawdoku_base::indices::CELL;
 use serde::Serialize;
 
-use super::Puzzle;
 use crate::board::{Cell, Cells, Piece, Unit, number_layer, numbered_place};
+use crate::rules::RuleSet;
 use crate::sorting::sort_by_key;
+use crate::text::TextError;
 
 /// Paul Tol's "light" scheme, made to be told apart by the colour-blind and to carry black text.
 const PALETTE: [&str; 9] = [
@@ -63,10 +64,12 @@ struct Mark<'a> {
     cells: [u8; 2],
 }
 
-impl Puzzle<'_> {
-    pub fn layout(&self) -> Layout<'_> {
-        let (rules, board, grid) = (&**self.rules, &self.board, &self.rules.grid);
-        let name = |piece: Piece| rules.file.pieces[piece].name.as_str();
+impl<'a> Layout<'a> {
+    /// Of any board, even one whose map is half painted.
+    pub fn of(set: &'a RuleSet, text: &str) -> Result<Self, TextError> {
+        let (rules, board) = &set.read_unfinished(text)?;
+        let grid = &rules.grid;
+        let name = |piece: Piece| set.file.pieces[piece].name.as_str();
         let area = |cell: Cell| grid.area_kind().map(|_| grid.main_units(cell)[0]);
         let (colours, lettered) = (colours(grid.regions()), firsts_of_parts(grid.regions()));
         let numbered = board.cells_of(number_layer(CELL)).only_if(rules.has_numbers());
@@ -116,16 +119,18 @@ impl Puzzle<'_> {
             };
             places.extend(one.places.into_iter().map(with_most));
         }
-        Layout {
+        let units =
+            main.iter().chain(&grid.listed_extras).filter(|&&unit| grid.cells_of(unit).any());
+        Ok(Self {
             side: grid.side,
             fills: rules.is_dense(),
             cells: grid.cells.iter().map(content).collect(),
             borders: borders.map(|ends| ends.map(|cell| grid.number[cell])).collect(),
-            units: main.iter().chain(&grid.listed_extras).map(unit).collect(),
+            units: units.map(unit).collect(),
             numbers,
             places,
             marks,
-        }
+        })
     }
 }
 

@@ -46,12 +46,15 @@ impl fmt::Debug for Sample {
 }
 
 impl Sample {
-    /// Less one piece, or else with one more cell of terrain or one in another region, so that the
+    /// Less one number, mark or piece, or else with one more cell of terrain or one in another region, so that the
     /// techniques stall somewhere interesting.
     fn weakened(&self, choice: usize) -> Self {
         let Self { mut rules, mut board } = self.clone();
         let choose = |cells: Cells| cells.into_iter().nth(choice % cells.len() as usize).unwrap();
-        if board.filled().any() {
+        let entries = rules.entries(&board);
+        if let Some(&(layer, cell)) = entries.get(choice % entries.len().max(1)) {
+            board.lay(layer, board.cells_of(layer) - Cells::of(cell));
+        } else if board.filled().any() {
             let cell = choose(board.filled());
             board.take(board.piece_at(cell).unwrap(), Cells::of(cell));
         } else if let Some(kind) = rules.terrain().next() {

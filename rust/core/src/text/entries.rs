@@ -125,7 +125,7 @@ impl Rules {
         };
         let (subject, cell) = if let Some(number) = index("region").or(index("box")) {
             let first = self.firsts_of_areas().into_iter().nth(on_board(number)?);
-            (REGION, first.ok_or("these rules have no boxes or regions")?)
+            (REGION, first.ok_or("the board has no such box or region")?)
         } else {
             match (index("r"), index("c")) {
                 (Some(row), _) => (ROW, Cell::at(on_board(row)?, 0)),

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 
 use pawdoku_base::indices::CELL;
-use pawdoku_base::rule_file::{MIN_SIDE, Regions};
+use pawdoku_base::rule_file::MIN_SIDE;
 
 use super::entries::starts_with_an_entry;
+use super::regions::Maps;
 use super::{MAX_TEXT_BYTES, TextError, is_layout, puzzlink};
-use crate::board::{Board, Cells, MAX_SIDE, Unit, UnitKind, number_layer};
+use crate::board::{Board, MAX_SIDE, number_layer};
 use crate::rules::{Laid, RuleSet, Rules};
 
 type Result<T> = std::result::Result<T, TextError>;
@@ -131,11 +132,28 @@ impl RuleSet {
 
     /// Reads text that is all layers and layout.
     pub(super) fn read_layers(&self, text: &str, puzzle: Beside) -> Result<(Laid<'_>, Board)> {
+        self.read_layers_with(Maps::Finished, text, puzzle)
+    }
+
+    /// Any board that can be drawn. Its rules are good for nothing else.
+    pub(crate) fn read_unfinished(&self, text: &str) -> Result<(Laid<'_>, Board)> {
+        self.read(text).or_else(|error| match self.has_regions() && text.len() <= MAX_TEXT_BYTES {
+            true => self.read_layers_with(Maps::Unfinished, text, None),
+            false => Err(error),
+        })
+    }
+
+    fn read_layers_with(
+        &self,
+        maps: Maps,
+        text: &str,
+        puzzle: Beside,
+    ) -> Result<(Laid<'_>, Board)> {
         if !self.has_entries {
-            return self.read_grids(text, puzzle);
+            return self.read_grids(maps, text, puzzle);
         }
         let (grids, entries) = self.split_off_entries(text);
-        let (rules, mut board) = self.read_grids(grids, puzzle)?;
+        let (rules, mut board) = self.read_grids(maps, grids, puzzle)?;
         rules.read_entries(entries, &mut board)?;
         if let Some((_, puzzle)) = puzzle.filter(|(own, _)| own.grid.side == rules.grid.side) {
             rules.share_entries(puzzle, &mut board)?;
@@ -164,11 +182,11 @@ impl RuleSet {
         }
     }
 
-    fn read_grids(&self, text: &str, puzzle: Beside) -> Result<(Laid<'_>, Board)> {
+    fn read_grids(&self, maps: Maps, text: &str, puzzle: Beside) -> Result<(Laid<'_>, Board)> {
         if !self.has_terrain()
             && let Some(labels) = puzzlink::read(text, &self.file)?
         {
-            return Ok((self.with_map(&labels)?, Board::BLANK));
+            return Ok((self.with_map(&labels, maps)?, Board::BLANK));
         }
         let (mut layers, names) = (split(text), self.layers());
         let (found, form) = (layers.len(), names.join(":"));
@@ -190,7 +208,7 @@ impl RuleSet {
             ));
         }
         let (rules, mut board) = match &layers[..] {
-            [cells, map] if self.has_regions() => self.read_cells_and_map(cells, map)?,
+            [cells, map] if self.has_regions() => self.read_cells_and_map(maps, cells, map)?,
             _ if self.has_regions() => {
                 self.read_one_layer(&layers[0], puzzle.map(|both| both.0))?
             }
@@ -217,14 +235,14 @@ impl RuleSet {
         if !is_square || !map.bytes().all(|label| label.is_ascii_uppercase()) {
             return None;
         }
-        let rules = self.with_map(map.as_bytes()).ok()?;
+        let rules = self.with_map(map.as_bytes(), Maps::Finished).ok()?;
         let board = rules.read_plain(cells.as_bytes())?;
         Some((rules, board))
     }
 
-    fn read_cells_and_map(&self, cells: &str, map: &str) -> Result<(Laid<'_>, Board)> {
+    fn read_cells_and_map(&self, maps: Maps, cells: &str, map: &str) -> Result<(Laid<'_>, Board)> {
         let (rules, board) =
-            (self.with_map(&layer(map, "regions")?)?, self.read_cells_alone(cells)?);
+            (self.with_map(&layer(map, "regions")?, maps)?, self.read_cells_alone(cells)?);
         let (side, other) = (board.0.grid.side, rules.grid.side);
         if side != other {
             return fault(format!("the cells are {side}×{side}, but the regions {other}×{other}"));
@@ -234,7 +252,7 @@ impl RuleSet {
 
     /// A map alone is a puzzle with open cells.
     fn read_one_layer(&self, text: &str, puzzle: Option<&Rules>) -> Result<(Laid<'_>, Board)> {
-        let map = layer(text, "regions").and_then(|labels| self.with_map(&labels));
+        let map = layer(text, "regions").and_then(|labels| self.with_map(&labels, Maps::Finished));
         let is_own =
             |laid: &Laid| puzzle.is_none_or(|puzzle| laid.grid.regions() == puzzle.grid.regions());
         if map.as_ref().is_ok_and(is_own) {
@@ -283,54 +301,10 @@ impl RuleSet {
         Ok((rules, board))
     }
 
-    fn of_side(&self, side: usize) -> Result<Laid<'_>> {
+    pub(super) fn of_side(&self, side: usize) -> Result<Laid<'_>> {
         self.file
             .layout
             .lacks_room(side, self.file.cast.entities().len())
             .map_or_else(|| Ok(self.at(side)), fault)
-    }
-
-    fn with_map<Label: PartialEq + std::fmt::Debug>(&self, labels: &[Label]) -> Result<Laid<'_>> {
-        let rules = self.of_side(labels.len().isqrt())?;
-        let (side, mut regions) =
-            (rules.grid.side, Vec::<(&Label, Cells)>::with_capacity(MAX_SIDE));
-        for (label, &cell) in labels.iter().zip(&rules.grid.cells) {
-            // A sum, as a search would end where the processor cannot guess.
-            let places = regions
-                .iter()
-                .zip(1..)
-                .map(|((known, _), place)| place * usize::from(*known == label));
-            match places.sum::<usize>().checked_sub(1) {
-                Some(index) => regions[index].1 |= Cells::of(cell),
-                None => regions.push((label, Cells::of(cell))),
-            }
-        }
-        let describe = |&(label, cells): &(&Label, Cells)| {
-            format!("{label:?}, which starts at {}", cells.first().unwrap_or_default())
-        };
-        if regions.len() != side {
-            let smallest = regions
-                .iter()
-                .min_by_key(|(_, cells)| cells.len())
-                .filter(|_| regions.len() > side);
-            let hint = smallest
-                .map_or(String::new(), |region| format!("; the smallest is {}", describe(region)));
-            return fault(format!(
-                "the map has {} regions, but a board of side {side} needs {side}{hint}",
-                regions.len()
-            ));
-        }
-        let odd = regions.iter().position(|(_, cells)| cells.len() as usize != side);
-        if let (Regions::Jigsaw, Some(index)) = (self.file.layout.regions, odd) {
-            let (name, region) = (Unit::new(UnitKind::Region, index), &regions[index]);
-            let size = region.1.len();
-            return fault(format!(
-                "{name} ({}) has {size} cells, but a jigsaw region has {side}",
-                describe(region)
-            ));
-        }
-        Ok(Cow::Owned(
-            rules.with_regions(&Vec::from_iter(regions.into_iter().map(|(_, cells)| cells))),
-        ))
     }
 }

@@ -7,6 +7,7 @@ mod layers;
 mod lines;
 mod maps;
 mod puzzlink;
+mod regions;
 mod terrain;
 
 use std::ops::Range;
