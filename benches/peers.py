@@ -118,10 +118,10 @@ def command(*words, count=1):
     return work if words[0] else None
 
 
-def solo(count):
-    """Simon Tatham's generator, on jigsaw sudokus of its "intermediate" level."""
-    program = shutil.which("sgt-solo") or shutil.which("sgt-solo", path="/usr/games")
-    return command(program, "--generate", str(count), "9jdi#1", count=count)
+def tatham(game, settings, count):
+    """A generator of Simon Tatham's, with a fixed seed."""
+    program = shutil.which(f"sgt-{game}") or shutil.which(f"sgt-{game}", path="/usr/games")
+    return command(program, "--generate", str(count), f"{settings}#1", count=count)
 
 
 def rust_alone(name, count):

@@ -93,9 +93,20 @@ def test_count_star_battles(race, public):
     )
 
 
-def test_generate_jigsaw(race):
-    ours = generating("jigsaw", 100, tier="medium")
-    race("generate jigsaw medium", ours, "sgt-solo", peers.solo(10), 30)
+@pytest.mark.parametrize(
+    ("name", "tier", "n", "game", "settings", "their_n", "target"),
+    [
+        ("jigsaw", "medium", 100, "solo", "9jdi", 10, 30),
+        ("classic", "hard", 200, "solo", "3x3da", 20, None),
+        ("tents", "medium", 200, "tents", "8x8dt", 1000, None),
+        ("akari", "medium", 100, "lightup", "10x10b20s0d1", 100, None),
+        ("binairo", "medium", 50, "unruly", "10x10dn", 500, None),
+    ],
+)
+def test_generate_beside_tatham(race, name, tier, n, game, settings, their_n, target):
+    """Both make boards of the side in `settings`, which is the built-in game's own."""
+    ours, peer = generating(name, n, tier=tier), peers.tatham(game, settings, their_n)
+    race(f"generate {name} {tier}", ours, f"sgt-{game}", peer, target)
 
 
 @pytest.mark.parametrize(
