@@ -1,4 +1,5 @@
 import json
+import math
 import re
 from pathlib import Path
 
@@ -20,12 +21,13 @@ PETS_SOLUTION = ".....HD.C.D.....H..H.D.C.....DH......C...DH....H.....D...C...DH
 def rule_file(box=(3, 3), entities="A", clues="", rules=(), max_givens=2, extra="", **keys):
     """Pieces are named by their symbols.
 
-    A rule is (each, sees, within, bound, count), and may end in a dict of other keys.
+    A rule is (each, sees, within or None, bound, count), and may end in a dict of other keys.
     """
-    terrain = keys.pop("terrain", "")
+    tables = {"entities": entities, "clues": clues, "terrain": keys.pop("terrain", "")}
+    tables |= {"marks": marks} if (marks := keys.pop("marks", "")) else {}
     keys = ({} if "regions" in keys else {"box": box}) | keys | {"max_givens": max_givens}
     lines = ['name = "test"', *map(_key_and_value, keys.items())]
-    for table, symbols in (("entities", entities), ("clues", clues), ("terrain", terrain)):
+    for table, symbols in tables.items():
         lines += [f"[{table}]", *(f'{symbol} = "{symbol}"' for symbol in symbols)]
     for each, *rest in rules:
         lines += ["[[rules]]", *map(_key_and_value, ({"each": list(each)} | clause(*rest)).items())]
@@ -33,7 +35,8 @@ def rule_file(box=(3, 3), entities="A", clues="", rules=(), max_givens=2, extra=
 
 
 def clause(sees, within, bound, count, others=None):
-    return {"sees": list(sees), "within": within, bound: count} | (others or {})
+    reach = {} if within is None else {"within": within}
+    return {"sees": list(sees)} | reach | {bound: count} | (others or {})
 
 
 def _key_and_value(pair):
@@ -75,6 +78,24 @@ def shown_cells(text):
 
 def with_cell(text, cell, symbol):
     return text[:cell] + symbol + text[cell + 1 :]
+
+
+def entries_of(text):
+    """Its numbers and marks, each as PLACE=VALUE."""
+    return re.findall(r"[\w-]+=\w+", text)
+
+
+def with_entries(text, entries):
+    return f"{text.rpartition(':')[0]}:{'/'.join(entries)}"
+
+
+def without(text, fact):
+    """Less an entry, or less the piece in a cell and the number on it."""
+    if isinstance(fact, str):
+        return with_entries(text, (entry for entry in entries_of(text) if entry != fact))
+    row, column = divmod(fact, math.isqrt(len(text.partition(":")[0])))
+    on_it = [entry for entry in entries_of(text) if entry.startswith(f"r{row + 1}c{column + 1}=")]
+    return with_cell(without(text, *on_it) if on_it else text, fact, ".")
 
 
 def half_played(puzzle, rng):

@@ -22,7 +22,7 @@ class Stall:
         # An exception makes no count until it has failed.
         self.rules = [
             (each, part, {i: oracle.reach(self.board, i, part) for i in oracle.cells})
-            for each, (part, *unless) in oracle.rules
+            for each, (part, *unless), _ in oracle.rules
             if not unless
         ]
         pairs = {(cell, entity) for cell in oracle.cells for entity in oracle.entities}
@@ -33,7 +33,7 @@ class Stall:
             _, part, reach = rule
             seen = sum(has(board, i, part.sees) for i in reach[holder])
             # The terrain under a piece is as plain as a ban.
-            return seen > part.most or (reach[holder] == [holder] and seen < part.least)
+            return seen > part.counts[-1] or (reach[holder] == [holder] and seen < part.counts[0])
 
         has = self.oracle.has
         holders = [
@@ -41,7 +41,7 @@ class Stall:
         ]
 
         held = Counter((board[i], unit) for i in self.oracle.cells for unit in self.units_of[i])
-        full = {pair for pair, count in held.items() if count >= self.oracle.quota}
+        full = {pair for pair, count in held.items() if count == self.oracle.quotas.get(pair[0])}
 
         def is_allowed(cell, entity):
             if board[cell] != "." or not full.isdisjoint(product([entity], self.units_of[cell])):
@@ -55,24 +55,19 @@ class Stall:
 
     def unit_counts(self):
         """What each unit asks for: a name, cells, the pieces that count, and how many."""
-        quota = self.oracle.quota
+        quotas = self.oracle.quotas
         for number, unit in enumerate(self.oracle.units):
-            yield (
-                f"unit {number}",
-                unit,
-                set(self.oracle.entities),
-                len(self.oracle.entities) * quota,
-            )
+            yield f"unit {number}", unit, set(quotas), sum(quotas.values())
             yield from (
                 (f"{entity} of unit {number}", unit, {entity}, quota)
-                for entity in self.oracle.entities
+                for entity, quota in quotas.items()
             )
 
     def piece_counts(self, board, cells):
         """The same for the pieces in `cells`."""
         for each, part, reach in self.rules:
             yield from (
-                (f"piece at {i}", reach[i], part.sees, part.least)
+                (f"piece at {i}", reach[i], part.sees, part.counts[0])
                 for i in cells
                 if self.oracle.has(board, i, each)
             )

@@ -1,134 +1,25 @@
-"""A naive checker and a SAT encoding of a rule file. They share nothing with the engine."""
+"""A SAT encoding of a rule file, and its symmetries. They share nothing with the engine."""
 
-import math
-import tomllib
-from collections import namedtuple
 from itertools import combinations, islice, permutations, product
 
+from naive import AREAS, NaiveRules
 from pysat.card import CardEnc
 from pysat.formula import IDPool
 from pysat.solvers import Solver
 
-REACHES = {
-    "orthogonal": lambda r, c: abs(r) + abs(c) == 1,
-    "diagonal": lambda r, c: abs(r) == abs(c) == 1,
-    "king": lambda r, c: max(abs(r), abs(c)) == 1,
-    "knight": lambda r, c: abs(r * c) == 2,
-    "up": lambda r, c: c == 0 and r < 0,
-    "down": lambda r, c: c == 0 and r > 0,
-    "left": lambda r, c: r == 0 and c < 0,
-    "right": lambda r, c: r == 0 and c > 0,
-}
-RAYS = ["up", "down", "left", "right"]
-Clause = namedtuple("Clause", "sees offsets blockers least most")
-"""Pieces go by their symbols, and terrain by its symbol after a tilde."""
 
-
-class Oracle:
-    def __init__(self, source):
-        self.data = data = tomllib.loads(source)
-        self.box = data.get("box", [3, 3]) if data.get("regions", "boxes") == "boxes" else None
-        self.quota = data.get("per_unit", 1)
-        self.entities = list(data["entities"].values())
-        self.clues = list(data.get("clues", {}).values())
-        self.symbols = data["entities"] | data.get("clues", {})
-        self.grounds = {name: f"~{symbol}" for name, symbol in data.get("terrain", {}).items()}
-        self.lay("." * (math.prod(self.box) if self.box else data.get("side", 9)) ** 2)
-
-    def lay(self, puzzle):
-        """Takes the side, the regions and the terrain of `puzzle`, and returns its cells."""
-        cells, *layers = "".join(puzzle).split(":")
-        self.terrain = (layers.pop() if layers else "." * len(cells)) if self.grounds else ""
-        self.regions = "".join(layers)
-        self.side = side = math.isqrt(len(cells))
-        self.cells = range(side * side)
-        keys = [lambda i: i // side, lambda i: i % side]
-        if self.box:
-            keys.append(lambda i: (i // side // self.box[0], i % side // self.box[1]))
-        elif self.regions:
-            keys.append(self.regions.__getitem__)
-        self.extras = []
-        for extra in self.data.get("extra_units", []):
-            if extra == "diagonals":
-                self.extras += [[i * side + i for i in range(side)]]
-                self.extras += [[i * side + side - 1 - i for i in range(side)]]
-            else:
-                places = (map(int, name[1:].split("c")) for name in extra)
-                self.extras += [[(r - 1) * side + c - 1 for r, c in places]]
-        self.units = self.extras + [
-            [i for i in self.cells if key(i) == value]
-            for key in keys
-            for value in {key(i) for i in self.cells}
-        ]
-        self.rules = [self._rule(rule) for rule in self.data.get("rules", [])]
-        return cells
-
-    def _named(self, names):
-        names = [names] if isinstance(names, str) else names
-        return frozenset((self.symbols | self.grounds)[name] for name in names)
-
-    def _rule(self, rule):
-        """Who it is about, and the clauses of which one must hold."""
-        parts = [rule, rule["unless"]] if "unless" in rule else [rule]
-        return self._named(rule["each"]), [*map(self._clause, parts)]
-
-    def _clause(self, rule):
-        within, span, offsets = rule["within"], range(1 - self.side, self.side), set()
-        for part in [within] if isinstance(within, str) else within:
-            if isinstance(part, str) and part != "here":
-                offsets |= {offset for offset in product(span, span) if REACHES[part](*offset)}
-            else:
-                offsets.add((0, 0) if part == "here" else tuple(part))
-        return Clause(
-            self._named(rule["sees"]),
-            frozenset(offsets),
-            self._named(rule.get("blocked_by", [])),
-            rule.get("exactly", rule.get("at_least", 0)),
-            rule.get("exactly", rule.get("at_most", 99)),
-        )
-
-    def sight_lines(self, cell, clause):
-        """Each cell in reach, with those where a blocker would hide it."""
-        row, column = divmod(cell, self.side)
-        for r, c in sorted(clause.offsets):
-            if 0 <= row + r < self.side and 0 <= column + c < self.side:
-                far, distance = r * self.side + c, abs(r + c) if clause.blockers else 1
-                yield cell + far, [cell + far // distance * n for n in range(1, distance)]
-
-    def reach(self, board, cell, clause):
-        lines = self.sight_lines(cell, clause)
-        return [j for j, nearer in lines if all(board[k] not in clause.blockers for k in nearer)]
-
-    def has(self, board, cell, pieces):
-        return board[cell] in pieces or f"~{self.terrain[cell : cell + 1]}" in pieces
-
-    def count(self, board, cell, clause):
-        return sum(self.has(board, j, clause.sees) for j in self.reach(board, cell, clause))
-
-    def obeys(self, board):
-        self.lay(board)
-        return all(
-            [board[i] for i in unit].count(entity) == self.quota
-            for unit in self.units
-            for entity in self.entities
-        ) and all(
-            any(clause.least <= self.count(board, i, clause) <= clause.most for clause in clauses)
-            for each, clauses in self.rules
-            for i in self.cells
-            if self.has(board, i, each)
-        )
-
+class Oracle(NaiveRules):
     def variables(self, pool):
-        pieces = (self.symbols | self.grounds).values()
-        return {(p, i): pool.id((p, i)) for p in pieces for i in self.cells}
+        pieces = (self.symbols | self.grounds | self.mark_kinds).values()
+        return {(p, place): pool.id((p, place)) for p in pieces for place in self.places(p)}
 
     def assumptions(self, at, puzzle):
-        if len(self.entities) * self.quota == self.side and "." not in puzzle:
+        if sum(self.quotas.values()) == self.side and "." not in puzzle:
             puzzle = puzzle.replace("x", ".")
         return [
-            variable if self.has(puzzle, i, {piece}) else -variable
-            for (piece, i), variable in at.items()
-            if puzzle[i] != "." or piece not in self.entities
+            variable if self.has(puzzle, place, {piece}) else -variable
+            for (piece, place), variable in at.items()
+            if piece not in self.entities or puzzle[place] != "."
         ]
 
     def solutions(self, puzzle, limit):
@@ -141,128 +32,219 @@ class Oracle:
         with Solver(name="cadical153", bootstrap_with=clauses) as solver:
             return list(islice(self._models(solver, at), limit))
 
+    def possible_values(self, puzzle):
+        """Each (cell, symbol) that some solution has, with `.` for empty."""
+        puzzle = self.lay(puzzle)
+        at, found = self.variables(pool := IDPool()), set()
+        with Solver(name="glucose4", bootstrap_with=list(self.rule_clauses(at, pool))) as solver:
+            known = self.assumptions(at, puzzle)
+            for cell, value in product(self.cells, [".", *self.symbols.values()]):
+                wish = [at[p, cell] * (1 if p == value else -1) for p in self.symbols.values()]
+                if (cell, value) not in found and solver.solve(known + wish):
+                    found |= {*enumerate(self._cells(solver, at))}
+        return found
+
     def can_be_obeyed(self, clue=None):
-        """By some board, with any clues and terrain; or by one that has `clue`."""
+        """By some board, with any clues, terrain and marks; or by one that has `clue`."""
         clauses = list(self.rule_clauses(at := self.variables(pool := IDPool()), pool))
         clauses += [[at[self.symbols[clue], i] for i in self.cells]] if clue else []
         with Solver(name="cadical153", bootstrap_with=clauses) as solver:
             return solver.solve()
 
-    def filled_boards(self, count, rng):
-        """Random finished boards without regions of their own, each with all the clues that fit."""
+    def filled_boards(self, count, rng, share=1):
+        """Random finished boards on the regions that are laid, with every number, and that share of
+        the clues and marks that fit."""
         at = self.variables(pool := IDPool())
+        optional = [v for (piece, _), v in at.items() if piece in self.clues or piece[0] == "|"]
+        settled = {*at.values()} - {*optional}
         with Solver(name="glucose4", bootstrap_with=list(self.rule_clauses(at, pool))) as solver:
             for _ in range(count):
                 solver.set_phases([rng.choice([1, -1, -1]) * variable for variable in at.values()])
                 if not solver.solve():
                     return
-                true = set(solver.get_model())
-                kept = [v if v in true else -v for (p, _), v in at.items() if p not in self.clues]
-                clues = [variable for (piece, _), variable in at.items() if piece in self.clues]
-                for wish in rng.sample(clues, len(clues)):
+                kept = [literal for literal in solver.get_model() if abs(literal) in settled]
+                for wish in rng.sample(optional, len(optional)):
+                    wish = wish if rng.random() < share else -wish
                     kept += [wish if solver.solve([*kept, wish]) else -wish]
-                true = [pair for pair in at if at[pair] in kept]
-                cells, ground = ({i: p[-1] for p, i in true if len(p) == n} for n in (1, 2))
-                terrain = self.layer([ground.get(i, ".") for i in self.cells if self.grounds])
-                yield "".join(cells.get(i, ".") for i in self.cells) + terrain
+                yield self._with_numbers(
+                    [pair for pair, variable in at.items() if variable in kept]
+                )
 
-    @staticmethod
-    def layer(labels):
-        return f":{''.join(labels)}" * bool(labels)
+    def _with_numbers(self, true):
+        cells, ground, marks = (
+            {place: piece[-1] for piece, place in true if piece[:-1] == prefix}
+            for prefix in ("", "~", "|")
+        )
+        terrain = [ground.get(i, ".") for i in self.cells if self.grounds]
+        board = self.lay(self.text([cells.get(i, ".") for i in self.cells], None, terrain, marks))
+        return self.text(board, entries=self.true_numbers(board) | marks)
+
+    def _cells(self, solver, at):
+        true = set(solver.get_model())
+        board = {i: p for (p, i), variable in at.items() if variable in true and len(p) == 1}
+        return [board.get(i, ".") for i in self.cells]
 
     def _models(self, solver, at):
         while solver.solve():
-            true = set(solver.get_model())
-            board = {i: p for (p, i), variable in at.items() if variable in true and p[0] != "~"}
-            layers = self.layer(self.regions) + self.layer(self.terrain)
-            yield "".join(board.get(i, ".") for i in self.cells) + layers
-            solver.add_clause([-at[piece, i] for i, piece in board.items()])
+            yield self.text(cells := self._cells(solver, at))
+            pairs = product(self.entities, self.cells)
+            solver.add_clause([-at[p, i] if cells[i] == p else at[p, i] for p, i in pairs])
 
     def rule_clauses(self, at, pool):
-        for unit, entity in product(self.units, self.entities):
-            if self.quota > 1:
-                held = [at[entity, i] for i in unit]
-                is_small = len(held) < self.quota
+        for unit, (entity, quota) in product(self.units, self.quotas.items()):
+            held = [at[entity, i] for i in unit]
+            if quota == 1:
+                yield held
+                yield from _at_most_one(held)
+            else:
                 yield from (
-                    [[]] if is_small else CardEnc.equals(held, self.quota, vpool=pool).clauses
+                    CardEnc.equals(held, quota, vpool=pool).clauses if held[quota - 1 :] else [[]]
                 )
-                continue
-            yield [at[entity, i] for i in unit]
-            yield from ([-at[entity, i], -at[entity, j]] for i, j in combinations(unit, 2))
-        for i, layer in product(self.cells, (self.symbols, self.grounds)):
-            yield from ([-at[a, i], -at[b, i]] for a, b in combinations(layer.values(), 2))
-        for (each, parts), i in product(self.rules, self.cells):
-            holders = [at[piece, i] for piece in sorted(each)]
-            choices = [[pool.id()] for _ in parts] if len(parts) > 1 else [holders]
-            if len(parts) > 1:
-                yield from ([-holder, *choices[0], *choices[1]] for holder in holders)
-            for part, chosen in zip(parts, choices, strict=True):
-                seen = yield from self._seen(at, pool, i, part)
-                clauses = self._bounded(seen, part.least, part.most, pool)
-                yield from ([-choice, *clause] for choice in chosen for clause in clauses)
+        for layer in (self.symbols, self.grounds, self.mark_kinds):
+            for place in self.edges if layer is self.mark_kinds else self.cells:
+                yield from _at_most_one([at[piece, place] for piece in layer.values()])
+        named = {
+            name for rule in self.rules for name in rule.each.union(*(p.sees for p in rule.parts))
+        }
+        at = at | {
+            pair: pool.id(pair) for pair in product(sorted(named & {"empty", "cell"}), self.cells)
+        }
+        for name, absent in (("empty", self.symbols.values()), ("cell", self.clues)):
+            for i in self.cells if name in named else ():
+                yield [at[name, i], *(at[piece, i] for piece in absent)]
+                yield from ([-at[name, i], -at[piece, i]] for piece in absent)
+        for rule in self.rules:
+            yield from self._clauses_of(rule, at, pool)
 
-    def _seen(self, at, pool, cell, part):
+    def _clauses_of(self, rule, at, pool):
+        """A holder chooses one run of allowed counts, of the rule or of its exception."""
+        guards, claims = {}, {}
+        for subject in sorted(rule.each):
+            for place in self.places(subject):
+                guard = [] if subject in AREAS else [-at[subject, place]]
+                guards.setdefault(place, []).append(guard)
+        for place, unless_absent in guards.items():
+            ways = []
+            for part in rule.parts:
+                seen = yield from self._seen(at, pool, place, part, rule.own)
+                needs = []
+                if rule.own and not ways:
+                    needs = [[pool.id() for _ in seen]]
+                    cells = self.sight_lines(place, part)
+                    for claim, cell, is_seen in zip(needs[0], cells, seen, strict=True):
+                        claims.setdefault(cell, []).append(claim)
+                        yield [-claim, is_seen]
+                runs = _runs(self.allowed(place, part))
+                ways += [_bounded(seen, least, most, pool) + needs for least, most in runs]
+            if len(ways) == 1:
+                yield from ([*guard, *clause] for guard in unless_absent for clause in ways[0])
+                continue
+            choices = [pool.id() for _ in ways]
+            yield from ([*guard, *choices] for guard in unless_absent)
+            for choice, way in zip(choices, ways, strict=True):
+                yield from ([-choice, *clause] for clause in way)
+        for rivals in claims.values():
+            yield from _at_most_one(rivals)
+
+    def _seen(self, at, pool, place, part, by_cell):
         """Returns the variables that `part` counts, and yields the clauses that define them."""
-        lines = list(self.sight_lines(cell, part))
-        if not part.blockers and not self.grounds:
-            return [at[piece, j] for piece in sorted(part.sees) for j, _ in lines]
+        lines = self.sight_lines(place, part)
+        if not (part.blockers or self.grounds or by_cell):
+            return [at[piece, j] for piece in sorted(part.sees) for j in lines]
         seen = [pool.id() for _ in lines]
-        for counts, (j, nearer) in zip(seen, lines, strict=True):
+        for counts, (j, nearer) in zip(seen, lines.items(), strict=True):
             there = [at[piece, j] for piece in sorted(part.sees)]
-            walls = [at[piece, k] for piece in sorted(part.blockers) for k in nearer]
+            walls = [at[wall] for wall in product(sorted(part.blockers), nearer) if wall in at]
             yield [-counts, *there]
             yield from ([-counts, -wall] for wall in walls)
             yield from ([counts, -piece, *walls] for piece in there)
         return seen
 
-    @staticmethod
-    def _bounded(seen, least, most, pool):
-        clauses = [[]] if least > len(seen) else [seen] if least == 1 else []
-        if 1 < least <= len(seen):
-            clauses += CardEnc.atleast(seen, least, vpool=pool).clauses
-        if most == 0:
-            clauses += [[-variable] for variable in seen]
-        elif most < len(seen):
-            clauses += CardEnc.atmost(seen, most, vpool=pool).clauses
-        return clauses
-
-    def images(self, puzzle):
-        """The puzzle under each turn and renaming that leaves the rules, as written, the same."""
-        puzzle, is_square = self.lay(puzzle), not self.box or self.box[0] == self.box[1]
-        turns = product([False, True][: 1 + is_square], [1, -1], [1, -1])
-        grounds = list(self.grounds.values())
-        renamings = [
-            dict(zip(self.entities + self.clues + grounds, sum(order, ()), strict=True))
-            for order in product(
-                islice(permutations(self.entities), 6),
-                permutations(self.clues),
-                permutations(grounds),
-            )
-        ]
-
-        def frozen(rename, move):
-            def changed(part):
-                sees, blockers = (frozenset(map(rename, own)) for own in (part.sees, part.blockers))
-                return Clause(sees, frozenset(map(move, part.offsets)), blockers, *part[3:])
-
-            return {
-                (rename(one), *map(changed, parts)) for each, parts in self.rules for one in each
-            }
-
-        for (transpose, down, right), renaming in product(turns, renamings):
+    def symmetries(self):
+        """Each turn and renaming that leaves the rules, as written, the same: where each cell goes,
+        and the new names."""
+        is_square = not self.box or self.box[0] == self.box[1]
+        tables = [self.entities, self.clues, self.grounds.values(), self.mark_kinds.values()]
+        orders = [islice(permutations(self.entities), 6), *map(permutations, tables[1:])]
+        pieces = [piece for table in tables for piece in table]
+        renamings = [dict(zip(pieces, sum(order, ()), strict=True)) for order in product(*orders)]
+        written, extras = self._frozen({}, tuple), {*map(frozenset, self.extras)}
+        for transpose, down, right in product([False, True][: 1 + is_square], [1, -1], [1, -1]):
 
             def move(offset, transpose=transpose, down=down, right=right):
                 r, c = offset[::-1] if transpose else offset
                 return r * down, c * right
 
-            def moved(i, move=move, down=down, right=right):
-                r, c = move(divmod(i, self.side))
-                return (r - (down < 0)) % self.side * self.side + (c - (right < 0)) % self.side
+            moved = [
+                (r - (down < 0)) % self.side * self.side + (c - (right < 0)) % self.side
+                for r, c in (move(divmod(i, self.side)) for i in self.cells)
+            ]
+            lines = {"row": "column", "column": "row"} if transpose else {}
+            if {frozenset(moved[i] for i in unit) for unit in extras} == extras:
+                for renaming in renamings:
+                    if self._frozen(renaming | lines, move) == written:
+                        yield moved, renaming
 
-            extras = [{frozenset(map(way, unit)) for unit in self.extras} for way in (moved, int)]
-            if frozen(renaming.get, move) == frozen(str, tuple) and extras[0] == extras[1]:
-                sources = sorted(self.cells, key=moved)
-                image = "".join(renaming.get(puzzle[i], puzzle[i]) for i in sources)
-                image += self.layer([self.regions[i] for i in sources if self.regions])
-                ground = [renaming.get(f"~{self.terrain[i]}", ".") for i in sources if grounds]
-                yield image + self.layer([symbol[-1] for symbol in ground])
+    def _frozen(self, renaming, move):
+        def renamed(pieces):
+            return frozenset(renaming.get(piece, piece) for piece in pieces)
+
+        def changed(part):
+            offsets = frozenset(map(move, part.offsets))
+            return renamed(part.sees), offsets, part.in_region, renamed(part.blockers), part.counts
+
+        return {(renamed([entity]), quota) for entity, quota in self.quotas.items()} | {
+            (renamed(subjects), own, *map(changed, parts))
+            for each, parts, own in self.rules
+            for subjects in ([each] if own else [[one] for one in each])
+        }
+
+    def images(self, puzzle):
+        """The puzzle under each of the `symmetries`."""
+        cells = self.lay(puzzle)
+        return [self._image(cells, *symmetry) for symmetry in self.symmetries()]
+
+    def _image(self, cells, moved, renaming):
+        sources = sorted(self.cells, key=moved.__getitem__)
+        regions = [self.regions[i] for i in sources if self.regions]
+        terrain = [renaming.get(f"~{self.terrain[i]}", ".")[-1] for i in sources if self.grounds]
+
+        def new_place(place):
+            if place not in self.areas:
+                return moved[place] if place in self.cells else tuple(moved[i] for i in place)
+            if place.startswith("region"):
+                areas = self.places("region")
+                areas.sort(key=lambda name: min(moved[i] for i in self.areas[name]))
+                return f"region{areas.index(place) + 1}"
+            there = sorted(moved[i] for i in self.areas[place])
+            return next(name for name, area in self.areas.items() if area == there)
+
+        entries = {
+            new_place(at): renaming.get(it, it) for at, it in (self.numbers | self.marks).items()
+        }
+        return self.text(
+            [renaming.get(cells[i], cells[i]) for i in sources], regions, terrain, entries
+        )
+
+
+def _at_most_one(variables):
+    return ([-a, -b] for a, b in combinations(variables, 2))
+
+
+def _runs(counts):
+    """The least and the most of each run of counts that follow each other."""
+    if isinstance(counts, range):
+        return [(counts[0], counts[-1])]
+    firsts, lasts = ([n for n in counts if n + step not in counts] for step in (-1, 1))
+    return zip(firsts, lasts, strict=True)
+
+
+def _bounded(seen, least, most, pool):
+    clauses = [[]] if least > len(seen) else [seen] if least == 1 else []
+    if 1 < least <= len(seen):
+        clauses += CardEnc.atleast(seen, least, vpool=pool).clauses
+    if most == 0:
+        clauses += [[-variable] for variable in seen]
+    elif most < len(seen):
+        clauses += CardEnc.atmost(seen, most, vpool=pool).clauses
+    return clauses

@@ -5,16 +5,24 @@ import polars as pl
 import pytest
 from helpers import CASES
 
+COUNTED = ["tango", "tents", "akari", "minesweeper", "paddock"]
+
+
+def cells_of(graded):
+    """The files have a solution's cells alone."""
+    return graded["solution"].str.split(":").list.first().to_list()
+
 
 @pytest.mark.parametrize(
-    "name", ["pets", "wolf-goat-cabbage", "monsters", "museum", "pond", "river"]
+    "name", ["pets", "wolf-goat-cabbage", "monsters", "museum", "pond", "river", *COUNTED]
 )
 def test_cases_labelled_by_a_sat_solver(name):
     cases = pl.read_csv(CASES / f"{name}.csv")
     rules = own if (own := CASES / f"{name}.toml").exists() else name
     graded = pawdoku.grade(rules, cases["puzzle"])
     assert pawdoku.count_solutions(rules, cases).tolist() == cases["solutions"].to_list()
-    assert graded["solution"].to_list() == cases["solution"].to_list()
+    solutions = cells_of(graded) if name in COUNTED else graded["solution"].to_list()
+    assert solutions == cases["solution"].to_list()
     counts = {"unsolvable": 0, "fair": 1, "needs_trial": 1, "ambiguous": 2}
     assert [counts[status] for status in graded["status"]] == cases["solutions"].to_list()
     if "known_fair" in cases:
@@ -38,6 +46,24 @@ def test_published_boards_with_regions(shared_data, name, file, fair_share):
     assert graded["solution"].to_list() == cases["solution"].to_list()
     known = graded.filter(cases.get_column("known_fair", default=True))
     assert (known["status"] == "fair").mean() >= fair_share
+
+
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [
+        *((name, f"janko/{name}.csv") for name in ("tents", "akari", "minesweeper", "binairo")),
+        ("tango", "tango/daily.csv"),
+        ("tango", "tango/times.csv"),
+    ],
+)
+def test_published_boards_with_numbers_and_marks(shared_data, name, file):
+    cases = pl.read_csv(shared_data(file))
+    graded = pawdoku.grade(name, cases["puzzle"])
+    assert (pawdoku.count_solutions(name, cases) == 1).all()
+    if "solution" in cases:
+        assert cells_of(graded) == cases["solution"].to_list()
+    known = graded.filter(cases.get_column("known_fair", default=True))
+    assert set(known["status"]) == {"fair"}
 
 
 def test_rated_classic_puzzles(shared_data):

@@ -5,10 +5,12 @@ import random
 
 import pawdoku
 import pytest
+from generated import check_generated
 from helpers import TIERS, generate_what_exists, rule_file, shown_cells, up_to_tier, with_cell
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
-from oracle import REACHES, Oracle
+from naive import REACHES
+from oracle import Oracle
 from random_rules import BOARD_SEEDS, BOUNDS, SCENE_SEEDS, TECHNIQUES, random_rule_file
 
 seeds = st.one_of(
@@ -41,8 +43,8 @@ def test_counts_statuses_and_steps_agree_with_sat(seed):
     rules, oracle = pawdoku.Rules(source), Oracle(source)
     made = [*generate_what_exists(rules, 2, seed=seed).get_column("puzzle", default=[])]
     rows = ":" + "".join(chr(65 + cell // oracle.side) for cell in oracle.cells)
-    ground = oracle.layer(rng.choices([".", *rules.terrain.values()], k=len(oracle.terrain)))
-    layers = rows * (rules.regions in ("irregular", "jigsaw")) + ground
+    ground = ":" + "".join(rng.choices([".", *rules.terrain.values()], k=len(oracle.terrain)))
+    layers = rows * (rules.regions in ("irregular", "jigsaw")) + ground * bool(rules.terrain)
     made = made or ["." * len(oracle.cells) + layers]
     for text in made + [mutated(puzzle, oracle, rng) for puzzle in made * 2]:
         solutions, puzzle = oracle.solutions(text, 5), pawdoku.Puzzle(rules, text)
@@ -115,20 +117,7 @@ def test_the_generator_finds_puzzles_where_filled_sat_boards_are_often_fair(seed
 @example(1001313, "medium")  # A naked pair beside a cell that may stay empty.
 def test_generated_puzzles_hold_their_tier_from_both_sides_and_are_irreducible(seed, tier):
     rules, oracle, rows = playable(seed, tier=tier)
-    allowed = up_to_tier(rules, tier or "hard")
-    assert rows.equals(pawdoku.grade(rules, rows["puzzle"]))
-    for puzzle, solution, reached in rows.select("puzzle", "solution", "tier").rows():
-        assert oracle.obeys(solution)
-        assert tier in (None, reached)
-        assert sum(map(puzzle.split(":")[0].count, oracle.entities)) <= rules.max_givens
-        below = ([None, *TIERS])[TIERS.index(reached)]
-        assert pawdoku.grade(up_to_tier(rules, reached), puzzle)["status"][0] == "fair"
-        assert pawdoku.grade(up_to_tier(rules, below), puzzle)["status"][0] == "needs_trial"
-        shown = shown_cells(puzzle)
-        smaller = pawdoku.grade(allowed, [with_cell(puzzle, cell, ".") for cell in shown])
-        for cell, status, other in zip(shown, smaller["status"], smaller["solution"], strict=True):
-            same = with_cell(solution, cell, ".") if puzzle[cell] in oracle.clues else solution
-            assert (status, other) != ("fair", same)
+    check_generated(rules, oracle, rows, tier)
 
 
 @settings(max_examples=100)

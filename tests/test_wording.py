@@ -192,7 +192,8 @@ def test_what_a_unit_is_said_to_lack_is_what_the_player_then_sees(rules, only_ne
                     for cell in oracle.cells
                     if board[cell] == rules.entities[args["entity"]]
                 )
-                assert lacking == oracle.quota * len(units) - held, step.text
+                quota = oracle.quotas[rules.entities[args["entity"]]]
+                assert lacking == quota * len(units) - held, step.text
                 assert all(board[cell] in ".x" for cell in args.get("cells", ())), step.text
                 if step.technique.endswith("_single"):
                     assert lacking == len(args["targets"]), step.text
