@@ -12,6 +12,32 @@ from helpers import GERMAN_FILE, PETS, TIERS, half_played, up_to_tier, with_cell
 from positions import FIRING, instances
 
 GOLDEN = Path(__file__).parent / "golden"
+OPEN_FIELD = {"regions": "none", "side": 6, "max_givens": 30}
+MEADOW = pawdoku.Rules.from_dict(
+    OPEN_FIELD
+    | {
+        "name": "meadow",
+        "per_unit": "any",
+        "entities": {"sheep": "S", "goat": "G"},
+        "clues": {"rock": "R"},
+        "rules": [
+            {"each": "empty", "sees": "sheep", "within": "orthogonal", "at_least": 1},
+            {"each": "goat", "sees": "empty", "within": "orthogonal", "at_least": 2},
+            {"each": "rock", "sees": "empty", "within": "king", "exactly": "number"},
+            {"each": "row", "sees": "goat", "exactly": "number"},
+            {"each": "sheep", "sees": "sheep", "within": "orthogonal", "at_most": 0},
+        ],
+    }
+)
+SUNS_APART = pawdoku.Rules.from_dict(
+    OPEN_FIELD
+    | {
+        "name": "suns-apart",
+        "per_unit": "equal",
+        "entities": {"sun": "S", "moon": "M"},
+        "rules": [{"each": "sun", "sees": "sun", "within": "king", "at_most": 3}],
+    }
+)
 
 
 def digest(value):
@@ -50,8 +76,12 @@ def sentences(messages):
     for name in ("queens", "star-battle"):
         for text in pawdoku.generate(name, 40, tier="hard", seed=1)["puzzle"]:
             steps += pawdoku.Puzzle(name, text, messages=messages).steps()
+    for rules in ("tango", "tents", "akari", "minesweeper", "paddock", MEADOW, SUNS_APART):
+        for text in pawdoku.generate(rules, 4, tier="hard", seed=1)["puzzle"]:
+            steps += pawdoku.Puzzle(rules, text, messages=messages).steps(only_needed=False)
     for step in steps:
-        found.setdefault(step.key, step.text)
+        is_met = "subject" in step.args and step.args.get("count") == 0
+        found.setdefault("count.met" if is_met else step.key, step.text)
     boards = {
         "wrong_piece": with_cell(PETS, 0, "D"),
         "wrong_mark": with_cell(PETS, 5, "x"),
@@ -68,9 +98,9 @@ def in_both_languages():
 
 
 def test_every_steps_and_hints_sentence_is_pinned():
-    pinned, rules = json.loads((GOLDEN / "sentences.json").read_bytes()), pawdoku.Rules.load("pets")
+    pinned, rules = json.loads((GOLDEN / "sentences.json").read_bytes()), pawdoku.Rules.load("tents")
     assert in_both_languages() == pinned
-    kinds = {"hint", "empty", *rules.to_dict()["techniques"]}
+    kinds = {"hint", "empty", "count", *rules.to_dict()["techniques"]}
     assert set(pinned) == {key for key in rules.messages["messages"] if key.split(".")[0] in kinds}
 
 

@@ -3,8 +3,8 @@
 use pawdoku_base::indices::CELL;
 use serde::Serialize;
 
-use crate::board::{Cell, Cells, Piece, Unit, number_layer, numbered_place};
-use crate::rules::RuleSet;
+use crate::board::{Board, Cell, Cells, Piece, Unit, number_layer, numbered_place};
+use crate::rules::{Family, RuleSet, Rules, Side};
 use crate::sorting::sort_by_key;
 use crate::text::TextError;
 
@@ -36,6 +36,7 @@ struct Content<'a> {
     colour: Option<&'static str>,
     terrain: Option<&'a str>,
     number: Option<u32>,
+    lit: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -73,6 +74,7 @@ impl<'a> Layout<'a> {
         let area = |cell: Cell| grid.area_kind().map(|_| grid.main_units(cell)[0]);
         let (colours, lettered) = (colours(grid.regions()), firsts_of_parts(grid.regions()));
         let numbered = board.cells_of(number_layer(CELL)).only_if(rules.has_numbers());
+        let lit = lit_cells(rules, board);
         let content = |&cell: &Cell| Content {
             piece: board.piece_at(cell).map(name),
             empty: board.marked.contains(cell),
@@ -81,6 +83,7 @@ impl<'a> Layout<'a> {
             colour: area(cell).and_then(|unit| colours.get(unit.index()).copied()),
             terrain: rules.terrain().find(|&kind| board.cells_of(kind).contains(cell)).map(name),
             number: numbered.contains(cell).then(|| board.number(number_layer(CELL), cell)),
+            lit: lit.contains(cell),
         };
         let edges = grid
             .cells
@@ -165,4 +168,20 @@ fn colours(regions: &[Cells]) -> Vec<&'static str> {
         chosen[index] = PALETTE.into_iter().min_by_key(|&colour| (is_near(colour), uses(colour)));
     }
     chosen.into_iter().flatten().collect()
+}
+
+/// Where rules ask each empty cell to see some entities: the cells that do, and those entities.
+fn lit_cells(rules: &Rules, board: &Board) -> Cells {
+    let wants_light = |family: &&Family| {
+        rules.is_about_empty_cells(family)
+            && family.side == Side::Least
+            && family.empty_of.is_empty()
+            && !family.entities.is_empty()
+    };
+    let served = |family: &Family| {
+        (rules.grid.all - family.broken_on(&rules.grid, board) - board.filled())
+            | board.cells_of_any(family.entities)
+    };
+    let needs = rules.by_count().iter().filter(wants_light);
+    needs.map(served).reduce(|all, more| all & more).unwrap_or_default()
 }
