@@ -21,6 +21,8 @@ class Cell:
     """That of a puzzle's own region, which no neighbour shares."""
     terrain: str | None
     number: int | None
+    lit: bool
+    """Whether it sees what the rules ask an empty cell to see, or holds that."""
 
 
 @dataclass(frozen=True)

@@ -138,6 +138,8 @@ export interface Cell {
   colour: string | null;
   terrain: string | null;
   number: number | null;
+  /** Whether it sees what the rules ask an empty cell to see, or holds that. */
+  lit: boolean;
 }
 
 export interface Unit {

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from pawdoku.embedding import engine_file
-from pawdoku.rendering.pieces import Sprites
+from pawdoku.rendering.pieces import FRAMES, Sprites
 from pawdoku.rules import Rules
 from pawdoku.support import extras
 from pawdoku.support.english import spoken
@@ -52,5 +52,7 @@ def render_app(template: str, rules: Rules, page: dict[str, Any]) -> str:
         "rules": Rules.from_dict(rules.to_dict()).source,
         "messages": rules._translation,
         "sprites": values["sprites"].ids,
+        "numberStyles": values["sprites"].number_styles,
+        "numberFrames": FRAMES,
     }
     return render(template, page=page | shared, engine=_engine(), **values)

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
-from pawdoku.layout import Layout, layout_of
-from pawdoku.rendering.pieces import Sprites, xml_text
+from pawdoku.layout import Layout, Mark, Number, layout_of
+from pawdoku.rendering.pieces import FRAMES, Sprites, xml_text
 from pawdoku.rules import Rules, pieces_of
 from pawdoku.steps import Step
 
 _CELL = 100
 _PIXELS_PER_CELL = 44
 _CAPTION_LINE = 42
+_LABELS = 50
+_GUTTER = 76
+"""Room for the numbers beside a board."""
+_RING = 'fill="none" stroke="#2b5fa8" stroke-width="7"'
 _PLACE = 'stroke="#1b7f3b" stroke-width="10"'
 _RULE_OUT = 'stroke="#7a3fb0" stroke-width="8" stroke-dasharray="16 10"'
 _MISTAKE = (
@@ -25,6 +29,10 @@ _MISTAKE = (
 
 def _corner(cell: int, side: int) -> tuple[int, int]:
     return cell % side * _CELL, cell // side * _CELL
+
+
+def _moved(shapes: str, x: int, y: int) -> str:
+    return f'<g transform="translate({x} {y})">{shapes}</g>'
 
 
 def _shade(cell: int, side: int, colour: str, extra: str = "") -> str:
@@ -109,16 +117,20 @@ def _lines(layout: Layout) -> str:
     )
 
 
-def _cells(rules: Rules, layout: Layout, sprites: Sprites) -> str:
+def _cells(rules: Rules, layout: Layout, sprites: Sprites, shaded: Collection[int] = ()) -> str:
     parts, symbols, clues, terrain = [], pieces_of(rules), rules.clues, rules.terrain
     for cell, own in enumerate(layout.cells):
         x, y = _corner(cell, layout.side)
-        if own.piece in clues:
+        symbol = symbols[own.piece] if own.piece else "x" if own.empty else "."
+        is_plate = bool(own.piece) and sprites.is_plate(symbol)
+        if own.piece in clues and not is_plate:
             # A region's colour must show around a clue.
             plate = (
                 f'<rect x="{x + 10}" y="{y + 10}" width="80" height="80" rx="14" fill="#e2e2e6"/>'
             )
             parts.append(plate if own.colour else _shade(cell, layout.side, "#e2e2e6"))
+        if own.lit:
+            parts.append(_shade(cell, layout.side, "#ffe14d", ' opacity=".4"'))
         if own.terrain:
             parts.append(sprites.use(f"~{terrain[own.terrain]}", x, y))
         if own.empty:
@@ -126,18 +138,59 @@ def _cells(rules: Rules, layout: Layout, sprites: Sprites) -> str:
             parts.append(
                 f'<path d="M{x + 38} {y + 38}l24 24m0-24l-24 24" stroke="{cross}" stroke-width="6"/>'
             )
+        elif is_plate and (own.colour or own.terrain or cell in shaded):
+            # What lies under a plate must show around it.
+            place = f"translate({x + 12} {y + 12}) scale(.76)"
+            parts.append(f'<g transform="{place}">{sprites.use(symbol)}</g>')
         elif own.piece:
-            parts.append(sprites.use(symbols[own.piece], x, y))
+            parts.append(sprites.use(symbol, x, y))
     return "".join(parts)
 
 
-def _document(body: str, label: str, width: int, height: int, margin: int) -> str:
-    width, height = width + margin + 6, height + margin + 6
+def _number_corner(number: Number, side: int, labels: int = 0) -> tuple[int, int]:
+    """Rows have theirs to the right and columns below, as labels stand on the other two sides."""
+    (x, y), size = _corner(number.cell, side), side * _CELL
+    above = (size - _CELL) // 2, -_CELL - labels
+    outside = {"row": (size, y), "column": (x, size), "board": above}
+    return outside.get(number.kind, (x, y))
+
+
+def _mark_corner(mark: Mark, side: int) -> tuple[int, int]:
+    (x, y), (other_x, other_y) = (_corner(cell, side) for cell in mark.cells)
+    return (x + other_x) // 2, (y + other_y) // 2
+
+
+def _entries(rules: Rules, layout: Layout, sprites: Sprites, labels: int = 0) -> str:
+    """The marks and the numbers. `labels` is the room that those of the columns take."""
+    parts, side, pieces = [], layout.side, pieces_of(rules)
+    symbols = {mark["name"]: mark["symbol"] for mark in rules._game.about["marks"]}
+    for mark in layout.marks:
+        edge = "|" if mark.cells[1] - mark.cells[0] == 1 else "-"
+        parts.append(sprites.use(edge + symbols[mark.name], *_mark_corner(mark, side)))
+    for number in layout.numbers:
+        own = layout.cells[number.cell]
+        symbol = pieces[own.piece] if own.piece else "x" if own.empty else "."
+        digits = sprites.number(number.value, number.kind, symbol * (number.kind == "cell"))
+        parts.append(_moved(digits, *_number_corner(number, side, labels)))
+    return "".join(parts)
+
+
+def _gutters(layout: Layout) -> tuple[int, int, int]:
+    """The room that numbers take above the board, to its right and below it."""
+    kinds = {number.kind for number in layout.numbers}
+    above, right, below = (_GUTTER * (kind in kinds) for kind in ("board", "row", "column"))
+    return above, right, below
+
+
+def _document(body: str, label: str, layout: Layout, margin: int, caption: int = 0) -> str:
+    above, right, below = _gutters(layout)
+    size = layout.side * _CELL + margin + 6
+    width, height, top = size + right, size + above + below + caption, -margin - above
     pixels = [round(length * _PIXELS_PER_CELL / _CELL) for length in (width, height)]
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{-margin} {-margin} {width} {height}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{-margin} {top} {width} {height}" '
         f'width="{pixels[0]}" height="{pixels[1]}" role="img" aria-label="{xml_text(label)}">'
-        f'<rect x="{-margin}" y="{-margin}" width="{width}" height="{height}" fill="#fff"/>{body}</svg>'
+        f'<rect x="{-margin}" y="{top}" width="{width}" height="{height}" fill="#fff"/>{body}</svg>'
     )
 
 
@@ -147,20 +200,58 @@ def board_svg(
     """With `shared`, the page must hold its definitions. The `wrong` cell is marked as a mistake."""
     sprites, layout = shared or Sprites(rules), layout_of(rules, board)
     body = _ground(layout) + _cells(rules, layout, sprites) + _lines(layout)
+    body += _entries(rules, layout, sprites)
     if wrong is not None:
-        body += '<g transform="translate({} {})">{}</g>'.format(
-            *_corner(wrong, layout.side), _MISTAKE
-        )
-    size, definitions = layout.side * _CELL, "" if shared else sprites.definitions
-    return _document(definitions + body, f"{rules.title}: {board}", size, size, 6)
+        body += _moved(_MISTAKE, *_corner(wrong, layout.side))
+    definitions = "" if shared else sprites.definitions
+    return _document(definitions + body, f"{rules.title}: {board}", layout, 6)
 
 
 def _focus(layout: Layout, step: Step) -> str:
     """Sources are shaded. Where regions have the colours, all other cells fade instead."""
     if not (ground := _ground(layout)):
-        return "".join(_shade(cell, layout.side, "#fff0b3") for cell in step.sources)
+        # Yellow would pass for light.
+        colour = "#bcd6fa" if any(cell.lit for cell in layout.cells) else "#fff0b3"
+        return "".join(_shade(cell, layout.side, colour) for cell in step.sources)
     others = sorted({*range(layout.side**2)} - {*step.sources})
     return f'{ground}<path d="{_squares(others, layout.side)}" fill="#fff" opacity=".72"/>'
+
+
+def _subjects(layout: Layout, step: Step) -> str:
+    """A ring around each mark that a step is about, and a frame around each unit's number."""
+    mentions = [*step.args.get("subject", ()), *step.args.get("other_subject", ())]
+    edges = [tuple(mention["cells"]) for mention in mentions if "mark" in mention]
+    named = [mention["unit"] for mention in mentions if "unit" in mention]
+    places = {
+        (unit.kind.replace("box", "region"), unit.cells[0])
+        for unit in layout.units
+        if {"kind": unit.kind, "number": unit.number} in named
+    } | {("board", 0) for mention in mentions if "board" in mention}
+    ring = f'<circle cx="50" cy="50" r="26" {_RING}/>'
+    parts = [
+        _moved(ring, *_mark_corner(mark, layout.side))
+        for mark in layout.marks
+        if mark.cells in edges
+    ]
+    parts += [
+        _moved(
+            f'<rect {FRAMES[one.kind]} rx="16" {_RING}/>',
+            *_number_corner(one, layout.side, _LABELS),
+        )
+        for one in layout.numbers
+        if (one.kind, one.cell) in places
+    ]
+    return "".join(parts)
+
+
+def _labels(layout: Layout) -> str:
+    """Beside a board that has numbers of its own, they say what they are."""
+    row, column = ("r", "c") if any(_gutters(layout)) else ("", "")
+    return "".join(
+        f'<text x="{middle}" y="-16" text-anchor="middle">{column}{line}</text><text '
+        f'x="-14" y="{middle + 10}" text-anchor="end">{row}{line}</text>'
+        for line, middle in enumerate(range(_CELL // 2, layout.side * _CELL, _CELL), 1)
+    )
 
 
 def step_svg(rules: Rules, puzzle: str, steps: Sequence[Step]) -> str:
@@ -171,15 +262,13 @@ def step_svg(rules: Rules, puzzle: str, steps: Sequence[Step]) -> str:
     layout = layout_of(rules, "".join(board))
     side = layout.side
     parts = [sprites.definitions, _focus(layout, step)]
-    parts += [_cells(rules, layout, sprites), _lines(layout)]
+    parts += [_cells(rules, layout, sprites, {*step.sources, *step.causes}), _lines(layout)]
     style = 'stroke="#2b5fa8" stroke-width="6" stroke-linecap="round"'
     is_share = step.technique == "band_count" and not step.key.endswith(".all")
     for block in [step.args["cells"]] if is_share else step.args.get("blocks", []):
         parts.append(_outline(block, side, 12, style))
     for x, y in (_corner(cell, side) for cell in step.causes):
-        parts.append(
-            f'<circle cx="{x + 50}" cy="{y + 50}" r="46" fill="none" stroke="#2b5fa8" stroke-width="7"/>'
-        )
+        parts.append(f'<circle cx="{x + 50}" cy="{y + 50}" r="46" {_RING}/>')
     for cell in step.args["targets"]:
         gone = [rules.entities[name] for place, name in step.eliminations if place == cell]
         x, y = _corner(cell, side)
@@ -187,18 +276,15 @@ def step_svg(rules: Rules, puzzle: str, steps: Sequence[Step]) -> str:
             parts.append(f'<g opacity=".35">{sprites.use(gone[0], x, y)}</g>')
         if gone and cell not in step.empty:
             parts.append(f'<path d="M{x + 14} {y + 86}l72-72" stroke="#7a3fb0" stroke-width="8"/>')
-        parts.append(_shade(cell, side, "none", f" {_PLACE if step.placements else _RULE_OUT}"))
-    parts.append('<g font-family="sans-serif" font-size="30" fill="#444">')
-    for line in range(side):
-        middle = line * _CELL + _CELL // 2
-        parts.append(
-            f'<text x="{middle}" y="-16" text-anchor="middle">{line + 1}</text><text '
-            f'x="-14" y="{middle + 10}" text-anchor="end">{line + 1}</text>'
-        )
-    caption = textwrap.wrap(step.text, side * 6)
+        is_placed = any(place == cell for place, _ in step.placements)
+        parts.append(_shade(cell, side, "none", f" {_PLACE if is_placed else _RULE_OUT}"))
+    parts += [_entries(rules, layout, sprites, _LABELS), _subjects(layout, step)]
+    parts += ['<g font-family="sans-serif" font-size="30" fill="#444">', _labels(layout)]
+    caption, gutters = textwrap.wrap(step.text, side * 6), _gutters(layout)
+    bottom = side * _CELL + gutters[2]
     parts += [
-        f'<text y="{side * _CELL + _CAPTION_LINE * number + 8}">{xml_text(text)}</text>'
+        f'<text y="{bottom + _CAPTION_LINE * number + 8}">{xml_text(text)}</text>'
         for number, text in enumerate(caption, 1)
     ]
-    height = side * _CELL + _CAPTION_LINE * len(caption) + 20
-    return _document("".join(parts) + "</g>", step.text, side * _CELL, height, 50)
+    margin, height = _LABELS + 20 * any(gutters), _CAPTION_LINE * len(caption) + 20
+    return _document("".join(parts) + "</g>", step.text, layout, margin, height)

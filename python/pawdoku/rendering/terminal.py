@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 import polars as pl
@@ -14,14 +14,15 @@ from rich.text import Text
 from pawdoku.errors import PawdokuError
 from pawdoku.layout import Layout, layout_of
 from pawdoku.records import Result
+from pawdoku.rendering.text_board import board, legend
 from pawdoku.rules import Rules
 from pawdoku.steps import Step
 from pawdoku.support.decoding import printable
 from pawdoku.support.english import counted, spoken
 
 _PAGE_ROWS = 1000
-_WIDEST_CELL = 770
-"""Room for the largest board with its regions and terrain."""
+_WIDEST_CELL = 12_000
+"""Room for the largest board with all its layers: a number in every cell, and a mark on every edge."""
 _RESULT_COLUMNS = (
     "puzzle",
     "status",
@@ -39,52 +40,6 @@ _RESULT_COLUMNS = (
 
 def plain(text: object, style: str = "") -> Text:
     return Text(printable(text), style)
-
-
-def board(rules: Rules, layout: Layout, cells: Sequence[str], styles: Mapping[int, str]) -> Text:
-    side, borders = layout.side, set(layout.borders)
-    entities, terrain = rules.entities.values(), rules.terrain
-    has_regions = any(cell.letter for cell in layout.cells)
-
-    def is_walled_above(row: int, column: int) -> bool:
-        cell = row * side + column
-        return row in (0, side) or (cell - side, cell) in borders
-
-    def is_walled_before(row: int, column: int) -> bool:
-        cell = row * side + column
-        return 0 <= row < side and (column == 0 or (cell - 1, cell) in borders)
-
-    # Terrain follows what stands on it, as a small letter.
-    width, after = len(str(side)), 1 + bool(terrain)
-    # Boxes have walls at a few lines only; regions may have one at any, and get their names there.
-    walled = [has_regions or is_walled_before(0, column) for column in range(side)]
-    numbers = "".join(
-        f"{'  ' * walled[column]}{column + 1:>{width}}{' ' * after}" for column in range(side)
-    )
-    text = Text(no_wrap=True).append(f"{'':{width}} {numbers}", "dim")
-    for row in range(side + 1):
-        above = [is_walled_above(row, column) for column in range(side)]
-        if has_regions or any(above):
-            wall = ""
-            for column, stroke in enumerate("-" if is_wall else " " for is_wall in above):
-                meets = is_walled_before(row - 1, column) or is_walled_before(row, column)
-                corner = ("+" if meets else stroke) + stroke
-                name = (row < side and layout.cells[row * side + column].letter) or stroke
-                wall += corner * walled[column] + name.rjust(width, stroke) + stroke * after
-            text.append(f"\n{'':{width}} {wall}+", "dim")
-        if row == side:
-            break
-        text.append(f"\n{row + 1:>{width}} ", "dim")
-        for column in range(side):
-            symbol = cells[cell := row * side + column]
-            usual = "dim" if symbol in ".x" else "bold" if symbol in entities else "magenta"
-            gap = "| " if is_walled_before(row, column) else "  "
-            text.append(gap * walled[column] + " " * (width - 1), "dim")
-            text.append(symbol, styles.get(cell, usual))
-            ground = terrain.get(layout.cells[cell].terrain or "", "")
-            text.append(ground.lower().ljust(after), "blue")
-        text.append("|", "dim")
-    return text
 
 
 def _beside(left: RenderableType, lines: Sequence[RenderableType]) -> Table:
@@ -122,16 +77,8 @@ def _causes(side: int, cells: Sequence[str], step: Step) -> Text:
 def explanation(rules: Rules, row: Result, steps: Sequence[Step]) -> Iterator[RenderableType]:
     """The verdict, the puzzle, then the board after each round beside that round's steps."""
     about = rules._game.about
-    pieces = (
-        piece for piece in about["entities"] + about["clues"] if piece["label"] != piece["symbol"]
-    )
-    names = [f"{piece['symbol']} {piece['label']}" for piece in pieces]
-    names += [f".{kind['symbol'].lower()} {kind['label']}" for kind in about["terrain"]]
-    legend = ", ".join(names)
-    key = plain(
-        f"{legend}{', ' if legend else ''}x empty, - ruled out in this round, [ ] the pieces behind a step",
-        "dim",
-    )
+    names = [*legend(rules), "x empty", "- ruled out in this round", "[ ] the pieces behind a step"]
+    key = plain(", ".join(names), "dim")
     cells, layout = list(row["puzzle"]), layout_of(rules, row["puzzle"])
     tightest, remark = _bottleneck(rules, steps)
     yield plain(_verdict(row), "bold")

@@ -1,5 +1,6 @@
 // A board on the screen. Each kind of mark has a shape of its own, so none rests on colour.
 const CROSS = '<path d="M35 35l30 30m0-30l-30 30" stroke="currentColor" stroke-width="7" stroke-linecap="round"/>';
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const frame = (style) => `<rect x="6" y="6" width="88" height="88" rx="8" fill="none" ${style}/>`;
 const DASHED = frame('stroke="#7a3fb0" stroke-width="7" stroke-dasharray="14 8"');
 const MARKS = {
@@ -16,7 +17,7 @@ const MARKS = {
 
 const shapeOf = (symbol) => (symbol === "x" ? CROSS : `<use href="#${page.sprites[symbol]}"/>`);
 const svgOf = (shapes) => (shapes ? `<svg viewBox="0 0 100 100" aria-hidden="true">${shapes}</svg>` : "");
-const picture = (symbol) => (symbol === "." ? "" : svgOf(shapeOf(symbol)));
+const picture = (symbol, number = null) => svgOf((symbol === "." ? "" : shapeOf(symbol)) + (number === null ? "" : numberShape(number, "cell", symbol)));
 const struck = (symbol) => `<g opacity=".6">${shapeOf(symbol)}</g><path d="M12 88l76-76" stroke="#7a3fb0" stroke-width="11" stroke-linecap="round"/>`;
 const named = (pieces, name) => pieces.find((piece) => piece.name === name);
 
@@ -24,8 +25,9 @@ class BoardView {
   // A board without an `id` is only a picture.
   constructor(stage, id) {
     this.names = new Map([...game.entities, ...game.clues].map((piece) => [piece.symbol, piece.label]));
-    stage.insertAdjacentHTML("afterbegin", '<div class="board" role="grid" aria-label="Board"></div><svg class="lines" aria-hidden="true"></svg>');
-    [this.element, this.lines] = stage.children;
+    stage.insertAdjacentHTML("afterbegin", '<div class="frame"><div class="board" role="grid"></div><svg class="lines" aria-hidden="true"></svg><svg class="entries" aria-hidden="true"></svg></div>');
+    this.frame = stage.firstChild;
+    [this.element, this.lines, this.entries] = this.frame.children;
     if (id) this.element.id = id;
     this.cells = [];
     this.focus = 0;
@@ -37,11 +39,14 @@ class BoardView {
   symbolOf = (name) => named(game.entities, name).symbol;
   cellsOf = ({ kind, number }) => this.layout.units.find((unit) => unit.kind === kind && unit.number === number).cells;
 
-  // Takes what the engine's `layout` gives, and draws all of it but the pieces.
-  layOut(layout) {
+  // Takes what the engine's `layout` gives, and draws its ground. It leaves room for the numbers of `places`.
+  layOut(layout, places = layout.numbers) {
     if (this.layout === layout) return;
     const { side, cells, borders, units } = (this.layout = layout);
     if (side !== this.side) this.makeCells(side);
+    this.frame.style.inset = gridInset(places, side);
+    this.words = cells.map((_, cell) => entryWords(cell, layout));
+    this.element.setAttribute("aria-label", `Board${this.words[0].board ?? ""}`);
     this.element.classList.toggle("regions", Boolean(cells[0].colour));
     for (const [cell, { region, letter, colour, terrain }] of cells.entries()) {
       const [element, ground] = [this.cells[cell], named(game.terrain, terrain)];
@@ -52,7 +57,7 @@ class BoardView {
       element.style.setProperty("--ground", colour ?? "");
     }
     const walls = borders.map(([one, other]) => `M${this.cornerOf(other)}${other - one === 1 ? "v" : "h"}100`);
-    this.lines.setAttribute("viewBox", `0 0 ${side * 100} ${side * 100}`);
+    for (const svg of [this.lines, this.entries]) svg.setAttribute("viewBox", `0 0 ${side * 100} ${side * 100}`);
     this.lines.innerHTML = `<path class="walls" d="${walls.join("")}"/>${units.map(this.extraUnit).join("")}<path class="blocks"/>`;
   }
 
@@ -87,7 +92,8 @@ class BoardView {
       const element = add(this.element.lastChild, "div", { className: "cell", innerHTML: '<span class="marks"></span>' });
       element.setAttribute("role", "gridcell");
       if (this.element.id) element.dataset.cell = cell;
-      if (!row || !column) element.dataset.line = row + column + 1;
+      if (!row) add(element, "span", { className: "line above", textContent: column + 1 });
+      if (!column) add(element, "span", { className: "line before", textContent: row + 1 });
       element.style.setProperty("--wave", `${(row + column) * 40}ms`);
       this.cells.push(element);
     }
@@ -97,8 +103,12 @@ class BoardView {
   marksOf({ sources, causes, args, placements, eliminations, empty }) {
     const symbols = (pairs) => pairs.map(([cell, name]) => [cell, this.symbolOf(name)]);
     const ruledOut = symbols(eliminations.filter(([cell]) => !empty.includes(cell)));
+    const subjects = [...(args.subject ?? []), ...(args.other_subject ?? [])];
+    const wholes = subjects.map(({ unit, board, cells }) => (unit ? this.cellsOf(unit) : board ? [...this.cells.keys()] : cells)).filter(Boolean);
+    // Where a step is about a clue or a number, that is ringed as its causes are.
+    const ringed = subjects.filter(({ piece, number }) => piece || number !== undefined).flatMap(({ cell }) => cell ?? []);
     return {
-      source: sources, cause: causes, blocks: args.blocks, empty, ghosts: symbols(placements), ruledOut,
+      source: sources, cause: [...causes, ...ringed], picked: placesAbout(wholes, this.layout), blocks: args.blocks, empty, ghosts: symbols(placements), ruledOut,
       place: placements.map(([cell]) => cell), out: ruledOut.map(([cell]) => cell),
     };
   }
@@ -123,17 +133,22 @@ class BoardView {
     return game.entities.map((entity, place) => (symbols.includes(entity.symbol) ? placed(entity, place) : "")).join("");
   }
 
-  // `marks` has cells for the names in MARKS and for `source` and `broken`; pairs of a cell and a
-  // symbol for `ghosts` and `ruledOut`; and lists of cells for `blocks`.
-  draw(puzzle, board, marks = {}) {
+  // `marks` has cells for the names in MARKS and for `source`; pairs of a cell and a symbol for `ghosts`
+  // and `ruledOut`; lists of cells for `blocks` and `faults`; and places of numbers and marks for `picked`.
+  draw(puzzle, board, { faults = [], picked = [], ...others } = {}) {
+    const marks = { ...others, broken: faults.flat() };
+    const entries = entryShapes(this.layout, picked, placesAbout(faults, this.layout));
+    if (this.entries.shapes !== entries) this.entries.innerHTML = this.entries.shapes = entries;
     this.lines.querySelector(".blocks").setAttribute("d", (marks.blocks ?? []).map((cells) => this.around(cells)).join(""));
     this.element.classList.toggle("hinting", Boolean(marks.source));
+    const played = game.layout(board);
+    this.element.classList.toggle("lighting", played.cells.some(({ lit }) => lit));
     for (const [cell, element] of this.cells.entries()) {
-      const [symbol, isFixed] = [board[cell], puzzle[cell] !== "."];
-      if (element.dataset.symbol !== symbol) {
+      const [symbol, isFixed, { number }] = [board[cell], puzzle[cell] !== ".", this.layout.cells[cell]];
+      if (element.dataset.symbol !== symbol || element.number !== number) {
         element.querySelector(":scope > svg")?.remove();
-        element.insertAdjacentHTML("beforeend", picture(symbol));
-        element.dataset.symbol = symbol;
+        element.insertAdjacentHTML("beforeend", picture(symbol, number));
+        [element.dataset.symbol, element.number] = [symbol, number];
       }
       const has = (name) => Boolean(marks[name]?.includes(cell));
       const symbols = (name) => (symbol === "." ? [...new Set((marks[name] ?? []).filter(([at]) => at === cell).map(([, own]) => own))] : []);
@@ -142,14 +157,20 @@ class BoardView {
       const isNotedInFull = has("out") && ruledOut.length === 1;
       const shapes = own.map((name) => MARKS[name]).join("") + ghosts.join("") + (isNotedInFull ? `<g transform="translate(12 12) scale(.76)">${struck(ruledOut[0])}</g>` : this.notesShape(ruledOut));
       if (element.shapes !== shapes) element.querySelector(".marks").innerHTML = svgOf((element.shapes = shapes));
-      element.className = ["cell", ...own, ...["source", "broken"].filter(has), ...(isFixed ? ["fixed"] : [])].join(" ");
+      const states = { lit: played.cells[cell].lit, source: has("source"), broken: has("broken"), fixed: isFixed, plate: isFixed && symbol in page.numberStyles, tagged: this.words[cell].region };
+      element.className = ["cell", ...own, ...Object.keys(states).filter((name) => states[name])].join(" ");
       if (this.element.id) element.tabIndex = cell === this.focus ? 0 : -1;
-      const { region, terrain } = element.dataset;
-      const where = [`Row ${this.rowOf(cell) + 1}`, `column ${this.columnOf(cell) + 1}`, region && `region ${region}`, terrain];
-      const word = this.names.get(symbol) ?? (symbol === "x" ? "marked empty" : "open");
-      const what = [word, ...ruledOut.map((one) => `not ${this.names.get(one)}`), isFixed && "fixed", has("broken") && "breaks a rule", has("differs") && "solutions differ"];
-      element.setAttribute("aria-label", [where, what].map((parts) => parts.filter(Boolean).join(", ")).join(": "));
+      const remarks = [...ruledOut.map((one) => `not ${this.names.get(one)}`), isFixed && "fixed", states.lit && "lit", has("broken") && "breaks a rule", has("differs") && "solutions differ"];
+      element.setAttribute("aria-label", this.labelOf(cell, symbol, remarks));
     }
+  }
+
+  labelOf(cell, symbol, remarks) {
+    const [{ region: letter, terrain }, { region, number }, words] = [this.cells[cell].dataset, this.layout.cells[cell], this.words[cell]];
+    const area = letter ? `region ${letter}` : words.region && `box ${region}`;
+    const where = [`Row ${this.rowOf(cell) + 1}${words.row ?? ""}`, `column ${this.columnOf(cell) + 1}${words.column ?? ""}`, area && area + (words.region ?? ""), terrain];
+    const what = [this.names.get(symbol) ?? (symbol === "x" ? "marked empty" : "open"), number !== null && `number ${number}`, ...remarks, ...words.marks];
+    return [where, what].map((parts) => parts.filter(Boolean).join(", ")).join(": ");
   }
 
   // A frame around cells that a step counts as one.
@@ -172,7 +193,7 @@ class BoardView {
   }
 
   // `press(cell, event)` may return a function, which then gets the cells that the pointer is dragged
-  // over. If it returns none, `tap(cell)` waits for the click, so that a swipe can scroll.
+  // over. If it returns none, `tap(cell, event)` waits for the click, so that a swipe can scroll.
   listen({ press, tap }) {
     let [drag, last, wasDrag] = [null, null, false];
     this.element.onpointerdown = (event) => {
@@ -184,19 +205,23 @@ class BoardView {
       if (drag && event.buttons) drag(this.cellsBetween(last, (last = event)));
     });
     for (const type of ["pointerup", "pointercancel"]) document.addEventListener(type, () => (drag = null));
-    this.element.onclick = ({ target }) => {
-      if (!wasDrag && target.dataset.cell) tap(Number(target.dataset.cell));
+    this.element.onclick = (event) => {
+      if (!wasDrag && event.target.dataset.cell) tap(Number(event.target.dataset.cell), event);
       wasDrag = false;
     };
     this.element.oncontextmenu = (event) => event.preventDefault();
     this.element.addEventListener("focusin", ({ target }) => (this.focus = Number(target.dataset.cell)));
   }
 
+  // The cell that an arrow key leads to, if the board has one.
+  beside(cell, key) {
+    const [row, column] = [this.rowOf(cell) + ARROWS[key][0], this.columnOf(cell) + ARROWS[key][1]];
+    return Math.min(row, column) >= 0 && Math.max(row, column) < this.side ? row * this.side + column : undefined;
+  }
+
   // Whether `key` is an arrow.
   moveFocus(key) {
-    const step = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[key];
-    const moved = (line, by) => Math.min(Math.max(line + by, 0), this.side - 1);
-    if (step) this.cells[moved(this.rowOf(this.focus), step[0]) * this.side + moved(this.columnOf(this.focus), step[1])].focus();
-    return Boolean(step);
+    if (key in ARROWS) this.cells[this.beside(this.focus, key) ?? this.focus].focus();
+    return key in ARROWS;
   }
 }

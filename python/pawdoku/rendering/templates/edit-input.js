@@ -8,18 +8,51 @@ function stroke(first, { layer, symbol }, rubsOut = editor.symbolAt(layer, first
   return over;
 }
 
+const inCell = (cell) => ({ kind: "cell", cell });
+
+// A mark needs the pointer's `event`, to find its edge.
+function useTool(cell, event) {
+  const { layer, symbol } = view.tool;
+  if (layer === "number") tapNumber(inCell(cell));
+  else if (layer !== "mark") stroke(cell, view.tool);
+  else if (event) changeMark(cell, acrossNearestEdge(cell, event), (old) => (old === symbol ? null : symbol));
+  else tellOfTool("For a mark, press Shift and an arrow.");
+}
+
+function rubOut(cell, event) {
+  const { layer } = view.tool;
+  if (layer === "number") setNumber(inCell(cell), null);
+  else if (layer === "mark") changeMark(cell, acrossNearestEdge(cell, event), () => null);
+  else return stroke(cell, { layer: layer === "terrain" ? layer : "piece" }, true);
+}
+
+// These two return whether the key means anything there.
+function pressOnPlace(place, key) {
+  if (/^\d$/.test(key)) typeDigit(place, Number(key));
+  else if (["Backspace", "Delete"].includes(key)) setNumber(place, null);
+  else return false;
+  return true;
+}
+
+function pressOnCell(cell, { key, shiftKey }) {
+  const typed = allTools().find(({ layer, symbol }) => layer === "piece" && symbol.toLowerCase() === key.toLowerCase());
+  const isDeleting = ["Backspace", "Delete"].includes(key);
+  const isForPiece = typed || (isDeleting && editor.symbolAt("piece", cell) !== ".");
+  if (game.numbered.includes("cell") && (view.tool.layer === "number" || !isForPiece) && pressOnPlace(inCell(cell), key)) return true;
+  if (typed) stroke(cell, typed);
+  else if (isDeleting) stroke(cell, { layer: "piece" }, true);
+  else if (["Enter", " "].includes(key)) useTool(cell);
+  else if (shiftKey && key in ARROWS && game.marks.length) changeMark(cell, boardView.beside(cell, key), nextMark);
+  else return boardView.moveFocus(key);
+  return true;
+}
+
 function pressKey(event) {
-  const typed = allTools().find(({ layer, symbol }) => layer === "piece" && symbol.toLowerCase() === event.key.toLowerCase());
+  const { key, target } = event;
   if (event.ctrlKey || event.metaKey) {
-    if (event.key.toLowerCase() !== "z") return;
+    if (key.toLowerCase() !== "z") return;
     editor.undo();
-  } else if (!event.target.dataset.cell) {
-    return;
-  } else if (typed || ["Enter", " "].includes(event.key)) {
-    stroke(boardView.focus, typed ?? view.tool);
-  } else if (["Backspace", "Delete"].includes(event.key)) {
-    stroke(boardView.focus, { layer: "piece" }, true);
-  } else if (!boardView.moveFocus(event.key)) return;
+  } else if (target.place ? !pressOnPlace(target.place, key) : !target.dataset.cell || !pressOnCell(boardView.focus, event)) return;
   event.preventDefault();
 }
 
@@ -36,14 +69,23 @@ function tellTrouble(message) {
   Object.assign(byId("text-error"), { textContent: message, hidden: false }).scrollIntoView({ block: "nearest" });
 }
 
-const rubber = () => ({ layer: view.tool.layer === "terrain" ? "terrain" : "piece" });
 boardView.listen({
-  press: (cell, { button }) => (button === 2 ? stroke(cell, rubber(), true) : view.tool.layer !== "piece" && stroke(cell, view.tool)),
-  tap: (cell) => stroke(cell, view.tool),
+  press: (cell, event) => (event.button === 2 ? rubOut(cell, event) : isBrush(view.tool) && stroke(cell, view.tool)),
+  tap: useTool,
 });
+// With another tool in hand, the first tap on a number's place only takes up the tool for numbers.
+placeButtons.onclick = ({ target }) => {
+  if (view.tool.layer === "number") return tapNumber(target.place);
+  view.tool = { layer: "number", symbol: "" };
+  show(null);
+};
+placeButtons.oncontextmenu = (event) => {
+  event.preventDefault();
+  setNumber(event.target.place, null);
+};
 document.onkeydown = (event) => event.altKey || event.target.closest("input, textarea, select") ? undefined : pressKey(event);
 byId("undo").onclick = () => editor.undo();
-byId("clear").onclick = () => editor.set(editor.painted("piece", boardView.cells.keys(), "."));
+byId("clear").onclick = () => editor.set(withEntries(editor.painted("piece", boardView.cells.keys(), "."), []));
 byId("generate").onclick = () => editor.replace("generate", { side: boardView.side, tier: byId("tier").value || undefined }, tellTrouble);
 byId("text").onchange = () => {
   byId("text-error").hidden = true;

@@ -1,6 +1,23 @@
 // The puzzle under the designer's hands, the picks, and what the engine has found.
 const LONGEST_HISTORY = 500;
 const LAYERS = { piece: 0, region: game.layers.indexOf("regions"), terrain: game.layers.indexOf("terrain") };
+const ENTRIES = game.layers.indexOf("entries");
+
+// Each number and mark, as a place and its value in puzzle text.
+const entriesOf = ({ numbers, marks }) => [...numbers.map(({ place, value }) => [place, value]), ...marks.map(({ place, name }) => [place, named(game.marks, name).symbol])];
+
+// The grids of `puzzle` with these entries, in the engine's order.
+function withEntries(puzzle, entries) {
+  if (ENTRIES < 0) return puzzle;
+  const written = (all) => [...puzzle.split(":").slice(0, ENTRIES), all.map((entry) => entry.join("=")).join("/")].join(":");
+  return written(entriesOf(game.layout(written(entries))));
+}
+
+// A `value` of null takes it away.
+function withEntry(puzzle, place, value) {
+  const others = entriesOf(game.layout(puzzle)).filter(([own]) => own !== place);
+  return withEntries(puzzle, value === null ? others : [...others, [place, value]]);
+}
 
 const store = {
   canSave: true,
@@ -63,7 +80,19 @@ const editor = {
   painted(layer, cells, symbol) {
     const layers = this.puzzle.split(":").map((text) => [...text]);
     for (const cell of cells) layers[LAYERS[layer]][cell] = symbol;
-    return layers.map((symbols) => symbols.join("")).join(":");
+    const puzzle = withEntries(layers.map((symbols) => symbols.join("")).join(":"), []);
+    return ENTRIES < 0 ? puzzle : withEntries(puzzle, entriesOf({ ...this.layout, numbers: this.numbersOn(puzzle) }));
+  },
+
+  // Those that still have a place there. A number goes with its clue, and follows its region.
+  numbersOn(puzzle) {
+    const holder = ({ kind, cell }, text) => {
+      const clue = game.clues.find(({ symbol }) => kind === "cell" && symbol === text[cell]);
+      return [kind, (kind === "region" && text.split(":")[LAYERS.region]?.[cell]) || cell, clue?.name].join();
+    };
+    const places = new Map(game.layout(puzzle).places.map((place) => [holder(place, puzzle), place]));
+    const moved = this.layout.numbers.map((number) => ({ ...places.get(holder(number, this.puzzle)), value: number.value }));
+    return moved.filter(({ value, most }) => value <= most);
   },
 
   undo() {

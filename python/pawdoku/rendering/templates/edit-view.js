@@ -1,8 +1,10 @@
 // What the designer sees.
 const boardView = new BoardView(byId("stage"), "board");
+const placeButtons = add(boardView.frame, "div", { className: "places" });
 const spoken = (name) => name.replaceAll("_", " ");
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const gradeText = ({ tier, hardest, effort }) => [tier, hardest && `up to ${spoken(hardest)}`, effort != null && `effort ${effort.toFixed(1)}`].filter(Boolean).join(" · ");
+const isBrush = ({ layer }) => ["terrain", "region"].includes(layer);
 const view = { tool: null, drawn: {} };
 
 // Lists are made anew only when they change, so that they keep their scroll and their focus.
@@ -35,10 +37,18 @@ function regionTools() {
   });
 }
 
+const markPicture = (symbol) => `<svg viewBox="18 18 64 64" aria-hidden="true">${shapeOf(`|${symbol}`)}</svg>`;
+
+function tellOfTool(message) {
+  Object.assign(byId("tool-note"), { textContent: message, hidden: !message });
+}
+
 function allTools() {
   return [
     ...[...game.clues, ...game.entities].map(({ symbol, label }) => ({ layer: "piece", symbol, label, html: picture(symbol) })),
     ...game.terrain.map(({ symbol, label }) => ({ layer: "terrain", symbol, label, html: picture(`~${symbol}`) })),
+    ...game.marks.map(({ symbol, label }) => ({ layer: "mark", symbol, label, html: markPicture(symbol) })),
+    ...(game.numbered.length ? [{ layer: "number", symbol: "", label: "number", html: "123" }] : []),
     ...regionTools(),
   ];
 }
@@ -56,9 +66,11 @@ function drawTools() {
     button.setAttribute("aria-pressed", tool === view.tool);
     button.onclick = () => {
       view.tool = tool;
+      tellOfTool("");
       show(null);
     };
   });
+  byId("value-label").hidden = view.tool.layer !== "number";
 }
 
 function verdict({ row, differs, steps, failure }) {
@@ -74,12 +86,25 @@ function verdict({ row, differs, steps, failure }) {
   }[row.status];
 }
 
+// A repair rings its cell, or picks out its number or mark: the new one if there is one.
+function previewOf({ kind, cell, grade }) {
+  if (!["number", "mark"].includes(kind)) return [editor.layout, { cause: [cell] }];
+  const after = game.layout(grade.puzzle);
+  const [old, now] = [editor.layout, after].map((layout) => new Map(entriesOf(layout)));
+  const place = [...now.keys(), ...old.keys()].find((key) => old.get(key) !== now.get(key));
+  const cells = editor.layout.cells.map((own, at) => ({ ...own, number: after.cells[at].number }));
+  const isInCell = findPlace(editor.layout.places, { kind: "cell", cell })?.place === place;
+  return [now.has(place) ? { ...after, cells } : editor.layout, isInCell ? { cause: [cell] } : { picked: [place] }];
+}
+
 function drawBoard() {
   const { puzzle, found, shown } = editor;
-  boardView.layOut(editor.layout);
-  boardView.element.classList.toggle("dragging", view.tool.layer !== "piece");
+  const [layout, marks] = shown?.repair ? previewOf(shown.repair) : [editor.layout, {}];
+  boardView.layOut(layout, layout.places);
+  boardView.element.classList.toggle("dragging", isBrush(view.tool));
   if (shown?.step !== undefined) boardView.draw(puzzle, ...boardView.at(puzzle, found.steps, shown.step));
-  else boardView.draw(puzzle, [...puzzle], { differs: found.differs, broken: found.broken, cause: shown && [shown.cell] });
+  else boardView.draw(puzzle, [...puzzle], { differs: found.differs, faults: found.faults, ...marks });
+  drawPlaces();
 }
 
 function drawFindings() {
@@ -92,12 +117,13 @@ function drawFindings() {
   byId("pick").disabled = !isFair;
   byId("mending").hidden = !found.row || isFair || found.row.status === "invalid";
   const count = found.repairs?.length;
-  const none = count === 0 ? "No change of one cell makes it fair." : (found.failure ?? "Looking…");
-  byId("repairs-note").textContent = count ? `${counted(count, "change")} of one cell would make it fair. Choose one to make it.` : none;
-  drawList("repairs", found.repairs, (list, { text, cell, grade }) => {
+  const none = count === 0 ? "No single change makes it fair." : (found.failure ?? "Looking…");
+  byId("repairs-note").textContent = count ? `${counted(count, "single change")} would make it fair. Choose one to make it.` : none;
+  drawList("repairs", found.repairs, (list, repair) => {
+    const { text, grade } = repair;
     const button = listButton(list, text, `${gradeText(grade)} · ${counted(grade.givens, "given")}`, () => editor.set(grade.puzzle));
-    button.onpointerenter = button.onfocus = () => show({ cell });
-    button.onpointerleave = button.onblur = () => editor.shown?.cell === cell && show(null);
+    button.onpointerenter = button.onfocus = () => show({ repair });
+    button.onpointerleave = button.onblur = () => editor.shown?.repair === repair && show(null);
   });
   byId("solving").hidden = !found.steps?.length;
   byId("path-note").textContent = `${isFair ? "The steps that it needs." : "As far as the techniques get."} Choose one to see it on the board.`;
@@ -128,5 +154,7 @@ function draw() {
   drawPicks();
   byId("undo").disabled = !editor.history.length;
   // Text that could not be read stays, to be mended.
-  if (view.drawn.text !== editor.puzzle) [byId("text").value, byId("text-error").hidden] = [(view.drawn.text = editor.puzzle), true];
+  if (view.drawn.text === editor.puzzle) return;
+  [byId("text").value, byId("text-error").hidden] = [(view.drawn.text = editor.puzzle), true];
+  tellOfTool("");
 }

@@ -38,8 +38,9 @@ function endWelcome() {
   hint.screens[0].text += " Press Next to go on.";
   const withDots = hint.screens.find((screen) => screen.marks.closed?.length);
   if (withDots) withDots.text += " Dots mark closed cells, and rings the pieces that close them.";
-  hint.screens.at(-1).text += " Tap the framed cell to write it.";
-  view.nextRemark = "That's it! Find the rest in the same way: choose a piece under the board, then tap its cell. Hint is always there.";
+  const last = hint.screens.at(-1);
+  last.text += last.writes?.length > 1 ? " Tap each framed cell to write it." : " Tap the framed cell to write it.";
+  view.nextRemark = `That's it! Find the rest in the same way: ${session.cycles ? "tap a cell until it shows the right piece" : "choose a piece under the board, then tap its cell"}. Hint is always there.`;
 }
 
 function goTo(index) {

@@ -17,18 +17,30 @@ const hint = {
     [this.screens, this.place] = [[], 0];
   },
 
-  // The player only has to tap.
+  // The cells that the screen asks the player to write, each with its symbol.
+  get unwritten() { return this.screen?.writes?.filter(([cell, symbol]) => symbol !== "." && session.play.board[cell] !== symbol) ?? []; },
+
   turn(by) {
     this.place += by;
-    const symbol = this.screen.writes?.[0][1];
-    if (symbol && symbol !== ".") [view.tool, view.isNoting] = [symbol, false];
+    this.chooseTool();
+  },
+
+  // The player only has to tap. Where taps go through the entities, they keep their order.
+  chooseTool() {
+    const symbol = this.unwritten[0]?.[1];
+    if (symbol) [view.tool, view.isNoting] = [session.cycles ? view.tool : symbol, false];
+  },
+
+  // What a tap on a framed cell writes, unless the player has chosen another tool.
+  wantedAt(cell) {
+    const isFollowing = !view.isNoting && (session.cycles || view.tool === this.unwritten[0]?.[1]);
+    return isFollowing ? this.unwritten.find(([at]) => at === cell)?.[1] : undefined;
   },
 
   // Following a screen's advice must not lose the place in the hint.
   survives(cell, symbol) {
     if (!this.screen) return false;
-    const { board } = session.play;
-    if (this.isAtEnd) return this.screen.writes?.some(([at, wanted]) => at === cell && wanted === symbol) && this.screen.writes.some(([at, wanted]) => board[at] !== wanted) && symbol === "x";
+    if (this.isAtEnd) return this.unwritten.length > 0 && this.screen.writes.some(([at, wanted]) => at === cell && wanted === symbol);
     return !entitySymbols.includes(symbol) && !this.screen.isMistake;
   },
 };
@@ -74,18 +86,18 @@ function stepScreens(look, steps) {
     const isNoted = !own.empty.length && own.ruledOut.every(([cell, symbol]) => session.notesAt(cell).includes(symbol));
     if (isNoted && !isLast) continue;
     const source = [...own.source, ...[step.args.unit, ...(step.args.units ?? [])].filter(Boolean).flatMap(boardView.cellsOf)];
-    const before = { source, ruledOut: [...held], empty: [...crossed] };
+    const before = { source, picked: own.picked, ruledOut: [...held], empty: [...crossed] };
     const causes = { ...before, cause: own.cause, closed: closedFor(step, candidates) };
-    if (!screens.length) screens.push({ stage: LOOK, text: step === steps[0] ? look : "Look at the cells that stand out.", marks: { source } });
+    if (!screens.length) screens.push({ stage: LOOK, text: step === steps[0] ? look : "Look at the cells that stand out.", marks: { source, picked: own.picked } });
     const idea = [step.rule && game.sentences[step.rule], game.lessons[step.technique].text].filter(Boolean).join(" ");
     if (isLast) screens.push({ stage: WHY, text: idea, marks: causes });
     held.push(...own.ruledOut);
     crossed.push(...own.empty);
     screens.push({
       stage: isLast ? MOVE : WHY,
-      text: own.out.length && held.length === own.out.length && !own.out.every((cell) => steps.at(-1).empty.includes(cell)) ? `${step.text} ${NOT_A_CROSS}` : step.text,
+      text: session.takesNotes && !session.cycles && own.out.length && held.length === own.out.length && !own.out.every((cell) => steps.at(-1).empty.includes(cell)) ? `${step.text} ${NOT_A_CROSS}` : step.text,
       marks: { ...causes, ...own, source, ruledOut: [...held], empty: [...crossed] },
-      writes: isLast ? (own.ghosts.length ? own.ghosts : own.empty.map((cell) => [cell, "x"])) : null,
+      writes: isLast ? [...own.ghosts, ...own.empty.map((cell) => [cell, "x"])] : null,
     });
   }
   return screens;

@@ -10,8 +10,9 @@ function action(change) {
 
 function write(cell, symbol, continuesDrag, notes) {
   if (!session.write(cell, symbol, continuesDrag, notes)) return false;
-  if (!hint.survives(cell, symbol)) hint.close();
-  [view.remark, view.nextRemark] = [(symbol === session.level.solution[cell] && view.nextRemark) || "", ""];
+  if (hint.survives(cell, symbol)) hint.chooseTool();
+  else hint.close();
+  if (!hint.screen) [view.remark, view.nextRemark] = [(symbol !== "." && session.isRight(cell) && view.nextRemark) || "", ""];
   return true;
 }
 
@@ -32,8 +33,28 @@ function stroke(first, symbol, isNote) {
 
 const useTool = (cell, symbol = view.tool) => stroke(cell, symbol, view.isNoting && symbol !== "x");
 
+// From an open cell to the chosen entity, through the others, and back. A `way` of -1 goes against that.
+function cycle(cell, way) {
+  const first = entitySymbols.indexOf(view.tool);
+  const turns = [".", ...entitySymbols.slice(first), ...entitySymbols.slice(0, first)];
+  write(cell, turns.at((turns.indexOf(session.play.board[cell]) + way) % turns.length));
+}
+
+function tap(cell) {
+  const wanted = hint.wantedAt(cell);
+  if (wanted) write(cell, wanted);
+  else if (session.cycles && !view.isNoting) cycle(cell, 1);
+  else useTool(cell);
+}
+
+// Crosses and notes are written at once, and can be dragged on.
+function press(cell, { button }) {
+  if (button === 2) return session.cycles ? cycle(cell, -1) : stroke(cell, "x");
+  return (view.tool === "x" || view.isNoting) && useTool(cell);
+}
+
 function toggleNoting() {
-  view.isNoting = !view.isNoting && entitySymbols.length > 1;
+  view.isNoting = !view.isNoting && session.takesNotes;
   if (view.isNoting && view.tool === "x") view.tool = entitySymbols[0];
 }
 
@@ -54,12 +75,14 @@ function download() {
 }
 
 function pressKey(event) {
-  const typed = [...entitySymbols, "x"].find((symbol) => symbol.toLowerCase() === event.key.toLowerCase());
+  const typed = [...entitySymbols, ...(session.cycles ? [] : ["x"])].find((symbol) => symbol.toLowerCase() === event.key.toLowerCase());
   if (event.ctrlKey || event.metaKey) {
     if (event.key.toLowerCase() !== "z") return;
     undo();
-  } else if (typed || (["Enter", " "].includes(event.key) && event.target.dataset.cell)) {
+  } else if (typed) {
     useTool(boardView.focus, typed);
+  } else if (["Enter", " "].includes(event.key) && event.target.dataset.cell) {
+    tap(boardView.focus);
   } else if (["Backspace", "Delete"].includes(event.key)) {
     write(boardView.focus, ".", false, "");
   } else if (event.key === "-") {
@@ -123,8 +146,8 @@ function listenToButtons() {
 
 function listen() {
   boardView.listen({
-    press: action((cell, { button }) => session.isRunning && (button === 2 ? stroke(cell, "x") : (view.tool === "x" || view.isNoting) && useTool(cell))),
-    tap: action((cell) => session.isRunning && useTool(cell)),
+    press: action((cell, event) => session.isRunning && press(cell, event)),
+    tap: action((cell) => session.isRunning && tap(cell)),
   });
   document.onkeydown = (event) => {
     if (session.isRunning && !event.altKey && !event.target.closest("input, dialog")) action(pressKey)(event);

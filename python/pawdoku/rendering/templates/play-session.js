@@ -2,6 +2,8 @@
 const storageKey = `pawdoku:${page.results.batch}`;
 // A longer gap between two ticks means that the device slept.
 const LONGEST_TICK_SECONDS = 5;
+// With more entities than this, choosing one is quicker than tapping through them.
+const LONGEST_CYCLE = 3;
 const isPack = page.results.player === null;
 
 const session = {
@@ -36,6 +38,10 @@ const session = {
 
   get level() { return page.levels[this.state.current]; },
   get layout() { return (this.layouts[this.level.puzzle] ??= game.layout(this.level.puzzle)); },
+  // Whether taps go through the entities. Such a board has no use for empty marks.
+  get cycles() { return this.layout.fills && game.entities.length <= LONGEST_CYCLE; },
+  // Where a cell holds one of two, "not this one" would be the other.
+  get takesNotes() { return game.entities.length > (this.cycles ? 2 : 1); },
   // By puzzle, so that progress outlasts an update of the pack.
   get play() { return this.state.replays[this.level.puzzle] ?? this.state.plays[this.level.puzzle]; },
   get assists() { return isPack ? this.state.assists : page.assists; },
@@ -120,14 +126,17 @@ const session = {
     board[cell] = symbol;
     (this.play.notes ??= {})[cell] = notes;
     moves.push([this.tick(), cell, symbol]);
-    if (board.join("").replaceAll("x", ".") === this.level.solution) this.finish("solved");
+    if (this.layout.cells.every((_, at) => this.isRight(at))) this.finish("solved");
   },
+
+  // An empty mark is as good as none.
+  isRight(cell) { return this.play.board[cell].replace("x", ".") === this.level.solution[cell].replace("x", "."); },
 
   // The clock runs on, and one undo brings the board back.
   restart() {
     let hasWritten = false;
     // Right pieces first: the board must not pass through the solution on its way.
-    const isWrong = (cell) => Number(this.play.board[cell] !== this.level.solution[cell]);
+    const isWrong = (cell) => Number(!this.isRight(cell));
     const cells = [...this.layout.cells.keys()].sort((a, b) => isWrong(a) - isWrong(b));
     for (const cell of cells) hasWritten = this.write(cell, ".", hasWritten, "") || hasWritten;
   },

@@ -25,7 +25,7 @@ function drawBoard(faults) {
   const marks = { ...(isRunning && assistMarks(board)), ...shown, ruledOut: [...notes, ...(shown.ruledOut ?? [])] };
   // One mark to a cell is enough.
   marks.crossed = marks.crossed?.filter((cell) => !shown.closed?.includes(cell));
-  boardView.draw(level.puzzle, board, isOver ? {} : { ...marks, broken: hint.screen ? [] : faults.flatMap((fault) => fault.cells) });
+  boardView.draw(level.puzzle, board, isOver ? {} : { ...marks, faults: hint.screen ? [] : faults.map((fault) => fault.cells) });
   boardView.element.hidden = !isRunning && !isOver;
   boardView.element.classList.toggle("solved", play?.outcome === "solved");
   boardView.element.classList.toggle("dragging", isRunning && (view.tool === "x" || view.isNoting));
@@ -46,6 +46,7 @@ function drawTools() {
   for (const button of byId("tools").children) {
     const { symbol } = button.dataset;
     const isStruck = view.isNoting && entitySymbols.includes(symbol);
+    button.hidden = symbol ? symbol === "x" && session.cycles : !session.takesNotes;
     button.setAttribute("aria-pressed", symbol ? symbol === view.tool : view.isNoting);
     if (symbol && button.isStruck !== isStruck) button.firstChild.innerHTML = isStruck ? struck(symbol) : shapeOf(symbol);
     button.isStruck = isStruck;
@@ -59,6 +60,8 @@ function drawControls() {
     cover: !isRunning && !isOver, playing: !isOver, controls: !hint.screen, hinting: hint.screen, extras: !isOver,
     feelings: solved && !isPack, ending: isOver && (isPack || !solved || play.felt), again: isPack,
     "show-card": game.lessons[level.teaches], "assists-fixed": !isPack,
+    "how-to-cycle": session.cycles, "how-to-choose": !session.cycles, "how-to-note": session.takesNotes,
+    "keys-to-cycle": session.cycles, "keys-to-choose": !session.cycles, "key-to-note": session.takesNotes,
   };
   for (const [id, isShown] of Object.entries(shown)) byId(id).hidden = !isShown;
   const texts = {
@@ -101,6 +104,10 @@ function drawMessage(faults) {
 
 function draw() {
   if (!session.isRunning) hint.close();
+  // Levels of one pack may differ in what can be written.
+  if (session.cycles && view.tool === "x") view.tool = entitySymbols[0];
+  view.isNoting &&= session.takesNotes;
+  byId("table").classList.toggle("cycling", session.cycles);
   const faults = session.isRunning ? game.check(session.level.puzzle, session.play.board) : [];
   drawBoard(faults);
   drawHeader();
