@@ -104,6 +104,14 @@ def test_a_frames_other_columns_are_kept():
     assert pawdoku.grade("pets", graded).equals(graded)
 
 
+def test_an_array_warns_that_it_has_no_numbers(caplog):
+    puzzle = Puzzle("tents", "T" + "." * 15 + ":r1=1")
+    Puzzle("pets", Puzzle("pets", PETS).to_numpy())
+    assert not caplog.text
+    assert not Puzzle("tents", puzzle.to_numpy()).layout().numbers
+    assert "no numbers or marks" in caplog.text
+
+
 def test_to_numpy_and_pickle():
     puzzle = Puzzle("pets", "x" + PETS[1:])
     array = puzzle.to_numpy()

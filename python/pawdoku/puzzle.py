@@ -27,6 +27,10 @@ class Puzzle:
     ) -> None:
         self._rules = Rules.load(rules, messages)
         self._text, self._id = self._rules._game.identify(self._position(text) or "")
+        if not isinstance(text, str):
+            from pawdoku.grading.boards import warn_of_lost_entries
+
+            warn_of_lost_entries(self._rules, [text])
 
     @property
     def rules(self) -> Rules:
@@ -117,7 +121,10 @@ class Puzzle:
         return str(self.rules._game.call("puzzlink", puzzle=self.text))
 
     def to_numpy(self) -> NDArray[np.int8]:
-        """The cells: 0 open, -1 marked empty, then 1, 2, ... for entities, then clues."""
+        """The cells, without regions, terrain, numbers or marks.
+
+        0 is open, -1 marked empty, then 1, 2, ... for entities, then clues.
+        """
         import numpy as np
 
         from pawdoku.grading.boards import MARKED, symbols_by_code
