@@ -58,6 +58,11 @@ def up_to_tier(rules, tier):
     return pawdoku.Rules.from_dict(data)
 
 
+def fewest_symmetries(name):
+    """Of a built-in game. Boxes of 2×3 do not allow a quarter turn."""
+    return 4 if name == "paddock" else 8
+
+
 def cells(names, side=9):
     places = [(int(r), int(c)) for r, c in re.findall(r"r(\d+)c(\d+)", names)]
     assert all(1 <= line <= side for place in places for line in place), names

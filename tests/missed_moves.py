@@ -21,23 +21,33 @@ class Stall:
         }
         # An exception makes no count until it has failed.
         self.rules = [
-            (each, part, {i: oracle.reach(self.board, i, part) for i in oracle.cells})
+            (each, part, {place: oracle.reach(self.board, place, part) for place in places})
             for each, (part, *unless), _ in oracle.rules
             if not unless
+            for places in [[place for subject in sorted(each) for place in oracle.places(subject)]]
         ]
         pairs = {(cell, entity) for cell in oracle.cells for entity in oracle.entities}
         self.candidates = self.still_allowed(self.board, pairs - gone)
+
+    def stands(self, board, place, each):
+        """Whether a rule binds there already: an open cell is not yet an empty one."""
+        if isinstance(place, str):
+            return True
+        return self.oracle.has(board, place, each - {"empty"}) or (
+            "empty" in each and board[place] == "x"
+        )
 
     def still_allowed(self, board, pairs):
         def is_broken(board, holder, rule):
             _, part, reach = rule
             seen = sum(has(board, i, part.sees) for i in reach[holder])
+            counts = self.oracle.allowed(holder, part)
             # The terrain under a piece is as plain as a ban.
-            return seen > part.counts[-1] or (reach[holder] == [holder] and seen < part.counts[0])
+            return seen > counts[-1] or (reach[holder] == [holder] and seen < counts[0])
 
         has = self.oracle.has
         holders = [
-            (i, rule) for rule in self.rules for i in self.oracle.cells if has(board, i, rule[0])
+            (i, rule) for rule in self.rules for i in rule[2] if self.stands(board, i, rule[0])
         ]
 
         held = Counter((board[i], unit) for i in self.oracle.cells for unit in self.units_of[i])
@@ -63,13 +73,13 @@ class Stall:
                 for entity, quota in quotas.items()
             )
 
-    def piece_counts(self, board, cells):
-        """The same for the pieces in `cells`."""
+    def piece_counts(self, board, only=None):
+        """The same for all that the rules are about, or for the piece in one cell."""
         for each, part, reach in self.rules:
             yield from (
-                (f"piece at {i}", reach[i], part.sees, part.counts[0])
-                for i in cells
-                if self.oracle.has(board, i, each)
+                (f"count at {i}", reach[i], part.sees, self.oracle.allowed(i, part)[0])
+                for i in (reach if only is None else {only} & reach.keys())
+                if self.stands(board, i, each)
             )
 
     def missed(self):
@@ -86,10 +96,10 @@ class Stall:
                     yield name, pairs, lacks
 
         standing = [*narrow(self.unit_counts())]
-        standing += narrow(self.piece_counts(self.board, self.oracle.cells))
+        standing += narrow(self.piece_counts(self.board))
         for cell, entity in sorted(self.candidates):
             board = [*self.board[:cell], entity, *self.board[cell + 1 :]]
-            counts = [*standing, *narrow(self.piece_counts(board, [cell]))]
+            counts = [*standing, *narrow(self.piece_counts(board, cell))]
             left = self.still_allowed(board, {pair for _, pairs, _ in counts for pair in pairs})
             for name, pairs, lacks in counts:
                 if spots(pairs & left) + ((cell, entity) in pairs) < lacks:

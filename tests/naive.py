@@ -161,14 +161,13 @@ class NaiveRules:
         return self.edges if subject[0] == "|" else self.cells
 
     def holders(self, board, rule):
-        """The places of all that `rule` is about."""
-        found = (
+        """The place of each thing that `rule` is about. A piece and the cell under it are two."""
+        return [
             place
             for subject in sorted(rule.each)
             for place in self.places(subject)
             if subject in AREAS or self.has(board, place, {subject})
-        )
-        return list(dict.fromkeys(found))
+        ]
 
     def sight_lines(self, place, clause):
         """Each cell in reach, with the cells and edges where a blocker would hide it."""
@@ -230,7 +229,7 @@ class NaiveRules:
             if not any(self.holds(board, place, clause) for clause in unless)
         ]
         return all(self.holds(board, place, main) for place in bound) and (
-            not rule.own or can_match({place: self.seen(board, place, main) for place in bound})
+            not rule.own or can_match([self.seen(board, place, main) for place in bound])
         )
 
     def true_numbers(self, board):
@@ -244,7 +243,7 @@ class NaiveRules:
 
 
 def can_match(choices):
-    """Whether each key can have one of its choices, and no two the same."""
+    """Whether one can be taken from each list, and no two the same."""
     taken_by = {}
 
     def seat(key, tried):
@@ -256,4 +255,4 @@ def can_match(choices):
                     return True
         return False
 
-    return all(seat(key, set()) for key in choices)
+    return all(seat(key, set()) for key in range(len(choices)))

@@ -122,8 +122,8 @@ class Oracle(NaiveRules):
         for subject in sorted(rule.each):
             for place in self.places(subject):
                 guard = [] if subject in AREAS else [-at[subject, place]]
-                guards.setdefault(place, []).append(guard)
-        for place, unless_absent in guards.items():
+                guards.setdefault((place, rule.own and subject), []).append(guard)
+        for (place, _), unless_absent in guards.items():
             ways = []
             for part in rule.parts:
                 seen = yield from self._seen(at, pool, place, part, rule.own)

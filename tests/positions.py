@@ -33,6 +33,7 @@ TENDED = make_rules(
     rules=[("A", "B", "king", "at_most", 0, {"unless": clause("C", "orthogonal", "at_least", 1)})],
 )
 WATCHED = make_rules(clues="PW", rules=[("P", "A", "right", "at_least", 1, {"blocked_by": "W"})])
+TENTS, MINES, TANGO = map(pawdoku.Rules.load, ["tents", "minesweeper", "tango"])
 BANDS = "AABBC AABBC DDCCC DDEEE DEEEE"
 SHARES = [(cell, "queen") for cell in cells("r1c5 r2c5 r3c1 r3c2 r5c2", 5)]
 BOX_4 = "r4c1 r4c2 r4c3 r5c1 r5c2 r5c3 r6c1 r6c2 r6c3"
@@ -61,6 +62,14 @@ ALL = " ".join(map(row, range(1, 10)))
 
 # technique, rules, pieces on the board, candidates gone, what must be placed, what must be eliminated
 FIRING = [
+    # The tent belongs to the only tree beside it, so no other tent goes by that tree.
+    ("pairing", TENTS, "AT.x xxxx xxxx xxxx", [], [], [(2, "tent")]),
+    # The tent beside the second tree is the first one's.
+    ("pairing", TENTS, "TAT. xxxx xxxx xxxx", [], [(3, "tent")], []),
+    # The 1 allows only one mine in the two cells that it shares with the 2.
+    ("overlap", MINES, "12x. .... .... ....", [], [(6, "mine")], []),
+    ("overlap", MINES, "11.. .... .... ....", [], [], [(2, "mine"), (6, "mine")]),
+    ("last_partner", TANGO, "S... .... .... ....:r1c1-r1c2=E", [], [(1, "sun")], []),
     (
         "no_partner",
         RIVER,
@@ -375,6 +384,13 @@ FIRING = [
 ]
 
 SILENT = [
+    # The tent may be either tree's.
+    ("pairing", TENTS, ".TAT. xxxxx xxxxx xxxxx xxxxx", []),
+    # The 1 may have its mine in the shared cells or beyond them, and so may the other.
+    ("overlap", MINES, ".11. .... .... ....", []),
+    # The 2 has two cells of its own.
+    ("overlap", MINES, ".12. .... .... ....", []),
+    ("last_partner", TANGO, ".... .... .... ....:r1c1-r1c2=E", []),
     # A farmer can still come; and without a wolf, the goat needs none.
     ("no_partner", RIVER, {"W": "r1c1"}, only("farmer", "r1c2 r3c1")),
     ("last_partner", RIVER, {"G": "r1c1"}, only("farmer", "r1c2")),

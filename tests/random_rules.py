@@ -10,7 +10,7 @@ from naive import RAYS, REACHES
 BOXES = [(2, 2), (2, 3), (3, 2), (2, 3), (3, 3), (2, 4), (4, 2), (1, 5), (7, 1)]
 BOUNDS = [("at_most", 0)] * 3 + [("at_least", 1)] * 2
 BOUNDS += [("at_most", 1), ("at_most", 2), ("exactly", 1), ("exactly", 2), ("at_least", 2)]
-TECHNIQUES = list(pawdoku.Rules.load("pets").to_dict()["techniques"])
+TECHNIQUES = list(pawdoku.Rules.load("tents").to_dict()["techniques"])
 # A seed keeps its rule file only while the list that it draws from stays the same.
 FIRST_TECHNIQUES = [name for name in TECHNIQUES if name not in ("pairing", "overlap")]
 

@@ -12,12 +12,14 @@ from helpers import (
     FAULTS,
     TIERS,
     cells,
+    entries_of,
     generate_what_exists,
     half_played,
     make_rules,
     shown_cells,
     up_to_tier,
     with_cell,
+    without,
 )
 from missed_moves import Stall
 from oracle import Oracle
@@ -33,10 +35,13 @@ def with_default_techniques(seed):
 
 
 def weakened(rules, count, seed):
-    """Generated puzzles less one piece, or with some walls moved, so that the techniques stall."""
+    """Generated puzzles less a piece or some entries, or with walls moved, so that they stall."""
     rng = random.Random(seed)
     for text in generate_what_exists(rules, count, seed=seed).to_dict().get("puzzle", []):
-        if shown := shown_cells(text):
+        if facts := entries_of(text):
+            for fact in rng.sample(facts, len(facts) * 2 // 3 + 1):
+                text = without(text, fact)
+        elif shown := shown_cells(text):
             text = with_cell(text, rng.choice(shown), ".")
         elif rules.regions == "irregular":
             walls = [found.start() for found in re.finditer(r"(?<=([A-P]))\1(?!\1|$)", text)]
@@ -56,7 +61,8 @@ def missed_moves(rules, count, seed):
 @pytest.mark.parametrize("name", Rules.built_in())
 def test_no_move_is_missed_in_a_built_in_game(name):
     rules = Rules.load(name)
-    stalls = missed_moves(rules, {"queens": 40, "star-battle": 30, "museum": 30}.get(name, 12), 1)
+    more = {"queens": 40, "star-battle": 30, "museum": 30, "paddock": 30, "tents": 40}
+    stalls = missed_moves(rules, more.get(name, 12), 1)
     assert len(stalls) > 8 and not [stall for stall in stalls if stall[1]]
 
 
@@ -110,7 +116,7 @@ def test_every_kind_of_count_is_used_and_agrees_with_sat():
     assert {
         key
         for key in Rules.load("pets").messages["messages"]
-        if key.startswith(counting) and not key.endswith((".several", ".fill"))
+        if key.startswith(counting) and not key.endswith((".several", ".fill", ".ways"))
     } <= set(used)
 
 
@@ -193,9 +199,9 @@ def test_steps_name_their_causes_and_leave_plain_cells_alone(name):
         for step in puzzle.steps(only_needed=True):
             assert all(board[cell] not in ".x" for cell in step.causes)
             assert not re.search(r"in reach|\w pieces", step.text)
-            if step.technique in ("box_single", "line_single"):
+            if step.technique in ("box_single", "line_single") and step.placements:
                 # With only its causes on the board, the rest of the unit is closed or was ruled out.
-                symbol = rules.entities[entity := step.args["entity"]]
+                symbol = rules.entities[entity := step.placements[0][1]]
                 bare = [piece if i in step.causes else "." for i, piece in enumerate(board)]
                 rest = {
                     (i, symbol)

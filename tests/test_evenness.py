@@ -3,32 +3,34 @@
 import numpy as np
 import pawdoku
 import pytest
+from helpers import fewest_symmetries
 from oracle import Oracle
 from pawdoku import Rules
 
 FEWER = {
+    "akari": 200,
+    "binairo": 200,
     "jigsaw": 800,
+    "minesweeper": 400,
     "museum": 1500,
+    "paddock": 600,
     "pond": 1500,
     "queens": 2000,
     "river": 1500,
     "star-battle": 200,
+    "tango": 500,
+    "tents": 800,
 }
 # Thousands of counts are compared, and the seed is fixed.
 MOST_DEVIATIONS = 5
 
 
-def symmetries(rules, sample):
+def symmetries(rules):
     """Each as the cell that every cell comes from, and the new name of each piece."""
-    oracle, (cells, colon, layers) = Oracle(rules.source), sample.partition(":")
-    pieces = [*rules.entities.values(), *rules.clues.values()]
-    numbered = "".join(chr(1000 + cell) for cell in range(len(cells)))
-    probes = numbered, "".join(pieces).ljust(len(cells), ".")
-    for moved, renamed in zip(
-        *(list(oracle.images(probe + colon + layers)) for probe in probes), strict=True
-    ):
-        sources = [ord(symbol) - 1000 for symbol in moved[: len(cells)]]
-        yield sources, {piece: renamed[sources.index(cell)] for cell, piece in enumerate(pieces)}
+    oracle = Oracle(rules.source)
+    for moved, renaming in oracle.symmetries():
+        sources = sorted(oracle.cells, key=moved.__getitem__)
+        yield sources, {piece: renaming[piece] for piece in oracle.symbols.values()}
 
 
 def worst_deviation(boards, sources, names):
@@ -49,8 +51,8 @@ def as_cells(boards):
 @pytest.mark.parametrize("name", Rules.built_in())
 def test_boards_are_even_under_a_games_symmetries(name):
     rules, rows = Rules.load(name), pawdoku.generate(name, FEWER.get(name, 8000), seed=1)
-    ways = list(symmetries(rules, rows["puzzle"][0]))
-    assert len(ways) >= 8
+    ways = list(symmetries(rules))
+    assert len(ways) >= fewest_symmetries(name)
     for boards in map(as_cells, rows.select("puzzle", "solution")):
         assert max(worst_deviation(boards, *way) for way in ways) < MOST_DEVIATIONS
 
@@ -65,5 +67,5 @@ def test_a_lean_would_be_seen():
     rows = pawdoku.generate("pets", 8000, seed=1)
     boards = as_cells(rows["solution"])
     leaning = boards[(boards[:, 40 - 1] != ord("H")) | (np.arange(8000) % 2 == 0)]
-    ways = symmetries(Rules.load("pets"), rows["puzzle"][0])
+    ways = symmetries(Rules.load("pets"))
     assert max(worst_deviation(leaning, *way) for way in ways) > MOST_DEVIATIONS

@@ -3,7 +3,7 @@ import json
 
 import pawdoku
 import pytest
-from helpers import PETS, SAMPLES, board, make_rules
+from helpers import PETS, SAMPLES, board, fewest_symmetries, make_rules
 from oracle import Oracle
 from pawdoku import Puzzle, Rules
 
@@ -48,7 +48,7 @@ def test_symmetric_puzzles_grade_alike(name):
     oracle = Oracle(Rules.load(name).source)
     for puzzle in pawdoku.generate(name, 5, seed=3)["puzzle"]:
         images = pawdoku.grade(name, list(oracle.images(puzzle)))
-        assert images["puzzle"].n_unique() >= 8
+        assert images["puzzle"].n_unique() >= fewest_symmetries(name)
         assert images.drop("puzzle", "solution").n_unique() == 1
 
 

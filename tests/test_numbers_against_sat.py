@@ -5,6 +5,7 @@ The generator has no part in these boards, so they also reach what it would neve
 
 import random
 from functools import cache
+from itertools import chain
 
 import pawdoku
 import pytest
@@ -20,6 +21,7 @@ from helpers import (
 )
 from oracle import Oracle
 from pawdoku import Puzzle, Rules
+from positions import instances_on
 from random_rules import NUMBER_SEEDS, random_rule_file
 
 SEEDS = range(NUMBER_SEEDS, NUMBER_SEEDS + 60)
@@ -92,10 +94,12 @@ def check_counts(seed):
 
 
 def check_steps(seed):
-    _, oracle, puzzles = drawn(seed)
+    rules, oracle, puzzles = drawn(seed)
     for puzzle in (puzzle for puzzle, solutions in puzzles if solutions):
         possible = oracle.possible_values(puzzle.text)
-        for step in puzzle.steps():
+        # Harder techniques seldom get a turn in a solve, so each is also asked by itself.
+        alone = [instances_on(name, rules, puzzle.text, []) for name in rules.techniques]
+        for step in chain(puzzle.steps(), *alone):
             certain = [*step.placements, *((cell, ".") for cell in step.empty)]
             for cell, value in certain:
                 assert {other for at, other in possible if at == cell} == {value}, (puzzle, step)
@@ -137,7 +141,9 @@ def check_images(seed):
     (rules, oracle, puzzles), rng = drawn(seed), random.Random(seed)
     for puzzle, _ in puzzles:
         graded = pawdoku.grade(rules, oracle.images(puzzle.text), effort=True, threads=1)
-        assert graded.drop("puzzle", "solution", "error").n_unique() == 1, puzzle
+        # A density is no rule, so a clue that has one can trade places with one that `clues` counts.
+        free = ["puzzle", "solution", "error", *["clues"] * ("density" in oracle.data)]
+        assert graded.drop(free).n_unique() == 1, puzzle
         entries = entries_of(puzzle.text)
         facts = [*entries, *shown_cells(puzzle.text)]
         for fact in rng.sample(facts, min(len(facts), 6)):

@@ -170,7 +170,7 @@ def test_the_trace_tells_the_same_story_as_the_grade(seed):
                 rounds.setdefault(step.round, []).append(step)
         assert len(rounds) == row["rounds"]
         used = [steps[0].technique for steps in rounds.values()]
-        assert all(used.count(name) == row[f"uses_{name}"] for name in TECHNIQUES)
+        assert all(used.count(name) == row.get(f"uses_{name}", 0) for name in TECHNIQUES)
         found = [
             {*(pair for s in steps for pair in s.placements + s.eliminations)}
             for steps in rounds.values()

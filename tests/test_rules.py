@@ -34,7 +34,7 @@ SOURCE = Rules.load("pets").source
         ("[3, 3]", "[4, 5]", "must be 4 to 16, not 20"),
         ('name = "pets"', "", "name: this key is required"),
         ('name = "pets"', 'name = "pets', "line 1: not valid TOML"),
-        ('name = "pets"', 'name = "pets"\nformat = 2\nnew = 1', "needs a newer pawdoku"),
+        ('name = "pets"', 'name = "pets"\nformat = 3\nnew = 1', "needs a newer pawdoku"),
         ("[clues]", "[techniques.fsh]\n[clues]", 'did you mean "fish"'),
         ("[clues]", "[techniques.fish]\ntier = 'hrad'\n[clues]", 'did you mean "hard"'),
         ("[clues]", "[techniques.fish]\nweight = nan\n[clues]", "techniques.fish.weight: must be"),

@@ -1,7 +1,7 @@
 """For each technique, positions where it must fire and where it must not."""
 
 import pytest
-from positions import FIRING, PETS, SILENT, instances
+from positions import FIRING, SILENT, TENTS, instances
 
 
 @pytest.mark.parametrize(("technique", "rules", "pieces", "gone", "placed", "eliminated"), FIRING)
@@ -17,5 +17,5 @@ def test_does_not_fire(technique, rules, pieces, gone):
 
 
 def test_every_technique_has_both_kinds_of_position():
-    techniques = set(PETS.to_dict()["techniques"])
+    techniques = set(TENTS.to_dict()["techniques"])
     assert {case[0] for case in FIRING} == {case[0] for case in SILENT} == techniques

@@ -60,7 +60,7 @@ def changed(name, index, change):
             "museum",
             'by = "wall"',
             'by = "gem"',
-            "gem is an entity, and only a clue blocks; expected one of: guard, wall",
+            "gem is an entity, and only a clue or a mark blocks; expected one of: guard, wall",
         ),
         ("museum", 'by = "wall"', 'by = "wal"', 'did you mean "wall"'),
         (
@@ -73,7 +73,7 @@ def changed(name, index, change):
             "pond",
             '"here"',
             '"up"\nblocked_by = "water"',
-            "water is terrain, and only a clue blocks; add one under [clues]",
+            "water is terrain, and only a clue or a mark blocks; add one under [clues]",
         ),
         (
             "pond",

@@ -5,7 +5,7 @@ import re
 
 import pawdoku
 import pytest
-from helpers import GERMAN_FILE, PETS, SAMPLES, make_rules
+from helpers import FAULTS, GERMAN_FILE, PETS, SAMPLES, make_rules
 from oracle import Oracle
 from pawdoku import InputError, Puzzle, Rules
 
@@ -200,3 +200,20 @@ def test_what_a_unit_is_said_to_lack_is_what_the_player_then_sees(rules, only_ne
                 checked += 1
             step.write_on(board, rules)
     assert checked > 50
+
+
+def test_a_designers_own_sentences_are_used_as_they_stand():
+    rules = Rules.load(FAULTS / "owls.toml")
+    texts = [rule["text"] for rule in rules.to_dict()["rules"]]
+    steps = [
+        step
+        for text in pawdoku.generate(rules, 6, tier="medium", seed=1)["puzzle"]
+        for step in Puzzle(rules, text).steps()
+    ]
+    # The reaches of the later rules have no name, so only the rule's text can say what they are.
+    cited = [step for step in steps if step.rule > 1 and " needs " in step.text]
+    assert cited and all(texts[step.rule - 1] in step.text for step in cited)
+    said = " ".join([*rules.sentences, *(step.text for step in steps)])
+    assert not re.search(r"its rule asks|Diagonals|owl \ds", said)
+    assert "several owl 1 pieces" in said
+    assert "Diagonals" in " ".join(Rules.load("pets").sentences)
