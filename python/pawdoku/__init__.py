@@ -1,4 +1,4 @@
-"""Generate, solve, grade and pack sparse sudoku variants. Only the names here are public."""
+"""Generate, solve, grade and pack logic puzzles from rule files. Only the names here are public."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

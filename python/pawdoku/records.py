@@ -11,6 +11,8 @@ MAX_NOTES, MAX_CASES = 6, 8
 
 RuleKeys: TypeAlias = dict[str, Any]
 """A rule file's keys, as TOML or JSON has them."""
+PerUnit: TypeAlias = int | str | dict[str, int | str]
+"""A number, "any" or "equal"; or a number or "any" for each entity."""
 
 
 class Piece(TypedDict):
@@ -21,6 +23,12 @@ class Piece(TypedDict):
     icon: str | None
     looks: list[str]
     """The rays along which its rules look."""
+    numbered: bool
+    """Whether a puzzle can show a number on it."""
+    quota: NotRequired[int | None]
+    """For an entity: how many a unit holds at the usual side, if units bind it."""
+    shape: NotRequired[str]
+    """For a mark: "equals", "cross", "bar" or "symbol"."""
 
 
 class Lesson(TypedDict):
@@ -34,13 +42,18 @@ class Description(TypedDict):
     side: int
     box: list[int] | None
     regions: str
-    per_unit: int
+    per_unit: PerUnit
     diagonals: bool
     groups: list[list[list[int]]]
     """The row and column of each cell of each listed extra unit."""
     entities: list[Piece]
     clues: list[Piece]
     terrain: list[Piece]
+    marks: list[Piece]
+    numbered: list[str]
+    """The kinds of place that can show a number. Clues count as "cell"."""
+    layers: list[str]
+    """Those of puzzle text, in order."""
     sentences: list[str]
     language: str
     untranslated: list[str]

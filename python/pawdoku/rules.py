@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from pawdoku import engine
 from pawdoku.errors import InputError, MessagesError, RuleError
-from pawdoku.records import Grader, RuleKeys
+from pawdoku.records import Grader, PerUnit, RuleKeys
 from pawdoku.support.decoding import PathLike, read_text
 from pawdoku.support.documents import read_json
 from pawdoku.support.options import log
@@ -134,8 +134,9 @@ class Rules:
         return self._game.about["regions"]
 
     @property
-    def per_unit(self) -> int:
-        return self._game.about["per_unit"]
+    def per_unit(self) -> PerUnit:
+        """A number, "any" or "equal"; or, where the entities differ, a dict by their names."""
+        return copy.copy(self._game.about["per_unit"])
 
     @property
     def max_givens(self) -> int:
@@ -155,6 +156,11 @@ class Rules:
     def terrain(self) -> dict[str, str]:
         """Each kind of terrain's name and symbol."""
         return dict(self._data.get("terrain", {}))
+
+    @property
+    def marks(self) -> dict[str, str]:
+        """Each mark's name and symbol."""
+        return dict(self._data.get("marks", {}))
 
     @property
     def techniques(self) -> dict[str, dict[str, Any]]:
@@ -189,6 +195,11 @@ def _built_in(name: str) -> Rules:
 def pieces_of(rules: Rules) -> dict[str, str]:
     """Every piece's name and symbol, entities first."""
     return rules.entities | rules.clues
+
+
+def has_entries(rules: Rules) -> bool:
+    """Whether its puzzles can show numbers or marks."""
+    return "entries" in rules._game.about["layers"]
 
 
 def grader_of(rules: Rules) -> Grader:

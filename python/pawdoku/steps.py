@@ -65,7 +65,7 @@ class Hint:
 @dataclass(frozen=True)
 class BrokenRule:
     kind: str
-    """One of "repeated", "too_many", "too_few" and "no_room"."""
+    """One of "repeated", "too_many", "too_few", "no_room" and "unpaired"."""
     rule: int
     """Its place in `Rules.sentences`: 0 for the units, and the rule file's from 1."""
     cells: tuple[int, ...]
@@ -77,10 +77,10 @@ class BrokenRule:
 
 @dataclass(frozen=True)
 class Repair:
-    """A change to one cell, and the fair puzzle that it gives."""
+    """A change to one cell, number or mark, and the fair puzzle that it gives."""
 
     kind: str
-    """One of "add", "remove", "replace", "terrain" and "region"."""
+    """One of "add", "remove", "replace", "terrain", "region", "number" and "mark"."""
     cell: int
     text: str
     grade: Result

@@ -52,7 +52,7 @@ class BoardCounts:
             return
         cells = batch.select(names)
         if cells.select(pl.any_horizontal(pl.all().str.contains(":", literal=True).any())).item():
-            cells = cells.select(pl.all().str.replace("(:[0-9A-Za-z.]{16,})+$", ""))
+            cells = cells.select(pl.all().str.replace("(?s):.*", ""))
         lengths = pl.all().str.len_bytes()
         is_board = pl.all().str.contains(r"^[0-9A-Za-z._]+$") & lengths.is_in(_BOARD_LENGTHS)
         cells = cells.select(pl.when(is_board).then(pl.all()))

@@ -57,7 +57,7 @@ def _root(
         bool, typer.Option("--version", callback=_print_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Generate, solve, grade and pack sparse sudoku variants."""
+    """Generate, solve, grade and pack logic puzzles from rule files."""
 
 
 def tell(message: str) -> None:

@@ -38,6 +38,7 @@ def list_rules() -> None:
             "entities": ", ".join(rules.entities),
             "clues": ", ".join(rules.clues),
             "terrain": ", ".join(rules.terrain),
+            "marks": ", ".join(rules.marks),
         }
         for rules in map(pawdoku.Rules.load, pawdoku.Rules.built_in())
     ]

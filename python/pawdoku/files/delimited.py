@@ -34,6 +34,8 @@ def _split(text: str, delimiter: str) -> list[str] | None:
 
 
 def _is_board(text: str) -> bool:
+    if re.fullmatch(r"[0-9A-Za-z.]{16,}:[\w.:=/-]*", text):
+        return True  # Its later layers need not have many digits or dots.
     return len(text) >= 16 and 2 * len(re.findall(r"[\d.]", text)) > len(text)
 
 

@@ -12,9 +12,10 @@ from typing import Any
 from pawdoku.errors import InputError
 from pawdoku.files.atomic import write_files
 from pawdoku.records import RuleKeys
+from pawdoku.rules import Rules
 from pawdoku.support.documents import read_document
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 
 
@@ -28,8 +29,14 @@ def part_name(index: int) -> str:
     return f"part-{index:06}.parquet"
 
 
+def format_for(rules: Rules) -> int:
+    """The oldest that holds these rules."""
+    return 1 if rules._game.about["pack_format"] <= 2 else 2
+
+
 @dataclass
 class Manifest:
+    format: int
     rules: RuleKeys
     options: dict[str, Any]
     seed: int
@@ -47,7 +54,7 @@ class Manifest:
         parts = [
             {"file": part_name(index), **asdict(part)} for index, part in enumerate(self.parts)
         ]
-        return {"format": FORMAT, "rows": self.rows, **asdict(self), "parts": parts}
+        return {"format": self.format, "rows": self.rows, **asdict(self), "parts": parts}
 
     def write(self, folder: Path) -> None:
         write_files(folder, {MANIFEST: json.dumps(self.to_dict(), indent=1)}, keep=False)
@@ -60,6 +67,7 @@ class Manifest:
         data = read_document(path, "corpus manifest", FORMAT)
         try:
             return Manifest(
+                format=data["format"],
                 rules=dict(data["rules"]),
                 options=dict(data["options"]),
                 generator=dict(data["generator"]),

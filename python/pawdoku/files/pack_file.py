@@ -15,7 +15,7 @@ from pawdoku.support.decoding import PathLike, as_path
 from pawdoku.support.documents import read_document
 from pawdoku.support.options import whole_number
 
-FORMAT = 2
+FORMAT = 3
 PACK = "pack.json"
 LEVELS = "levels.json"
 LEVELS_KIND = "pawdoku-levels"

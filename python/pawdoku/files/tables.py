@@ -21,6 +21,7 @@ from pawdoku.files.columns import (
     puzzle_column_of,
     with_puzzles_from,
 )
+from pawdoku.files.entry_columns import entry_columns_of, with_entries_from
 from pawdoku.files.frames import Frame, frame_batches, is_frame
 from pawdoku.files.reading import file_batches
 from pawdoku.files.request import Reading
@@ -62,6 +63,7 @@ def lenient_batches(
         batches = frame_batches(source)
     first = next(batches)
     chosen = puzzle_column_of(first, wanted, reading, label) if wanted else None
+    apart = entry_columns_of(with_puzzles_from(first, chosen), reading, label)
     for batch in chain([first], batches):
         batch = with_puzzles_from(batch, chosen)
         if wanted and not set(wanted) & set(batch.columns):
@@ -76,7 +78,7 @@ def lenient_batches(
             batch = batch.with_columns(
                 text.str.strip_chars().str.replace(r"""^'|^="(.*)"$""", "${1}")
             )
-        yield batch
+        yield with_entries_from(batch, apart)
 
 
 def batches_of(source: Source, wanted: Collection[str], reading: Reading) -> Iterator[pl.DataFrame]:

@@ -21,7 +21,7 @@ import polars as pl
 from pawdoku import engine
 from pawdoku.errors import GenerationError, InputError
 from pawdoku.files.atomic import TEMPORARY_SUFFIX, clear_stale, make_folder, write_files
-from pawdoku.files.manifest import MANIFEST, Manifest, Part, part_name
+from pawdoku.files.manifest import MANIFEST, Manifest, Part, format_for, part_name
 from pawdoku.files.writing import parquet_bytes
 from pawdoku.generation.run import GenerateOptions, Run, stacked
 from pawdoku.rules import RulesLike, grader_of
@@ -94,7 +94,8 @@ def _resume(run: Run, folder: Path) -> Manifest:
     options = json.loads(json.dumps(asdict(run.request)))
     seed = options.pop("seed")
     generator = {"version": engine.GENERATOR_VERSION}
-    asked = Manifest(run.rules.to_dict(), options, seed, generator, grader_of(run.rules))
+    rules = run.rules
+    asked = Manifest(format_for(rules), rules.to_dict(), options, seed, generator, grader_of(rules))
     manifest = _stored_manifest(folder) or asked
     if differences := list(_differences(manifest, asked)):
         raise InputError(
@@ -121,7 +122,8 @@ def _differences(stored: Manifest, asked: Manifest) -> Iterator[str]:
     def bearing_on_rows(rules: dict[str, Any]) -> dict[str, Any]:
         relations = [{**rule, "text": None} for rule in rules.get("rules", [])]
         # As lists, because the order of the pieces matters.
-        pieces = {key: list(rules.get(key, {}).items()) for key in ("entities", "clues")}
+        tables = ("entities", "clues", "terrain", "marks")
+        pieces = {key: list(rules.get(key, {}).items()) for key in tables}
         return (
             rules
             | pieces

@@ -13,11 +13,12 @@ from numpy.typing import NDArray
 
 from pawdoku.errors import InputError
 from pawdoku.files.columns import puzzle_column_of, with_puzzles_from
+from pawdoku.files.entry_columns import entry_columns_of, with_entries_from
 from pawdoku.files.frames import Frame, is_frame, polars_frame
 from pawdoku.files.request import Reading
-from pawdoku.rules import Rules, pieces_of
+from pawdoku.rules import Rules, has_entries, pieces_of
 from pawdoku.support.decoding import clean_text
-from pawdoku.support.options import MAX_SIDE
+from pawdoku.support.options import MAX_SIDE, log
 
 Boards: TypeAlias = str | Iterable[Any] | pl.Series | Frame | NDArray[Any]
 
@@ -48,9 +49,25 @@ def _from_codes(rules: Rules, codes: NDArray[Any]) -> pl.Series:
     return pl.Series(np.ascontiguousarray(text).view(f"S{cells}").ravel()).cast(pl.String)
 
 
+def _is_codes(board: object) -> bool:
+    return isinstance(board, np.ndarray) and board.dtype.kind in "iuf"
+
+
+def warn_of_lost_entries(rules: Rules, puzzles: Iterable[object]) -> None:
+    """Text without its entries is a puzzle too, so nothing else would show the loss."""
+    if has_entries(rules) and any(map(_is_codes, puzzles)):
+        log.warning(
+            "an array holds a puzzle's cells alone, so it is read with no numbers or marks; "
+            "to keep those of %s, pass the puzzle's text",
+            rules.name,
+        )
+
+
 def _as_text(rules: Rules, board: Any) -> str | None:
-    is_codes = isinstance(board, np.ndarray) and board.dtype.kind in "iuf"
-    if is_codes and board.size == (rules.side if rules.box else math.isqrt(board.size) or 1) ** 2:
+    if (
+        _is_codes(board)
+        and board.size == (rules.side if rules.box else math.isqrt(board.size) or 1) ** 2
+    ):
         return str(_from_codes(rules, board.ravel())[0])
     if isinstance(board, bytes):
         return board.decode(errors="replace")
@@ -65,13 +82,13 @@ def table_of(rules: Rules, puzzles: Any, column: str | None) -> pl.DataFrame | N
     """If `puzzles` is a table: as a polars frame, with the boards in `puzzle`."""
     if not is_frame(puzzles):
         return None
-    table = polars_frame(puzzles)
+    table, reading = polars_frame(puzzles), Reading(rules, column)
     if column is not None or "puzzle" not in table.columns:
-        chosen = puzzle_column_of(table, (), Reading(rules, column), "the table")
+        chosen = puzzle_column_of(table, (), reading, "the table")
         if chosen is None:
             raise InputError(f"the frame has no `puzzle` column, only {table.columns}")
         table = with_puzzles_from(table, chosen)
-    return table
+    return with_entries_from(table, entry_columns_of(table, reading, "the table"))
 
 
 def puzzle_column(rules: Rules, puzzles: Boards, column: str | None = None) -> pl.DataFrame:
@@ -81,9 +98,8 @@ def puzzle_column(rules: Rules, puzzles: Boards, column: str | None = None) -> p
     elif hasattr(puzzles, "to_pylist"):
         puzzles = puzzles.to_pylist()
     if isinstance(puzzles, np.ndarray):
-        puzzles = (
-            _from_codes(rules, puzzles) if puzzles.dtype.kind in "iuf" else puzzles.ravel().tolist()
-        )
+        warn_of_lost_entries(rules, [puzzles])
+        puzzles = _from_codes(rules, puzzles) if _is_codes(puzzles) else puzzles.ravel().tolist()
     if isinstance(puzzles, pl.Series) and puzzles.dtype == pl.String:
         # Handing over several chunks would use polars' threads, which a forked child lacks.
         return puzzles.rechunk().to_frame()
@@ -102,4 +118,5 @@ def puzzle_column(rules: Rules, puzzles: Boards, column: str | None = None) -> p
             return pl.Series(rows, dtype=pl.String).to_frame()
         except (TypeError, ValueError):
             pass  # Some string is not valid Unicode.
+    warn_of_lost_entries(rules, rows)
     return pl.Series([_as_text(rules, row) for row in rows], dtype=pl.String).to_frame()

@@ -33,7 +33,7 @@ _PATIENCE_WITH_THE_RARE = 5000
 
 def check_same_game(rules: Rules, other: Rules | None, label: object) -> None:
     def game(own: Rules) -> tuple[object, ...]:
-        return own._game.about["fingerprint"], pieces_of(own), own.terrain
+        return own._game.about["fingerprint"], pieces_of(own), own.terrain, own.marks
 
     if other and game(other) != game(rules):
         raise InputError(f"{label} was made for other rules or pieces ({other.name})")

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import statistics
 from collections.abc import Sequence
 from itertools import takewhile
 
 from pawdoku.grading.batches import count_solutions
 from pawdoku.packs.candidates import Pool
-from pawdoku.records import Result
-from pawdoku.rules import Rules
+from pawdoku.records import Piece, Result
+from pawdoku.rules import Rules, has_entries
 
 _FEWEST_PLACEMENTS = 4
 _RUNGS = 5
@@ -30,12 +31,13 @@ def openings(
 ) -> list[Result]:
     """For each hardest technique, levels from a few placements up to as many as `whole` puzzles have."""
     side = pool.sides[0] if pool.sides else rules.side
-    pieces, puzzles = side * rules._game.about["per_unit"] * len(rules.entities), list[str]()
+    pieces, puzzles = max(_usual_pieces(rules, whole, side), 2), list[str]()
     fewest = min(_FEWEST_PLACEMENTS, pieces - 1)
     growth = max(min(pieces, *map(placements, whole)) / fewest, 1) ** (1 / _RUNGS)
-    count = _PER_RUNG_WITH_CLUES if rules.clues else _PER_RUNG
+    count = _PER_RUNG_WITH_CLUES if rules.clues or has_entries(rules) else _PER_RUNG
     for givens in sorted({pieces - round(fewest * growth**rung) for rung in range(_RUNGS)}):
         most = min(givens + _SLACK, pieces - 1)
+        least = min(pieces - most, fewest)
         generous = Rules.from_dict(rules.to_dict() | {"max_givens": most})
         for name in techniques:
             # Effort and notes cost more than all else, so they wait for those that are kept.
@@ -48,11 +50,25 @@ def openings(
                 effort=False,
                 max_notes=None,
             )
-            puzzles += [row["puzzle"] for row in rows]
+            # Without quotas, a solution may have few entities beyond the givens.
+            puzzles += [row["puzzle"] for row in rows if placements(row) >= least]
     for name in techniques[1:]:
         own = [row for row in whole if row["hardest"] == name][:_PER_RUNG]
         puzzles += [_played_up_to(rules, row, name) for row in own]
     return pool.usable(_with_telling_clues(rules, puzzles)) or pool.usable(puzzles)
+
+
+def _usual_pieces(rules: Rules, whole: Sequence[Result], side: int) -> int:
+    """How many entities a solution has: by its quota, or else as densely as in `whole` puzzles."""
+    at_side = rules if side == rules.side else Rules.from_dict(rules.to_dict() | {"side": side})
+
+    def count(entity: Piece) -> float:
+        if quota := entity["quota"]:
+            return quota * side
+        boards = (row["solution"][: row["side"] ** 2] for row in whole)
+        return side**2 * statistics.median(one.count(entity["symbol"]) / len(one) for one in boards)
+
+    return round(sum(map(count, at_side._game.about["entities"])))
 
 
 def _played_up_to(rules: Rules, row: Result, technique: str) -> str:
@@ -66,9 +82,10 @@ def _played_up_to(rules: Rules, row: Result, technique: str) -> str:
 
 
 def _with_telling_clues(rules: Rules, puzzles: Sequence[str]) -> list[str]:
-    """Those that the givens alone do not settle."""
+    """Those that the givens do not settle without the clues, numbers and marks."""
     without_clues = str.maketrans(dict.fromkeys(rules.clues.values(), "."))
-    parts = (puzzle.partition(":") for puzzle in puzzles)
+    grids = (puzzle.rpartition(":")[0] if has_entries(rules) else puzzle for puzzle in puzzles)
+    parts = (text.partition(":") for text in grids)
     bare = [cells.translate(without_clues) + colon + layers for cells, colon, layers in parts]
     counts = count_solutions(rules, bare, progress=False)
     return [puzzle for puzzle, count in zip(puzzles, counts, strict=True) if count != 1]

@@ -10,7 +10,7 @@ from pawdoku.analysis.lines import share_list
 from pawdoku.analysis.records import RuleCheck
 from pawdoku.analysis.rule_check.advice import Adviser, percent
 from pawdoku.analysis.rule_check.conflicts import smallest_conflicts
-from pawdoku.analysis.rule_check.trials import LONG, Bench, Trial
+from pawdoku.analysis.rule_check.trials import LONG, Bench, Shown, Trial
 from pawdoku.grading.limits import Limits
 from pawdoku.records import MAX_CASES, MAX_NOTES, TIERS
 from pawdoku.rules import Rules, RulesLike
@@ -38,10 +38,10 @@ def check_rules(
         found["conflicts"] = [[index + 1 for index in one.indices] for one in conflicts]
         found["advice"] += adviser.on_no_board(conflicts)
         return found
-    for clue, symbol in rules.clues.items():
-        if any(trial.shows(symbol) for trial in [usual, *by_tier.values()]):
-            continue
-        if not rules._game.fit(clue)[0] and (conflicts := smallest_conflicts(rules, clue)):
+    unshown = _never_shown(rules, [usual, *by_tier.values()])
+    for clue in (name for what, name in unshown if what == "piece"):
+        may_be_homeless = clue in rules.clues and not rules._game.fit(clue)[0]
+        if may_be_homeless and (conflicts := smallest_conflicts(rules, clue)):
             found["clues_that_fit_nowhere"].append(clue)
             found["advice"] += adviser.on_homeless_clue(clue, conflicts)
         elif usual.rows:
@@ -49,9 +49,20 @@ def check_rules(
         else:
             continue
         found["clues_that_never_matter"].append(clue)
+    for kind in (name for what, name in unshown if what == "number" and usual.rows):
+        found["advice"] += adviser.on_idle_numbers(kind)
     found["advice"] += [*adviser.on_yield(), *adviser.on_duplicates()]
     found["advice"] += adviser.on_tiers(by_tier, found["tiers"])
     return found
+
+
+def _never_shown(rules: Rules, trials: list[Trial]) -> list[Shown]:
+    unshown = [("piece", name) for name in rules.clues | rules.marks]
+    unshown += [("number", kind) for kind in rules._game.about["numbered"]]
+    for shown in (shown for trial in trials for shown in trial.shown(rules)):
+        if not (unshown := [other for other in unshown if other != shown]):
+            break
+    return unshown
 
 
 def _tier_trial(rules: Rules, bench: Bench, tier: str) -> Trial:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from pawdoku.analysis.rule_check import changes
 from pawdoku.analysis.rule_check.changes import Change
@@ -89,15 +90,26 @@ class Adviser:
             yield f"The clue {clue} can stand nowhere, by {self._named(conflict)}.{why}"
         blamed = sorted({index for conflict in conflicts for index in conflict.indices})
         options = [*changes.walls(self._rules, clue), *self._eased(blamed)]
-        symbol = self._rules.clues[clue]
-        helpful = [pair for pair in self._tried(options) if pair[1].shows(symbol)]
+        helpful = [
+            (change, trial)
+            for change, trial in self._tried(options)
+            if ("piece", clue) in trial.shown(change.rules)
+        ]
         for change, trial in helpful[:_MOST_REMEDIES]:
             before, after = self._usual.pack_yield, trial.pack_yield
             yield _effect(change, "puzzles have it, and the yield", before, after)
 
     def on_idle_clue(self, clue: str) -> Iterator[str]:
-        yield f"The clue {clue} never mattered: none of {counted(len(self._usual.rows), 'puzzle')} kept one."
-        for change, trial in self._tried(changes.without_clue(self._rules, clue)):
+        what = f"The {'mark' if clue in self._rules.marks else 'clue'} {clue}"
+        return self._on_idle(what, changes.without_clue(self._rules, clue))
+
+    def on_idle_numbers(self, kind: str) -> Iterator[str]:
+        place = {"board": "the board", "cell": "a cell or a clue"}.get(kind, f"a {kind}")
+        return self._on_idle(f"A number on {place}", ())
+
+    def _on_idle(self, what: str, options: Iterable[Change]) -> Iterator[str]:
+        yield f"{what} never mattered: none of {counted(len(self._usual.rows), 'puzzle')} kept one."
+        for change, trial in self._tried(options):
             if trial.pack_yield > _MOSTLY * self._usual.pack_yield:
                 yield self._on_yield(change, trial)
 
@@ -120,6 +132,7 @@ class Adviser:
             if pair[1].pack_yield >= _GOOD_YIELD:
                 break
         options[1:1] = changes.other_sizes(self._rules)[:2]
+        options[:0] = [*changes.other_densities(self._rules), *changes.line_numbers(self._rules)]
         yield from self._better([*givens, *self._tried(options)]) or [_NO_REMEDY]
 
     def on_duplicates(self) -> Iterator[str]:
@@ -164,7 +177,12 @@ class Adviser:
         if tier != TIERS[0]:
             names.reverse()  # The hardest first.
         reached = [other for other in TIERS if by_tier[other].rows]
-        for change in changes.moved_techniques(self._rules, names, tier):
+        options = chain(
+            changes.hidden_numbers(self._rules),
+            changes.other_densities(self._rules),
+            changes.moved_techniques(self._rules, names, tier),
+        )
+        for change in options:
             after = self._bench.trial(change.rules, tier).pack_yield
             if after and all(self._bench.trial(change.rules, other).rows for other in reached):
                 yield _effect(

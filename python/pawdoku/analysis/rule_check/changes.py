@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import string
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,7 +13,10 @@ from pawdoku.rules import Rules, pieces_of
 from pawdoku.support.english import listing
 
 _BOXES = ([2, 2], [2, 3], [2, 4], [3, 3], [2, 5], [3, 4])
-_SIDE_STEPS = (-2, -1, 1, 2, 3)
+# Far enough that entities in equal shares find sides which they divide.
+_SIDE_STEPS = (-1, 1, -2, 2, 3, -3, 4, -4)
+_MOST_SIZES = 5
+_DENSITY_FACTORS = (2 / 3, 3 / 2, 1 / 3)
 _GIVEN_STEPS = (1, 2, 4, 8, 16, 32, 64, 128)
 
 
@@ -42,9 +46,17 @@ def with_only(rules: Rules, kept: Collection[int]) -> Rules | None:
     return next((change.rules for change in fewer), None)
 
 
+def _quotas(rules: Rules) -> list[int | None]:
+    return [entity["quota"] for entity in rules._game.about["entities"]]
+
+
+def _most_in_a_unit(rules: Rules) -> int:
+    return min(sum(quota or rules.side for quota in _quotas(rules)), rules.side)
+
+
 def more_givens(rules: Rules) -> Iterator[Change]:
     """From few to many."""
-    keys, most = rules.to_dict(), len(rules.entities) * rules.per_unit * rules.side - 1
+    keys, most = rules.to_dict(), _most_in_a_unit(rules) * rules.side - 1
     for count in sorted({min(rules.max_givens + step, most) for step in _GIVEN_STEPS}):
         if count > rules.max_givens:
             yield from _valid(f"with `max_givens = {count}`", keys | {"max_givens": count})
@@ -54,31 +66,73 @@ def other_sizes(rules: Rules) -> list[Change]:
     """The nearest first."""
     key, values = ("box", _BOXES) if rules.box else ("side", [rules.side + n for n in _SIDE_STEPS])
     keys = rules.to_dict() | {"rules": rules._game.call("rules_by_name")}
+    # With boxes, "equal" has become a number, which would leave a larger board unfilled.
+    share, also = rules.side / len(rules.entities), ""
+    if rules.box and rules.per_unit == share > 1:
+        keys["per_unit"], also = "equal", ' and `per_unit = "equal"`'
     changes = [
         change
         for value in values
-        for change in _valid(f"with `{key} = {value}`", keys | {key: value})
+        for change in _valid(f"with `{key} = {value}`{also}", keys | {key: value})
         if change.rules.side != rules.side
     ]
-    return sorted(changes, key=lambda change: abs(change.rules.side - rules.side))
+    return sorted(changes, key=lambda change: abs(change.rules.side - rules.side))[:_MOST_SIZES]
+
+
+def other_densities(rules: Rules) -> Iterator[Change]:
+    keys = rules.to_dict()
+    for name, share in keys.get("density", {}).items():
+        for other in (float(f"{share * factor:.2g}") for factor in _DENSITY_FACTORS if share):
+            changed = keys | {"density": keys["density"] | {name: other}}
+            yield from _valid(f"with `{name} = {other}` under `[density]`", changed)
+
+
+def line_numbers(rules: Rules) -> Iterator[Change]:
+    """They tell what quotas would, of an entity that has none."""
+    keys = rules.to_dict()
+    for name, quota in zip(rules.entities, _quotas(rules), strict=True):
+        if quota is None:
+            rule = {"each": ["row", "column"], "sees": name, "exactly": "number"}
+            lines = listing([f"`{key} = {json.dumps(value)}`" for key, value in rule.items()])
+            yield from _valid(f"with a rule of {lines}", keys | {"rules": [*keys["rules"], rule]})
+
+
+def hidden_numbers(rules: Rules) -> Iterator[Change]:
+    """For each rule that shows all of its numbers."""
+    for index, rule in enumerate(rules.to_dict()["rules"]):
+        if rule.get("exactly") == "number" and not rule.get("hide"):
+            yield from _with_rule(rules, index, "with `hide = true`", rule | {"hide": True})
+
+
+def _with_rule(rules: Rules, index: int, text: str, rule: RuleKeys) -> Iterator[Change]:
+    keys = rules.to_dict()
+    keys["rules"][index] = rule
+    return _valid(f"{text} in rule {index + 1}", keys)
+
+
+def _without(rule: RuleKeys, *keys: str) -> RuleKeys:
+    return {key: value for key, value in rule.items() if key not in keys}
 
 
 def looser_rules(rules: Rules, indices: Sequence[int]) -> Iterator[Change]:
     """Each of those rules with one bound eased, and then left out."""
     keys = rules.to_dict()
     for index in indices:
-        before, (rule, *after) = keys["rules"][:index], keys["rules"][index:]
+        rule = keys["rules"][index]
         least, most = rule.get("at_least", 0), rule.get("at_most")
-        bare = {key: value for key, value in rule.items() if key not in ("at_least", "at_most")}
-        if least and most is not None:
+        if rule.get("own"):
+            yield from _with_rule(rules, index, "without `own`", _without(rule, "own"))
+        if isinstance(counts := rule.get("exactly"), list):
+            eased = [("at_least", counts[0])] * (counts[0] > 0) + [("at_most", counts[-1])]
+        elif least and most is not None:
             eased = [("at_least", least), ("at_most", most)]
         else:
             eased = (
                 [("at_least", least - 1)] * (least > 1) if most is None else [("at_most", most + 1)]
             )
         for key, count in eased:
-            text = f"with just `{key} = {count}` in rule {index + 1}"
-            yield from _valid(text, keys | {"rules": [*before, bare | {key: count}, *after]})
+            bare = _without(rule, "at_least", "at_most", "exactly")
+            yield from _with_rule(rules, index, f"with just `{key} = {count}`", bare | {key: count})
         yield from without_rules(rules, [index])
 
 
@@ -93,7 +147,7 @@ def _with_new_clue(rules: Rules, name: str) -> tuple[RuleKeys, str, str]:
     taken = {symbol.upper() for symbol in pieces_of(rules).values()} | {"X"}
     symbols = name[0].upper() + string.ascii_uppercase + string.digits
     symbol = next((symbol for symbol in symbols if symbol not in taken), "X")
-    while name in pieces_of(rules) | rules.terrain:
+    while name in pieces_of(rules) | rules.terrain | rules.marks:
         name = f"new_{name}"
     return rules.to_dict() | {"clues": rules.clues | {name: symbol}}, name, f'`{name} = "{symbol}"`'
 
@@ -119,9 +173,9 @@ def walls(rules: Rules, clue: str) -> Iterator[Change]:
 
 
 def without_clue(rules: Rules, clue: str) -> Iterator[Change]:
-    """Nothing if the rules need it for more than its own."""
+    """Or a mark. Nothing if the rules need it for more than its own."""
     keys = rules.to_dict()
-    for table in ("clues", "icons", "plurals"):
+    for table in ("clues", "marks", "density", "icons", "plurals"):
         keys.get(table, {}).pop(clue, None)
     keys["rules"] = [rule for rule in keys["rules"] if rule["each"] != [clue]]
     return _valid("without it and its rules", keys)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import polars as pl
 
@@ -18,6 +20,9 @@ LONG, SHORT = 3000, 600
 """The most attempts of the first trial, and of each later one."""
 _WORK_PER_ATTEMPT = 1000
 _BLOCK = 100
+
+Shown: TypeAlias = tuple[str, str]
+"""A "piece" and its name, which may be a mark's; or a "number" and its kind of place."""
 
 
 @dataclass(frozen=True)
@@ -60,8 +65,13 @@ class Trial:
     def uses(self, technique: str) -> bool:
         return any(row.get(f"uses_{technique}") for row in self.rows)
 
-    def shows(self, symbol: str) -> bool:
-        return any(symbol in row["puzzle"].partition(":")[0] for row in self.rows)
+    def shown(self, rules: Rules) -> Iterator[Shown]:
+        """Lazily, as the first few puzzles mostly show all that there is."""
+        for row in self.rows:
+            layout = rules._game.call("layout", puzzle=row["puzzle"])
+            yield from (("piece", cell["piece"]) for cell in layout["cells"] if cell["piece"])
+            yield from (("piece", mark["name"]) for mark in layout["marks"])
+            yield from (("number", number["kind"]) for number in layout["numbers"])
 
 
 @dataclass(frozen=True)
