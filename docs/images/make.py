@@ -1,19 +1,30 @@
 """Draws the docs' pictures: python docs/images/make.py."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import pawdoku
 from pawdoku.rendering import plots
 
+
+def first_use(rules: str, puzzles: Iterable[str], technique: str) -> str:
+    return next(
+        puzzle.to_svg(index)
+        for puzzle in (pawdoku.Puzzle(rules, text) for text in puzzles)
+        for index, step in enumerate(puzzle.steps(only_needed=True))
+        if step.technique == technique
+    )
+
+
 here = Path(__file__).parent
 rows = pawdoku.generate("pets", 5000, seed=1, effort=True)
-puzzle = pawdoku.Puzzle("pets", rows.filter(tier="medium")["puzzle"][0])
-steps = puzzle.steps(only_needed=True)
-step = next(index for index, step in enumerate(steps) if step.technique == "intersection")
-(here / "board.svg").write_text(puzzle.to_svg(step), encoding="utf-8")
-queens = pawdoku.Puzzle("queens", pawdoku.generate("queens", 1, tier="hard", seed=1)["puzzle"][0])
-techniques = [step.technique for step in queens.steps(only_needed=True)]
-(here / "queens.svg").write_text(queens.to_svg(techniques.index("fish")), encoding="utf-8")
+(here / "board.svg").write_text(
+    first_use("pets", rows.filter(tier="medium")["puzzle"], "intersection"), encoding="utf-8"
+)
+(here / "queens.svg").write_text(
+    first_use("queens", pawdoku.generate("queens", 50, tier="hard", seed=1)["puzzle"], "fish"),
+    encoding="utf-8",
+)
 for name in pawdoku.Rules.built_in():
     shown = pawdoku.Puzzle(name, pawdoku.generate(name, 1, tier="medium", seed=1)["puzzle"][0])
     (here / "games" / f"{name}.svg").write_text(shown.to_svg(), encoding="utf-8")
