@@ -1,32 +1,9 @@
 //! A rule set as hosts show it.
 
-use pawdoku_base::indices::Piece;
-use pawdoku_base::rule_file::{Kind, Rule, RuleFile};
 use serde_json::{Value, json};
 
 use crate::Game;
 use crate::engine::with_engine;
-
-/// How a mark is drawn, going by what it means: a bar where it blocks, and between two entities that fill
-/// the board, = and ×. No two marks look the same.
-fn shape_of(file: &RuleFile, mark: Piece) -> &'static str {
-    let (entities, side) = (file.cast.entities(), file.layout.side);
-    let is_either_or = entities.len() == 2
-        && entities.filter_map(|one| file.quota(one, side)).sum::<u32>() as usize == side;
-    let shape = |mark: Piece| {
-        let blocks =
-            file.rules.iter().flat_map(Rule::clauses).any(|one| one.blocked_by.contains(mark));
-        let mut own = file.rules.iter().filter(|rule| is_either_or && rule.each.contains(mark));
-        match own.next().map(|rule| (rule.main.kind, &rule.main.gaps[..])) {
-            _ if blocks => "bar",
-            Some((Kind::AtMost(2), [1])) => "equals",
-            Some((Kind::Exactly(1), _)) => "cross",
-            _ => "symbol",
-        }
-    };
-    let is_taken = (file.cast.marks().start..mark).any(|earlier| shape(earlier) == shape(mark));
-    if is_taken { "symbol" } else { shape(mark) }
-}
 
 impl Game {
     pub(crate) fn describe(&self) -> Value {
@@ -64,7 +41,7 @@ impl Game {
             if file.cast.entities().contains(&piece) {
                 piece_json["quota"] = json!(file.quota(piece, file.layout.side));
             } else if file.cast.marks().contains(&piece) {
-                piece_json["shape"] = json!(shape_of(file, piece));
+                piece_json["shape"] = json!(file.pieces[piece].shape);
             }
             piece_json
         };
@@ -85,7 +62,7 @@ impl Game {
             "layers": layers,
             "sentences": sentences,
             "language": catalogue.language(),
-            "untranslated": catalogue.missing().collect::<Value>(),
+            "untranslated": catalogue.untranslated(file).collect::<Value>(),
             "techniques": techniques,
             "lessons": lessons,
             "fingerprint": file.roles.fingerprint(),

@@ -16,6 +16,16 @@ use template::Template;
 const FORMAT: u64 = 1;
 const ENGLISH_FILE: &str = include_str!("../../data/messages.json");
 
+/// The keys, or parts of keys, that only games with numbers, marks or free quotas have a use for.
+#[rustfmt::skip]
+const FOR_WIDE_COUNTS: &[&str] = &[
+    "count", "counts", "outcome", "overlap", "pairing", "amount", "mention.cell", "mention.number",
+    "mention.mark", "mention.board", "mention.rule", "list.clauses", "rule.equal", "rule.amounts",
+    "rule.any", "rule.list", "rule.number", "rule.own", "unless.list", "remark.rule", "reach.in",
+    "reach.beside", "reach.region", "look.subject", "naked_single.needed", "naked_single.run",
+    "naked_single.rule", "no_partner.rule", "shared_threat.ways",
+];
+
 static ENGLISH: LazyLock<Catalogue> = LazyLock::new(|| {
     let file = serde_json::from_str(ENGLISH_FILE).map_err(|error| error.to_string());
     file.and_then(Catalogue::compile).expect("the English messages are tested")
@@ -118,9 +128,19 @@ impl Catalogue {
     }
 
     /// The keys that it leaves to English. A piece's forms are each language's own affair.
-    pub fn missing(&self) -> impl Iterator<Item = &str> {
+    fn missing(&self) -> impl Iterator<Item = &str> {
         let keys = ENGLISH.sources.iter().map(|(key, _)| key.as_str());
         keys.filter(|&key| !key.starts_with("piece.") && !self.templates.contains_key(key))
+    }
+
+    /// Those of them that a player of `rules` could meet.
+    pub fn untranslated(&self, rules: &RuleFile) -> impl Iterator<Item = &str> {
+        let is_wide = |key: &str| {
+            key.split('.').any(|part| FOR_WIDE_COUNTS.contains(&part))
+                || FOR_WIDE_COUNTS.contains(&key)
+        };
+        let has_wide = rules.may_have_wide_counts();
+        self.missing().filter(move |key| has_wide || !is_wide(key))
     }
 
     fn template(&self, key: &str) -> Option<&Template> {

@@ -16,13 +16,11 @@ impl RuleFile {
         let setting = |technique: Technique| {
             (technique.name().to_owned(), json!(self.techniques[technique as usize]))
         };
-        // Rules that need no newer format of packs name no technique that only those have a use for.
-        let (entities, side) = (self.cast.entities().len(), self.layout.side);
-        let fills_lines = entities < side && self.layout.per_unit.load(entities, side) == side;
+        // So the packs of other rules stay readable by the releases that lack these techniques.
         let is_written = |technique: &Technique| {
             let is_newer = matches!(technique.is_for(), Use::OwnPartners | Use::FreeCounts);
             let is_default = self.techniques[*technique as usize] == technique.default_setting();
-            !(is_newer && is_default && self.is_of_first_format() && !fills_lines)
+            !(is_newer && is_default) || self.may_have_wide_counts()
         };
         let icons = self
             .pieces

@@ -10,6 +10,7 @@ mod quotas;
 mod reach;
 mod rule;
 mod rule_reader;
+mod shapes;
 pub mod symbols;
 mod techniques;
 
@@ -114,6 +115,13 @@ impl RuleFile {
         rules.fold(IndexSet::default(), |all, rule| all | rule.each)
     }
 
+    /// Whether there may be more to the game than a few pieces to a unit, and rules between pieces.
+    pub fn may_have_wide_counts(&self) -> bool {
+        let (entities, side) = (self.cast.entities().len(), self.layout.side);
+        let fills_lines = entities < side && self.layout.per_unit.load(entities, side) == side;
+        fills_lines || !self.is_of_first_format()
+    }
+
     /// Whether puzzle text ends in a layer of numbers and marks.
     pub fn has_entries(&self) -> bool {
         !self.cast.marks().is_empty() || !self.numbered(|_| true).is_empty()
@@ -204,7 +212,7 @@ fn read(document: Document) -> Result<RuleFile> {
     root.read("techniques", |node| read_techniques(node, &mut techniques))?;
     let reader = RuleReader { pieces: &pieces, cast, layout: &layout };
     let rules = root.read("rules", |node| reader.rules(node))?.unwrap_or_default();
-    Ok(RuleFile {
+    let mut file = RuleFile {
         roles: Roles::new(&layout, cast, &rules)
             .map_err(|error| document.error(None, "rules", error.to_string()))?,
         name: name.text()?.to_owned(),
@@ -217,7 +225,9 @@ fn read(document: Document) -> Result<RuleFile> {
         techniques,
         calibration: root.read("calibration", read_calibration)?,
         player: root.read("effort", Player::read)?.unwrap_or_default(),
-    })
+    };
+    cast.marks().for_each(|mark| file.pieces[mark].shape = shapes::shape_of(&file, mark));
+    Ok(file)
 }
 
 fn read_calibration(node: &Node) -> Result<Calibration> {

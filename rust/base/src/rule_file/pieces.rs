@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::node::{Node, Result, Table};
+use super::shapes::Shape;
 use super::{Layout, PerUnit};
 use crate::indices::{EMPTY, MAX_PIECES, Piece, REGION};
 
@@ -21,6 +22,8 @@ pub struct PieceName {
     pub plural: Option<String>,
     /// The share of the cells that the generator aims to give it.
     pub density: Option<f64>,
+    /// For a mark.
+    pub shape: Shape,
     layer: Layer,
 }
 
@@ -34,7 +37,8 @@ enum Layer {
 
 impl PieceName {
     fn new(name: &str, symbol: u8, layer: Layer) -> Self {
-        Self { name: name.to_owned(), symbol, icon: None, plural: None, density: None, layer }
+        let (name, shape) = (name.to_owned(), Shape::Symbol);
+        Self { name, symbol, icon: None, plural: None, density: None, shape, layer }
     }
 
     /// A name for a subject that is no piece, so that sentences can treat it as one.
@@ -54,10 +58,12 @@ impl PieceName {
     /// Terrain is counted by the cell: "a water" is no English. Nor is "a same".
     pub fn spoken(&self) -> String {
         let words = self.name.replace('_', " ");
-        match self.layer {
-            Layer::Cells => words,
-            Layer::Terrain => words + " cell",
-            Layer::Marks => format!("“{words}” mark"),
+        match (self.layer, self.shape) {
+            (Layer::Cells, _) | (_, Shape::Bar) => words,
+            (Layer::Terrain, _) => words + " cell",
+            (_, Shape::Equals) => "= sign".into(),
+            (_, Shape::Cross) => "× sign".into(),
+            (_, Shape::Symbol) => format!("“{words}” mark"),
         }
     }
 

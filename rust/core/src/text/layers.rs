@@ -164,9 +164,11 @@ impl RuleSet {
     /// They follow the last colon, or start a line.
     fn split_off_entries<'a>(&self, text: &'a str) -> (&'a str, &'a str) {
         let starts = text.match_indices(['\n', ':']).map(|(place, _)| place + 1);
-        let first = starts
-            .into_iter()
-            .find(|&start| text[start..].lines().next().is_some_and(starts_with_an_entry));
+        let is_entries = |line: &str| {
+            starts_with_an_entry(line) && !line.trim_start_matches([' ', ':']).contains(':')
+        };
+        let first =
+            starts.into_iter().find(|&start| text[start..].lines().next().is_some_and(is_entries));
         let is_last_layer = |(_, last): &(&str, &str)| {
             last.trim().is_empty() || split(text).len() == self.layers().len() + 1
         };

@@ -33,6 +33,27 @@ fn width(line: &str) -> usize {
         .len()
 }
 
+/// Rows of one width, less the empty ones that a spreadsheet has between its grids.
+fn without_gaps<'a>(rows: &[Line<'a>]) -> Vec<Line<'a>> {
+    let side = width(rows[0].1).max(1);
+    let is_empty = |&(_, line): &Line| line.chars().all(|one| ",;\t ".contains(one));
+    let has_gaps_from = |&first: &usize| {
+        let mut gaps = rows.iter().skip(first).step_by(side + 1);
+        gaps.len() > 0 && (rows.len() - gaps.len()).is_multiple_of(side) && gaps.all(is_empty)
+    };
+    // Where open cells are written as dots, no row of a grid is empty.
+    let has_dots = rows.iter().any(|&(_, line)| line.contains('.'));
+    let first = [0, side].into_iter().find(has_gaps_from);
+    let is_gap = |place: usize, row| {
+        has_dots && is_empty(row) || first.is_some_and(|first| place % (side + 1) == first)
+    };
+    rows.iter()
+        .enumerate()
+        .filter(|&(place, row)| !is_gap(place, row))
+        .map(|(_, &row)| row)
+        .collect()
+}
+
 fn grid(lines: &[Line]) -> Found {
     let text = lines.iter().map(|&(_, text)| text).collect::<Vec<_>>().join("\n");
     Found { line: lines[0].0, last_line: lines[lines.len() - 1].0, text, ..Found::default() }
@@ -52,6 +73,8 @@ impl RuleSet {
                 || !(is_border(line) || line == ":")
         };
         let lines: Vec<Line> = lines.map(without_comment).enumerate().filter(is_drawn).collect();
+        let runs = lines.chunk_by(|one, next| width(one.1) == width(next.1));
+        let lines: Vec<Line> = runs.flat_map(without_gaps).collect();
         let (mut findings, mut rest, mut loose) = (Findings::default(), &lines[..], Vec::new());
         while let Some(&line) = rest.first() {
             let found = self.grids_at(rest).or_else(|| Some((self.on_one_line(line)?, 1)));
@@ -89,6 +112,9 @@ impl RuleSet {
             lines[length..].iter().take_while(|(_, line)| starts_with_an_entry(line)),
         );
         let mut entries = [&found.before, &found.after].map(|rest| entries_in(rest)).concat();
+        // Its solution may stand beside it, and repeat them.
+        let own = entries_in(&found.text);
+        entries.retain(|entry| !own.contains(entry));
         entries.extend(after.iter().map(|(_, line)| line.trim_start_matches(':').to_owned()));
         if !entries.is_empty() {
             let has_layer = found.text.contains('=') || found.text.ends_with(':');

@@ -125,7 +125,7 @@ impl<'a> Wording<'a> {
                 ));
             }
         }
-        Phrase::List(parts)
+        Phrase::message("outcome", [("parts", Phrase::List(parts))])
     }
 
     /// Where a step starts, without what it concludes.

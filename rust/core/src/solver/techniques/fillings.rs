@@ -201,6 +201,15 @@ fn why<const N: usize>(position: &Position<N>, lack: &Count, common: &Common<N>)
     }
     let (known, counts, mut spoilt) = (deduced(near), position.counts(), Vec::new());
     weigh(position, lack, &of_pairs(&counts.lacks, &counts.limits), Some(&mut spoilt));
+    // A piece of a way is not on the board, and the subject has been named.
+    for mention in &mut spoilt {
+        if let Mention::Piece(_, cell) = *mention
+            && position.open().contains(cell)
+        {
+            *mention = Mention::Cell(cell);
+        }
+    }
+    spoilt.retain(|&mention| mention != lack.subject(position));
     sort(&mut spoilt);
     spoilt.dedup();
     let named = if spoilt.len() > MOST_NAMED || spoilt.contains(&Mention::Rule) {

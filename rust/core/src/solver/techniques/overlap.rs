@@ -36,7 +36,7 @@ fn conclude<const N: usize>(
     let shared = lack.cells & limit.cells;
     let why = |key| {
         let own = lack.lacks(position, key);
-        let sources = own.sources | (limit.shown(position) - (limit.cells - shared));
+        let sources = own.sources | limit.place(position);
         let both = limit.support(position, own.clone(), true);
         let (usage, cites) = if both.cites || !own.cites {
             (both.usage.clone(), both.cites)

@@ -58,7 +58,7 @@ fn why_filled<const N: usize>(position: &Position<N>, count: &Count) -> Reason {
 fn why_closed<const N: usize>(position: &Position<N>, count: &Count) -> Reason {
     across_a_mark(position, count).unwrap_or_else(|| {
         let key = if count.family.empty_of.is_empty() { "count.full" } else { "count.closed" };
-        let reason = Reason::new(key, count.shown(position) - count.cells);
+        let reason = Reason::new(key, count.place(position));
         (count.support(position, reason, false))
             .with("subject", Arg::Mentions(vec![count.subject(position)]))
             .with("partners", count.counted())

@@ -78,6 +78,11 @@ impl Step {
                 _ => {}
             }
         }
+        // The ways that went wrong may be gone by now.
+        if counted.any() && self.reason.key == "shared_threat.ways" {
+            let spoilt = self.reason.args.iter_mut().filter(|(name, _)| *name == "mentions");
+            spoilt.for_each(|(_, arg)| *arg = Arg::Mentions(Vec::new()));
+        }
         counted
     }
 

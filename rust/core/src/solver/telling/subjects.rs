@@ -87,15 +87,19 @@ impl Count<'_> {
 
     /// The cells that a player looks at for it: all of a line, and otherwise its subject and its open cells.
     pub(crate) fn shown<const N: usize>(&self, position: &Position<N>) -> Cells {
-        self.cells
-            | match self.subject(position) {
-                Mention::Unit(unit) => position.grid().cells_of(unit),
-                Mention::Mark(_, one, other) => Cells::of(one) | Cells::of(other),
-                Mention::Number(_, cell) | Mention::Cell(cell) | Mention::Piece(_, cell) => {
-                    Cells::of(cell)
-                }
-                _ => Cells::NONE,
+        self.cells | self.place(position)
+    }
+
+    /// The cells of its subject.
+    pub(crate) fn place<const N: usize>(&self, position: &Position<N>) -> Cells {
+        match self.subject(position) {
+            Mention::Unit(unit) => position.grid().cells_of(unit),
+            Mention::Mark(_, one, other) => Cells::of(one) | Cells::of(other),
+            Mention::Number(_, cell) | Mention::Cell(cell) | Mention::Piece(_, cell) => {
+                Cells::of(cell)
             }
+            _ => Cells::NONE,
+        }
     }
 
     /// Whether a player needs the rule to follow it. A number, or a unit's quota, speaks for itself.
