@@ -13,10 +13,19 @@ from pathlib import Path
 
 import pawdoku
 import pytest
-from helpers import GERMAN_FILE, PETS, TIERS, generate_what_exists, half_played
+from helpers import (
+    GERMAN_FILE,
+    PETS,
+    TIERS,
+    entries_of,
+    generate_what_exists,
+    half_played,
+    shown_cells,
+    without,
+)
 from pawdoku import Puzzle, Rules, _engine
 from playwright.sync_api import expect
-from random_rules import BOARD_SEEDS, SCENE_SEEDS, random_rule_file
+from random_rules import BOARD_SEEDS, NUMBER_SEEDS, SCENE_SEEDS, random_rule_file
 
 ROOT = Path(__file__).parents[1]
 GERMAN = json.loads((GERMAN_FILE).read_text(encoding="utf-8"))
@@ -28,8 +37,16 @@ BAD = {
     '{"call": "describe", "rules": "name = 1"}': "rules",
     '{"call": "describe", "rules": "pets", "messages": []}': "messages",
     '{"call": "hint", "rules": "pets", "puzzle": "HD"}': "puzzle",
+    '{"call": "layout", "rules": "tents", "puzzle": "................:r1=9"}': "puzzle",
     '{"call": "generate", "rules": "pets", "seed": 1, "clues": 1, "patience": 9}': "generation",
     '{"call": "panic"}': "internal",
+}
+WITH_ENTRIES = {
+    "tango": "S..............M:r1c1-r1c2=E/r2c2-r3c2=D",
+    "tents": "T.........T.....:r1=1/c4=0",
+    "akari": ".3.. .... ..W. ....",
+    "minesweeper": "S....S....S.....:board=2/r1c1=1/r2c2=2",
+    "paddock": "R".ljust(36, ".") + ":r1c1-r1c2=F",
 }
 PLAY = """async ({ load }, games) => {
   const engine = await load();
@@ -54,7 +71,8 @@ def calls_and_answers(rules, seed):
             continue
         yield ["generate", options | {"n": len(rows), "seed": str(seed)}], rows
         puzzle = Puzzle(rules, rows[0]["puzzle"])
-        weakened = re.sub(r"^(\.*)[^.:]", r"\1.", puzzle.text)
+        facts = shown_cells(puzzle.text) + entries_of(puzzle.text)
+        weakened = without(puzzle.text, facts[0]) if facts else puzzle.text
         yield ["grade", weakened, {"effort": True}], Puzzle(rules, weakened).grade(effort=True)
         yield ["layout", puzzle.text], puzzle.layout()
         yield ["steps", puzzle.text], puzzle.steps()
@@ -67,6 +85,7 @@ def calls_and_answers(rules, seed):
 @cache
 def sample():
     seeds = [first + n for first in (0, BOARD_SEEDS, SCENE_SEEDS) for n in range(12)]
+    seeds += range(NUMBER_SEEDS, NUMBER_SEEDS + 8)
     games = [(name, None, Rules.load(name)) for name in Rules.built_in()]
     games += [(source, None, Rules(source)) for source in map(random_rule_file, seeds)]
     games += [(Rules.load("farm").to_dict(), GERMAN, Rules.load("farm", GERMAN))]
@@ -83,9 +102,18 @@ def raw_requests():
     """One of each public call of the JSON interface, also those that JavaScript has no method for."""
     on_puzzle = {"rules": "pets", "puzzle": PETS}
     loose = on_puzzle | {"puzzle": PETS.replace("H", ".")}
+    small = {"call": "generate", "rules": "binairo", "seed": 1, "side": 6}
     return [
         {"call": "about"},
         *({"call": "describe", "rules": name} for name in Rules.built_in()),
+        *(
+            {"call": name, "rules": rules, "puzzle": puzzle}
+            for rules, puzzle in WITH_ENTRIES.items()
+            for name in ("identify", "layout", "steps", "candidates", "repairs")
+        ),
+        small,
+        {"call": "hint", "rules": "binairo", "puzzle": native(small)["result"][0]["puzzle"]},
+        {"call": "check", "rules": "tents", "puzzle": "T.T" + "." * 13, "board": "TAT" + "x" * 13},
         {"call": "messages", "rules": "pets"},
         {"call": "generate", "rules": "pets", "seed": 1, "clues": [None, 6], "effort": True},
         *(
@@ -200,6 +228,16 @@ def test_the_example_generates_a_level_and_hints(served):
     expect(served.locator("#message")).to_contain_text(re.compile(r"r\dc\d"))
 
 
+def test_the_example_draws_numbers_and_marks(served):
+    served.select_option("#game", "tents")
+    expect(served.locator("#board b").filter(has_text=re.compile(r"\d"))).to_have_count(16)
+    served.select_option("#game", "minesweeper")
+    expect(served.locator("#board button:disabled").first).to_have_text(re.compile(r"S\d"))
+    served.select_option("#game", "tango")
+    expect(served.locator("#board button")).to_have_count(36)
+    expect(served.locator("#board i").first).to_have_text(re.compile("[=×]"))
+
+
 def test_the_readmes_game_runs(node, engine):
     pawdoku.pack("pets", engine, easy=1, medium=0, hard=0, seed=1)
     script = re.search(r"```js\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.S)[
@@ -212,11 +250,16 @@ def test_the_readmes_game_runs(node, engine):
 def test_the_types_name_every_field(engine):
     types, puzzle = (engine / "pawdoku.d.mts").read_text(), Puzzle("pets", PETS)
     described = native({"call": "describe", "rules": "pets"})["result"]
+    marked = native({"call": "describe", "rules": "tango"})["result"]
+    numbered = plain(Puzzle("tents", WITH_ENTRIES["tents"]).layout())
     shapes = {
         "Row": [name for name in puzzle.grade(effort=True) if not name.startswith("uses_")],
         "Step": plain(puzzle.steps()[0]),
         "Hint": plain(puzzle.hint()),
         "Piece": described["clues"][0],
+        "Entity extends Piece": described["entities"][0].keys() - described["clues"][0].keys(),
+        "MarkKind extends Piece": marked["marks"][0].keys() - described["clues"][0].keys(),
+        "Place": numbered["numbers"][0].keys() & numbered["places"][0].keys(),
         "Game": described,
         "Layout": (layout := plain(puzzle.layout())),
         "Cell": layout["cells"][0],
