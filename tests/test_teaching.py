@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from pathlib import Path
 
 import pawdoku
 import pytest
@@ -10,6 +11,7 @@ from pawdoku import Puzzle, Rules
 from random_rules import BOARD_SEEDS, SCENE_SEEDS, random_rule_file
 from scipy.stats import spearmanr
 
+YARD = Path(__file__).parent / "yard.toml"
 SINGLES = {"box_single", "line_single", "naked_single"}
 UNSEEN_SEEDS = [9, 40, 44, 45, 46, 63, BOARD_SEEDS + 2, BOARD_SEEDS + 9, SCENE_SEEDS + 8]
 
@@ -36,7 +38,8 @@ def check_one_lesson_at_a_time(levels):
 
 def check_teaching(rules, levels):
     first = levels[0]
-    assert used(first) <= SINGLES
+    # Where units bind nothing, the only singles are those of the rules.
+    assert used(first) <= (SINGLES if rules.per_unit != "any" else SINGLES | {"last_partner"})
     assert to_place(first) <= 6
     clues = [
         cell
@@ -69,6 +72,13 @@ def test_an_unseen_game_teaches(seed):
     rules = Rules(random_rule_file(seed))
     levels = pawdoku.pack(rules, easy=14, medium=10, hard=0, curve="teach", seed=1)["levels"]
     check_teaching(rules, levels)
+
+
+def test_a_designers_mix_opens_with_something_to_place():
+    rules = Rules.from_dict(Rules.load(YARD).to_dict() | {"side": 5})
+    levels = pawdoku.pack(rules, easy=8, medium=0, hard=0, curve="teach", seed=1)["levels"]
+    check_one_lesson_at_a_time(levels)
+    assert all(to_place(level) >= 4 for level in levels)
 
 
 def test_a_game_whose_efforts_cannot_rise_says_so(caplog):

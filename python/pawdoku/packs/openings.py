@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import statistics
 from collections.abc import Sequence
 from itertools import takewhile
@@ -31,13 +32,14 @@ def openings(
 ) -> list[Result]:
     """For each hardest technique, levels from a few placements up to as many as `whole` puzzles have."""
     side = pool.sides[0] if pool.sides else rules.side
-    pieces, puzzles = max(_usual_pieces(rules, whole, side), 2), list[str]()
+    pieces, short = max(_usual_pieces(rules, whole, side), 2), list[Result]()
     fewest = min(_FEWEST_PLACEMENTS, pieces - 1)
     growth = max(min(pieces, *map(placements, whole)) / fewest, 1) ** (1 / _RUNGS)
+    # Without a quota, a solution may have hardly any entities beyond the givens.
+    least = 0 if all(entity["quota"] for entity in rules._game.about["entities"]) else fewest
     count = _PER_RUNG_WITH_CLUES if rules.clues or has_entries(rules) else _PER_RUNG
     for givens in sorted({pieces - round(fewest * growth**rung) for rung in range(_RUNGS)}):
         most = min(givens + _SLACK, pieces - 1)
-        least = min(pieces - most, fewest)
         generous = Rules.from_dict(rules.to_dict() | {"max_givens": most})
         for name in techniques:
             # Effort and notes cost more than all else, so they wait for those that are kept.
@@ -50,12 +52,28 @@ def openings(
                 effort=False,
                 max_notes=None,
             )
-            # Without quotas, a solution may have few entities beyond the givens.
-            puzzles += [row["puzzle"] for row in rows if placements(row) >= least]
+            short += [row for row in rows if placements(row) >= least]
+    puzzles = [row["puzzle"] for row in short]
     for name in techniques[1:]:
         own = [row for row in whole if row["hardest"] == name][:_PER_RUNG]
         puzzles += [_played_up_to(rules, row, name) for row in own]
-    return pool.usable(_with_telling_clues(rules, puzzles)) or pool.usable(puzzles)
+    telling = pool.usable(_with_telling_clues(rules, puzzles))
+    return (
+        telling + pool.usable(_first_steps(short, telling, techniques[0]))
+        if telling
+        else pool.usable(puzzles)
+    )
+
+
+def _first_steps(short: Sequence[Result], telling: Sequence[Result], technique: str) -> list[str]:
+    """Where the first technique has no use for clues on a nearly full board, levels without that."""
+    own = [placements(row) for row in telling if row["hardest"] == technique]
+    shortest = min(own, default=math.inf)
+    if shortest <= _FEWEST_PLACEMENTS + _SLACK:
+        return []
+    return [
+        row["puzzle"] for row in short if row["hardest"] == technique and placements(row) < shortest
+    ]
 
 
 def _usual_pieces(rules: Rules, whole: Sequence[Result], side: int) -> int:

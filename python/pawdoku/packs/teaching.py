@@ -13,7 +13,7 @@ import numpy as np
 from pawdoku.packs import policy
 from pawdoku.packs.candidate import Candidate
 from pawdoku.packs.candidates import Pool
-from pawdoku.packs.openings import openings
+from pawdoku.packs.openings import openings, placements
 from pawdoku.packs.ramp import Aim, ramp
 from pawdoku.packs.selection import Selection
 from pawdoku.records import TIERS, Result, StoredStep, first_uses, techniques_used
@@ -165,15 +165,16 @@ def _offers(rules: Rules, selection: Selection, pool: Pool, barred: Set[str]) ->
     )
     wanted.subtract(name for row in rows if (name := row["hardest"]))
     rows += pool.draw_by_hardest(+wanted)
-    short = []
-    if drawn.get("easy"):
+    # Without quotas, a fair puzzle may leave nothing to place, which makes no level.
+    rows, short = [*filter(placements, rows)], list[Result]()
+    if drawn.get("easy") and (whole := [row for row in rows if row["tier"] == "easy"]):
         short = openings(
             rules,
             pool,
             [name for name, tier in tiers.items() if tier == "easy"],
-            [row for row in rows if row["tier"] == "easy"],
+            whole,
         )
-    offers = [Offer(row, techniques_used(row), True) for row in short]
+    offers = [Offer(row, techniques_used(row), True) for row in filter(placements, short)]
     offers += [Offer(row, techniques_used(row)) for row in rows]
     return [*{one.row["id"]: one for one in offers if one.row["id"] not in barred}.values()]
 
