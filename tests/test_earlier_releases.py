@@ -84,3 +84,8 @@ def test_an_older_calibration_is_named_as_stale(tmp_path, caplog, line, is_stale
     )
     pack(tmp_path / "mine.toml", easy=1, medium=0, hard=0, seed=1)
     assert caplog.text.count("mine.toml: [calibration] is stale") == is_stale
+
+
+def test_a_translation_that_was_whole_for_its_game_still_is(caplog):
+    rules = Rules.load("pets", SAMPLES / "messages-1-german.json")
+    assert "Katze" in rules.sentences[1] and not caplog.text

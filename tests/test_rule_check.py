@@ -7,7 +7,7 @@ import pawdoku
 import pytest
 from helpers import FAULTS, make_rules
 from pawdoku import PawdokuError, Rules, check_rules
-from pawdoku.analysis.rule_check import conflicts
+from pawdoku.analysis.rule_check import changes, conflicts
 
 
 def advice(rules, **options):
@@ -105,3 +105,55 @@ def test_the_check_and_a_short_pack_say_what_each_limit_takes():
         pawdoku.pack(
             "pets", corpus=corpus, easy=0, medium=0, hard=40, max_notes=0, max_cases=2, seed=1
         )
+
+
+def changed(name, **keys):
+    return Rules.from_dict(Rules.load(name).to_dict() | keys)
+
+
+def test_an_entity_without_a_quota_is_pinned_down_by_numbers_on_the_lines():
+    untouching = Rules.load("tents").to_dict()["rules"][2]
+    said = advice(changed("tents", side=5, rules=[untouching]))
+    assert re.search(
+        r'`sees = "tent"` and `exactly = "number"`, the yield goes from 0% to \d\d', said
+    )
+
+
+def test_a_list_of_counts_that_cannot_hold_is_eased():
+    odd = {"each": "row", "sees": "sun", "exactly": [1, 3]}
+    found = check_rules(changed("binairo", side=4, max_givens=8, rules=[odd]))
+    assert found["conflicts"] == [[1]]
+    assert "With just `at_most = 3` in rule 1, the yield goes from 0% to" in str(found["advice"])
+
+
+@pytest.mark.parametrize(
+    ("tried", "name", "texts"),
+    [
+        (changes.hidden_numbers, "tents", ["with `hide = true` in rule 4"]),
+        (changes.hidden_numbers, "akari", []),
+        (changes.other_sizes, "tango", [f"with `side = {side}`" for side in (4, 8, 10)]),
+        (
+            changes.other_densities,
+            "akari",
+            [f"with `wall = {share}` under `[density]`" for share in (0.15, 0.33, 0.073)],
+        ),
+        (
+            lambda rules: changes.looser_rules(rules, [0]),
+            "tents",
+            ["without `own` in rule 1", "without rule 1"],
+        ),
+        (lambda rules: changes.without_clue(rules, "same"), "tango", ["without it and its rules"]),
+    ],
+)
+def test_the_changes_that_are_tried_know_every_key(tried, name, texts):
+    rules = Rules.load(name)
+    found = list(tried(rules))
+    assert [change.text for change in found] == texts
+    assert all(change.rules.to_dict() != rules.to_dict() for change in found)
+
+
+def test_a_mark_that_no_puzzle_keeps_is_named():
+    keys = {"box": [2, 2], "max_givens": 4, "entities": {"a": "A"}, "marks": {"gate": "G"}}
+    found = check_rules(Rules.from_dict({"name": "gates", **keys}))
+    assert found["clues_that_never_matter"] == ["gate"]
+    assert found["advice"][0].startswith("The mark gate never mattered")
