@@ -9,7 +9,7 @@ import pawdoku
 from helpers import PETS, SAMPLES
 
 ORDER = (
-    "errors records engine support rules steps files grading generation embedding rendering "
+    "errors records engine support rules steps layout files grading generation embedding rendering "
     "puzzle analysis packs playtests cli"
 )
 

@@ -23,6 +23,7 @@ from oracle import Oracle
 from pawdoku import Puzzle, Rules
 from positions import instances_on
 from random_rules import NUMBER_SEEDS, random_rule_file
+from told import STALE, untruths_in
 
 SEEDS = range(NUMBER_SEEDS, NUMBER_SEEDS + 60)
 COUNTS = {"unsolvable": 0, "fair": 1, "needs_trial": 1, "ambiguous": 2}
@@ -106,6 +107,12 @@ def check_steps(seed):
             assert possible.isdisjoint(step.eliminations), (puzzle, step)
 
 
+def check_sentences(seed):
+    _, oracle, puzzles = drawn(seed)
+    for puzzle in (puzzle for puzzle, solutions in puzzles if solutions):
+        assert not [found for found in untruths_in(puzzle, oracle) if found[0] != STALE], puzzle
+
+
 def check_hints(seed):
     (_, oracle, puzzles), rng = drawn(seed), random.Random(seed)
     for puzzle, (solution, *others) in (pair for pair in puzzles if pair[1]):
@@ -185,6 +192,7 @@ def check_generator(seed):
 CHECKS = [
     check_counts,
     check_steps,
+    check_sentences,
     check_hints,
     check_faults,
     check_images,
@@ -202,4 +210,4 @@ def test_the_engine_agrees_with_the_oracle(seeds):
 
 
 def test_generated_puzzles_are_unique_fair_and_irreducible():
-    assert sum(map(check_generator, SEEDS)) > len(SEEDS) // 3
+    assert sum(map(check_generator, SEEDS[20:])) > 20

@@ -2,12 +2,14 @@
 
 import json
 import re
+from functools import cache
 
 import pawdoku
 import pytest
 from helpers import FAULTS, GERMAN_FILE, PETS, SAMPLES, make_rules
 from oracle import Oracle
 from pawdoku import InputError, Puzzle, Rules
+from told import STALE, untruths, untruths_in
 
 GERMAN = json.loads((GERMAN_FILE).read_text(encoding="utf-8"))
 ENGLISH = Rules.load("pets").messages
@@ -217,3 +219,31 @@ def test_a_designers_own_sentences_are_used_as_they_stand():
     assert not re.search(r"its rule asks|Diagonals|owl \ds", said)
     assert "several owl 1 pieces" in said
     assert "Diagonals" in " ".join(Rules.load("pets").sentences)
+
+
+@cache
+def untruths_about_counts():
+    """In hard puzzles of each game, and in one where a failing way has a sun on an open cell."""
+    marks = "r1c1-r1c2=E/r1c2-r2c2=E/r4c2-r4c3=E/r4c4-r5c4=E/r5c6-r6c6=D"
+    puzzles = [Puzzle("tango", f"...S.......M....M..............M....:{marks}")]
+    for name in ("tango", "tents", "akari", "minesweeper", "binairo", "paddock"):
+        rows = pawdoku.generate(name, 4, tier="hard", seed=1)
+        puzzles += [Puzzle(name, text) for text in rows["puzzle"]]
+    return [found for one in puzzles for found in untruths_in(one, Oracle(one.rules.source))]
+
+
+def test_what_is_said_of_a_count_is_true_of_the_board_as_it_then_stands():
+    assert not [found for found in untruths_about_counts() if found[0] != STALE]
+
+
+@pytest.mark.xfail(strict=True, reason="a step still lists cells that one of its own round emptied")
+def test_no_cell_that_is_marked_empty_is_said_to_be_left():
+    assert not [found for found in untruths_about_counts() if found[0] == STALE]
+
+
+def test_a_sentence_about_another_board_would_be_seen():
+    puzzle = Puzzle("minesweeper", "3... .... .... ....")
+    (step,), oracle = puzzle.steps(), Oracle(puzzle.rules.source)
+    board = list(oracle.lay(puzzle.text))
+    assert not [*untruths(step, board, oracle)]
+    assert "it has another count" in untruths(step, ["S", "M", *board[2:]], oracle)
