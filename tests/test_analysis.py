@@ -88,7 +88,9 @@ def test_boards_and_steps_are_well_formed_svg_whatever_the_names():
 
 @pytest.mark.parametrize("name", sorted(set(Rules.built_in()) - {"classic", "jigsaw"}))
 def test_each_built_in_piece_has_art_of_its_own(name):
-    drawn = pawdoku.rendering.pieces.pictures(Rules.load(name)).values()
+    pictures = pawdoku.rendering.pieces.pictures(Rules.load(name))
+    # A mark has a picture for each way that its edge can lie, and the two may be one.
+    drawn = [svg for symbol, svg in pictures.items() if not symbol.startswith("-")]
     assert len(set(drawn)) == len(drawn)
     assert not any("<text" in svg for svg in drawn)
 

@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 import pawdoku
+import polars as pl
 import pytest
 from helpers import TIERS, shown_cells, with_cell
 from pawdoku import Puzzle, Rules
@@ -79,6 +80,12 @@ def test_a_designers_mix_opens_with_something_to_place():
     levels = pawdoku.pack(rules, easy=8, medium=0, hard=0, curve="teach", seed=1)["levels"]
     check_one_lesson_at_a_time(levels)
     assert all(to_place(level) >= 4 for level in levels)
+
+
+def test_puzzles_with_nothing_to_place_teach_nothing():
+    with pytest.raises(pawdoku.PawdokuError, match="left out: 1 with nothing to place"):
+        corpus = pl.DataFrame({"puzzle": ["." * 16 + ":board=0"]})
+        pawdoku.pack("minesweeper", corpus=corpus, easy=1, medium=0, hard=0, curve="teach", seed=1)
 
 
 def test_a_game_whose_efforts_cannot_rise_says_so(caplog):

@@ -166,6 +166,8 @@ def _offers(rules: Rules, selection: Selection, pool: Pool, barred: Set[str]) ->
     wanted.subtract(name for row in rows if (name := row["hardest"]))
     rows += pool.draw_by_hardest(+wanted)
     # Without quotas, a fair puzzle may leave nothing to place, which makes no level.
+    for tier, own in drawn.items():
+        pool.over_limits[tier]["with nothing to place"] = sum(not placements(row) for row in own)
     rows, short = [*filter(placements, rows)], list[Result]()
     if drawn.get("easy") and (whole := [row for row in rows if row["tier"] == "easy"]):
         short = openings(
