@@ -52,7 +52,8 @@ FOLLOW_ALL_HINTS = """() => {
 @pytest.fixture
 def play(tmp_path, open_page):
     def begin(puzzle):
-        level = {"id": puzzle.id, "puzzle": puzzle.text, "solution": puzzle.solve(), "tier": "hard"}
+        (solution,) = puzzle.solutions(1)
+        level = {"id": puzzle.id, "puzzle": puzzle.text, "solution": solution, "tier": "hard"}
         (path := tmp_path / "play.html").write_text(play_page(puzzle.rules, [level], None), "utf-8")
         start(page := open_page(path, **PHONE))
         return page
