@@ -1,7 +1,7 @@
 """Refits the simulated player on people's times at classic sudoku and Queens: fit_effort.py DATA.
 
 Prints the parameters for `rust/base/src/rule_file/player.rs`, and how well each measure ranks the
-times. `docs/effort.md` says which tables the folder holds.
+times, also at Tango, which takes no part in the fit. `docs/effort.md` says which tables the folder holds.
 """
 
 import re
@@ -64,20 +64,23 @@ class Evidence:
         return replace(self, table=self.table.filter(pl.col("fold") != fold))
 
 
-def read(folder: Path) -> list[Evidence]:
-    def timed(name: str) -> pl.DataFrame:
-        table = pl.read_csv(folder / name, schema_overrides={"puzzle": pl.String})
-        return table.with_columns(fold=np.random.default_rng(0).permutation(table.height) % FOLDS)
+def timed(path: Path) -> pl.DataFrame:
+    table = pl.read_csv(path, schema_overrides={"puzzle": pl.String})
+    return table.with_columns(fold=np.random.default_rng(0).permutation(table.height) % FOLDS)
 
-    queens = timed("queens/times.csv")
-    days = pl.read_csv(folder / "queens/daily.csv").join(queens, "puzzle", "anti")
+
+def daily(folder: Path, game: str) -> list[Evidence]:
+    """The boards that have times, and the weekdays of the others."""
+    times = timed(folder / game / "times.csv")
+    days = pl.read_csv(folder / game / "daily.csv").join(times, "puzzle", "anti")
     day = pl.col("weekday").replace_strict(WEEKDAYS, range(7), default=None)
     days = days.select("puzzle", seconds=day, fold=-1).drop_nulls()
-    return [
-        Evidence("classic", timed("cloud-sudoku/times.csv")),
-        Evidence("queens", queens),
-        Evidence("queens", days, WEEKDAY_WEIGHT),
-    ]
+    return [Evidence(game, times), Evidence(game, days, WEEKDAY_WEIGHT)]
+
+
+def read(folder: Path) -> list[Evidence]:
+    classic = Evidence("classic", timed(folder / "cloud-sudoku/times.csv"))
+    return [classic, *daily(folder, "queens")]
 
 
 def fit(evidence: list[Evidence]) -> dict[str, float]:
@@ -126,7 +129,7 @@ def qsolve_steps(puzzle: str) -> int:
 
 def report(part: Evidence, fitted: dict[str, float], fits: list[dict[str, float]]) -> None:
     graded = pawdoku.grade(part.game, part.table["puzzle"], effort=True)
-    size = "givens" if part.game == "classic" else "side"
+    size = "side" if part.game == "queens" else "givens"
     measures = {name: graded[name].to_numpy() for name in (size, "rounds", "score")}
     if part.game == "queens" and shutil.which("qsolve"):
         measures["qsolve's steps"] = np.array([*map(qsolve_steps, part.table["puzzle"])])
@@ -134,9 +137,11 @@ def report(part: Evidence, fitted: dict[str, float], fits: list[dict[str, float]
         "effort, defaults": graded["effort"].to_numpy(),
         "effort, unfitted": part.effort(START),
         "effort, fitted on all": part.effort(fitted),
-        f"effort, {FOLDS}-fold cross-validated": held_out(part, fits),
     }
-    print(f"\n{part.game + ': Spearman against seconds':41}{'95% interval':>19}{'n':>6}")
+    if fits:
+        measures[f"effort, {FOLDS}-fold cross-validated"] = held_out(part, fits)
+    against = "seconds" if part.weight == 1 else "the weekday"
+    print(f"\n{f'{part.game}: Spearman against {against}':41}{'95% interval':>19}{'n':>6}")
     for name, values in measures.items():
         row = spearman_interval(
             values.astype(float), part.table["seconds"].to_numpy().astype(float)
@@ -151,6 +156,8 @@ def main(folder: str) -> None:
     fits = [fit([part.without(fold) for part in evidence]) for fold in range(FOLDS)]
     for part in evidence[:2]:
         report(part, fitted, fits)
+    for part in daily(Path(folder), "tango"):
+        report(part, fitted, [])
 
 
 if __name__ == "__main__":

@@ -98,7 +98,10 @@ def in_both_languages():
 
 
 def test_every_steps_and_hints_sentence_is_pinned():
-    pinned, rules = json.loads((GOLDEN / "sentences.json").read_bytes()), pawdoku.Rules.load("tents")
+    pinned, rules = (
+        json.loads((GOLDEN / "sentences.json").read_bytes()),
+        pawdoku.Rules.load("tents"),
+    )
     assert in_both_languages() == pinned
     kinds = {"hint", "empty", "count", *rules.to_dict()["techniques"]}
     assert set(pinned) == {key for key in rules.messages["messages"] if key.split(".")[0] in kinds}

@@ -23,7 +23,7 @@ from oracle import Oracle
 from pawdoku import Puzzle, Rules
 from positions import instances_on
 from random_rules import NUMBER_SEEDS, random_rule_file
-from told import STALE, untruths_in
+from told import untruths_in
 
 SEEDS = range(NUMBER_SEEDS, NUMBER_SEEDS + 60)
 COUNTS = {"unsolvable": 0, "fair": 1, "needs_trial": 1, "ambiguous": 2}
@@ -110,7 +110,7 @@ def check_steps(seed):
 def check_sentences(seed):
     _, oracle, puzzles = drawn(seed)
     for puzzle in (puzzle for puzzle, solutions in puzzles if solutions):
-        assert not [found for found in untruths_in(puzzle, oracle) if found[0] != STALE], puzzle
+        assert not [*untruths_in(puzzle, oracle)], puzzle
 
 
 def check_hints(seed):

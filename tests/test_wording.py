@@ -9,7 +9,7 @@ import pytest
 from helpers import FAULTS, GERMAN_FILE, PETS, SAMPLES, make_rules
 from oracle import Oracle
 from pawdoku import InputError, Puzzle, Rules
-from told import STALE, untruths, untruths_in
+from told import untruths, untruths_in
 
 GERMAN = json.loads((GERMAN_FILE).read_text(encoding="utf-8"))
 ENGLISH = Rules.load("pets").messages
@@ -17,6 +17,7 @@ ENGLISH = Rules.load("pets").messages
 SHARED = {
     "es",
     "in",
+    "mine",
     "so",
     "also",
     "wolf",
@@ -233,12 +234,7 @@ def untruths_about_counts():
 
 
 def test_what_is_said_of_a_count_is_true_of_the_board_as_it_then_stands():
-    assert not [found for found in untruths_about_counts() if found[0] != STALE]
-
-
-@pytest.mark.xfail(strict=True, reason="a step still lists cells that one of its own round emptied")
-def test_no_cell_that_is_marked_empty_is_said_to_be_left():
-    assert not [found for found in untruths_about_counts() if found[0] == STALE]
+    assert not [*untruths_about_counts()]
 
 
 def test_a_sentence_about_another_board_would_be_seen():

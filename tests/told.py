@@ -1,7 +1,5 @@
 """Holds what a step's sentence tells against the board as the player then sees it."""
 
-STALE = "a cell that is said to be left is marked empty"
-
 
 def untruths_in(puzzle, oracle):
     """Each with its sentence, in the whole solve and in the needed steps alone."""
@@ -41,7 +39,7 @@ def untruths(step, board, oracle):
     if any(board[cell] not in ".x" for cell in args.get("cells", ())):
         yield "a cell that is said to be left holds a piece"
     if any(board[cell] == "x" for cell in args.get("cells", ())):
-        yield STALE
+        yield "a cell that is said to be left is marked empty"
     if step.key == "count.fill" and args["count"] != len(args["cells"]):
         yield "it needs fewer than the cells left"
     if args.get("mentions") and args["count"] == len(args["cells"]) and len(args["partners"]) == 1:

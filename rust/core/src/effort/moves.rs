@@ -47,6 +47,8 @@ pub(super) struct Moves<'a, const N: usize> {
     rules: &'a Rules,
     pub attention: Attention,
     pub total_rate: f64,
+    /// Whether all the moves listed take going through ways.
+    pub are_weighed: bool,
     list: Vec<Move>,
     spotted: Vec<Spotted>,
     /// Runs meet the same positions again and again. For each count of open cells: some of those, and
@@ -91,6 +93,7 @@ impl<'a, const N: usize> Moves<'a, N> {
             rules,
             attention: Attention::default(),
             total_rate: 0.0,
+            are_weighed: false,
             list: Vec::with_capacity(MAX_CELLS),
             spotted: Vec::new(),
             met: vec![Vec::new(); rules.grid.cells.len() + 1],
@@ -105,7 +108,7 @@ impl<'a, const N: usize> Moves<'a, N> {
     /// that has any.
     pub fn list(&mut self, position: &Position<N>) {
         self.list.clear();
-        self.total_rate = 0.0;
+        (self.total_rate, self.are_weighed) = (0.0, true);
         let shelf = position.open().len() as usize;
         let is_here = |(known, _): &(Knowledge<N>, _)| {
             known.candidates == position.candidates && known.placed == position.placed
@@ -168,6 +171,7 @@ impl<'a, const N: usize> Moves<'a, N> {
                     cells: Cells::of(cell),
                     rate,
                     single,
+                    is_weighed: false,
                 });
             }
         }
@@ -181,7 +185,8 @@ impl<'a, const N: usize> Moves<'a, N> {
     }
 
     #[inline]
-    fn weigh(&mut self, Spotted { places, entities, cells, rate, single }: Spotted) {
+    fn weigh(&mut self, Spotted { places, entities, cells, rate, single, is_weighed }: Spotted) {
+        self.are_weighed &= is_weighed;
         let ease = match single {
             None => 1.0,
             Some(Single::Naked(cell)) => self.by_fill(cell).iter().map(|ease| ease * ease).sum(),

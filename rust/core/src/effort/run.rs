@@ -9,6 +9,9 @@ use crate::random::Random;
 use crate::rules::Rules;
 use crate::solver::Position;
 
+/// To drop a way is a short refutation: to assume it, to close what it fills, and to see what that breaks.
+const ROUNDS_OF_A_WAY: f64 = 3.0;
+
 pub(super) struct Simulation<'a, const N: usize> {
     start: Position<'a, N>,
     moves: Moves<'a, N>,
@@ -48,7 +51,9 @@ impl<'a, const N: usize> Simulation<'a, N> {
             work += match self.moves.draw(random) {
                 Some(chosen) => {
                     self.play(chosen, &mut position);
-                    clutter / (self.moves.total_rate + player.persistence)
+                    let refuting =
+                        if self.moves.are_weighed { ROUNDS_OF_A_WAY * player.trial } else { 0.0 };
+                    clutter / (self.moves.total_rate + player.persistence) + clutter * refuting
                 }
                 None => {
                     clutter

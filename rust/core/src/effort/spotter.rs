@@ -12,6 +12,8 @@ pub(super) struct Spotted {
     pub cells: Cells,
     pub rate: f64,
     pub single: Option<Single>,
+    /// Whether it takes going through ways, and refuting some.
+    pub is_weighed: bool,
 }
 
 /// A single stands out by how full the units of its cell are.
@@ -26,11 +28,12 @@ pub(super) struct Spotter<'a> {
     found: &'a mut Vec<Spotted>,
     rate: f64,
     is_naked: bool,
+    is_weighed: bool,
 }
 
 impl<'a> Spotter<'a> {
     pub fn new(rate: f64, found: &'a mut Vec<Spotted>) -> Self {
-        Self { found, rate, is_naked: false }
+        Self { found, rate, is_naked: false, is_weighed: false }
     }
 
     pub fn find<const N: usize>(
@@ -40,14 +43,25 @@ impl<'a> Spotter<'a> {
     ) {
         // With two entities to a cell there is no list to go through: one rule tells, as in any deduction.
         let is_naked = technique == Technique::NakedSingle && !position.rules.is_either_or();
-        techniques::find(technique, position, &mut Self { found, rate, is_naked });
+        // And the ways to fill a line with two are patterns that players know by heart.
+        let is_weighed = technique == Technique::SharedThreat
+            && position.rules.weighs_ways()
+            && !position.rules.is_either_or();
+        techniques::find(technique, position, &mut Self { found, rate, is_naked, is_weighed });
     }
 
     #[inline]
     fn rule_out(&mut self, entities: IndexSet, cells: Cells, cases: u32) {
         if cells.any() {
             let rate = self.rate / f64::from(cases);
-            self.found.push(Spotted { places: false, entities, cells, rate, single: None });
+            self.found.push(Spotted {
+                places: false,
+                entities,
+                cells,
+                rate,
+                single: None,
+                is_weighed: self.is_weighed,
+            });
         }
     }
 }
@@ -67,6 +81,7 @@ impl Sink for Spotter<'_> {
                 cells: Cells::of(cell),
                 rate,
                 single,
+                is_weighed: self.is_weighed,
             });
         }
     }

@@ -125,23 +125,24 @@ fn underived(
     let rules = wording.rules;
     let (mut board, mut gone) = (puzzle.clone(), <Layers>::default());
     let (mut stage, mut found, mut open) = (None, Vec::new(), <Layers>::default());
-    // The same as hosts get them, and what the last step has placed.
-    let (mut instances, mut placed) = (Vec::new(), <Layers>::default());
+    // The same as hosts get them, and what the last step has written.
+    let (mut instances, mut placed, mut emptied) = (Vec::new(), <Layers>::default(), Cells::NONE);
     for ((step, claim), number) in steps.iter().zip(claims).zip(1..) {
         // The steps of one round all rest on the position before it.
         if stage.replace((step.round, &step.technique)) != stage {
             let find = |technique| solver::instances(rules, technique, &board, &gone);
             found = techniques_behind(step, checks_reasons).into_iter().flat_map(find).collect();
-            (instances, placed) = (StepRecord::all(wording, &found), Layers::default());
+            instances = StepRecord::all(wording, &found);
+            (placed, emptied) = Default::default();
             let direct = solver::direct_candidates(rules, &board);
             open = std::array::from_fn(|entity| direct[entity] - gone[entity]);
         }
         for (instance, record) in found.iter_mut().zip(&mut instances) {
-            if checks_reasons && instance.catch_up(&placed).any() {
+            if checks_reasons && instance.catch_up(&placed, emptied).any() {
                 *record = StepRecord::of(wording, instance);
             }
         }
-        placed = claim.placements;
+        (placed, emptied) = (claim.placements, claim.empty);
         let alike =
             instances.iter().filter(|instance| !checks_reasons || has_its_reason(instance, step));
         let given: Vec<_> = alike.filter_map(|instance| Claim::of(rules, instance)).collect();

@@ -1,13 +1,16 @@
 //! Each bit-parallel short cut against a plain loop.
 
 use pawdoku_base::locked_sets;
-use pawdoku_base::rule_file::{Layout, ORTHOGONAL, Regions};
+use pawdoku_base::rule_file::{Layout, ORTHOGONAL, Regions, RuleFile};
 use proptest::prelude::*;
 
 use super::seeded;
 use crate::board::{Bands, Board, Cells, Grid, IndexSet, MAX_CELLS, MAX_SIDE};
 use crate::random::Random;
 use crate::rules::{Scope, Sight, Units};
+
+const ONE_CLUE: &str =
+    "name = 'a'\nbox = [2, 2]\nentities = { lamp = 'L' }\nclues = { wall = 'W' }";
 
 fn grid_and_cells() -> impl Strategy<Value = (Grid, Cells)> {
     let mut boxes = vec![(3, 3), (3, 3), (2, 2), (2, 3), (4, 2), (1, 5), (9, 1), (4, 4), (3, 5)];
@@ -60,7 +63,7 @@ proptest! {
         ],
         count in 1..7usize,
     ) {
-        let scope = Scope::around(&grid, &offsets, IndexSet::default());
+        let scope = Scope::around(&grid, &offsets);
         let sight = Sight { scope: &scope, grid: &grid, board: &Board::BLANK };
         let around = |cell| offsets.iter().filter_map(|&offset| grid.step(cell, offset)).collect::<Cells>();
         prop_assert_eq!(sight.seen_from(cells), cells.into_iter().map(around).collect::<Cells>());
@@ -97,8 +100,11 @@ proptest! {
         (grid, walls) in grid_and_cells(),
         ways in prop::sample::subsequence(vec![(-1i8, 0i8), (0, -1), (0, 1), (1, 0)], 1..=4),
     ) {
-        let (scope, mut board) = (Scope::around(&grid, &ways, IndexSet::of(0)), Board::BLANK);
-        board.put(0, walls);
+        let mut offsets = Vec::from_iter(ways.iter().flat_map(|&(rows, columns)| (1..16).map(move |far| (far * rows, far * columns))));
+        offsets.sort_unstable();
+        let cast = RuleFile::parse(ONE_CLUE, "test").unwrap().cast;
+        let (scope, mut board) = (Scope::around(&grid, &offsets).up_to(IndexSet::of(1), cast), Board::BLANK);
+        board.put(1, walls);
         let grid = &grid;
         let sight = Sight { scope: &scope, grid, board: &board };
         for cell in grid.all {

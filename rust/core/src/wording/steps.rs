@@ -80,10 +80,15 @@ impl<'a> Wording<'a> {
             ("clash", Phrase::message(clash, [])),
             self.quota(entity_of(step)),
         ]));
-        // Earlier steps of its round may have given its subject all that it lacked.
+        // Earlier steps of its round may have given its subject all that it lacked, or left it no choice.
         let is_met = matches!(named(step, "count"), Some(Arg::Running(Running { count: 0, .. })));
-        let key =
-            if is_met && named(step, "subject").is_some() { "count.met" } else { step.reason.key };
+        let key = match step.reason.key {
+            _ if is_met && named(step, "subject").is_some() => "count.met",
+            "overlap.fill" if named(step, "shared") == Some(&Arg::Cells(Cells::NONE)) => {
+                "count.fill"
+            }
+            key => key,
+        };
         let phrases = [Phrase::message(key, slots)].into_iter();
         let phrases = phrases.chain(unexcused.map(|lapses| lapses.remark));
         let said = self.catalogue.say(&phrases.collect(), &["sentences"]);

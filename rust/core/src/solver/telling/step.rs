@@ -55,8 +55,9 @@ impl Step {
     }
 
     /// A round's steps are all found on one position, but told one after another. This makes what a step
-    /// says true once the earlier ones have `placed` these. Gives the cells of those that it now rests on.
-    pub(crate) fn catch_up(&mut self, placed: &Layers) -> Cells {
+    /// says true once the earlier ones have `placed` these, and `emptied` those. Gives the cells of all that
+    /// it now rests on.
+    pub(crate) fn catch_up(&mut self, placed: &Layers, emptied: Cells) -> Cells {
         let (mut counted, mut has_numbers) = (Cells::NONE, false);
         for (_, arg) in &mut self.reason.args {
             let Arg::Running(number) = arg else { continue };
@@ -68,7 +69,9 @@ impl Step {
             };
             (counted, has_numbers) = (counted | cells, true);
         }
-        let filled = placed.iter().copied().collect::<Cells>().only_if(has_numbers);
+        let lists_open_cells = self.reason.args.iter().any(|(name, _)| *name == "subject");
+        let filled = placed.iter().copied().collect::<Cells>() | emptied.only_if(lists_open_cells);
+        let filled = filled.only_if(has_numbers);
         for (_, arg) in &mut self.reason.args {
             match arg {
                 Arg::Cells(cells) => {
@@ -205,9 +208,12 @@ struct Recorder {
 }
 
 impl Recorder {
-    /// Conclusions in a row that share a reason are one step.
-    fn step(&mut self, cases: u32, reason: Reason) -> &mut Step {
-        if self.steps.last().is_none_or(|last| last.reason != reason) {
+    /// Conclusions in a row that share a reason are one step. But what all ways rule out is told apart from
+    /// what they place, while the ways are still open.
+    fn step(&mut self, cases: u32, reason: Reason, places: bool) -> &mut Step {
+        let is_apart =
+            |last: &Step| self.technique == Technique::SharedThreat && last.places() != places;
+        if self.steps.last().is_none_or(|last| last.reason != reason || is_apart(last)) {
             self.steps.push(Step::new(Some(self.technique), cases, reason));
         }
         self.steps.last_mut().expect("there is one now")
@@ -223,13 +229,13 @@ impl Sink for Recorder {
 
     fn place(&mut self, entity: Piece, cells: Cells, cases: u32, why: impl Fn(Cell) -> Reason) {
         for cell in cells.only_if(cases <= self.most_cases) {
-            self.step(cases, why(cell)).placements[entity] |= Cells::of(cell);
+            self.step(cases, why(cell), true).placements[entity] |= Cells::of(cell);
         }
     }
 
     fn eliminate(&mut self, entity: Piece, cells: Cells, cases: u32, why: impl FnOnce() -> Reason) {
         if cells.any() && cases <= self.most_cases {
-            let step = self.step(cases, why());
+            let step = self.step(cases, why(), false);
             step.eliminations[entity] |= cells;
             step.empty |= if step.reason.empties { cells } else { Cells::NONE };
         }

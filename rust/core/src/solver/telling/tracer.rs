@@ -77,13 +77,13 @@ impl<'a> Tracer<'a> {
         // All rest on the position before the round, so none is applied until all are linked.
         steps.iter_mut().for_each(|step| drop(self.link(step)));
         let places = steps.iter().any(Step::places);
-        let before = self.position.placed;
+        let (before, marked) = (self.position.placed, self.marked);
         for mut step in steps {
             let since = std::array::from_fn(|entity| self.position.placed[entity] - before[entity]);
-            let counted = step.catch_up(&since);
+            let counted = step.catch_up(&since, self.marked - marked);
             let earlier = counted.into_iter().filter_map(|cell| self.written_by[cell]);
             step.needs.extend(earlier.map(|index| index as usize));
-            step.causes |= counted;
+            step.causes |= counted - self.marked;
             self.apply(step);
         }
         if places && self.blockers.is_some() {
