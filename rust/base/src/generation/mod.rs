@@ -16,7 +16,7 @@ pub use ledger::{GaveUp, Ledger, PATIENCE, Rejection};
 pub use pattern::Pattern;
 
 /// Rises with any change to the puzzles that a seed gives.
-pub const GENERATOR_VERSION: u32 = 7;
+pub const GENERATOR_VERSION: u32 = 8;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {

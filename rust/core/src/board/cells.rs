@@ -89,6 +89,17 @@ impl Cells {
         self.any().then(|| Cell((64 * word + words[word].nth(before)) as u8))
     }
 
+    /// The set moved by one cell: up, left, right or down.
+    #[inline(always)]
+    pub(crate) fn step(self, way: usize) -> Self {
+        match way {
+            0 => self.each_end().1,
+            1 => self.each_side().1,
+            2 => self.each_side().0,
+            _ => self.each_end().0,
+        }
+    }
+
     /// The cells one column to either side.
     #[inline(always)]
     pub(crate) fn beside(self) -> Self {

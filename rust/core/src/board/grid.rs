@@ -239,6 +239,18 @@ impl Grid {
         }
     }
 
+    /// The first cell of each unit of `span`.
+    #[inline]
+    pub(crate) fn firsts_of(&self, span: Span) -> Cells {
+        match span {
+            Span::Rows => self.cells_of(Unit::new(UnitKind::Column, 0)),
+            Span::Columns => self.cells_of(Unit::new(UnitKind::Row, 0)),
+            _ => {
+                self.units_in(span).iter().filter_map(|&unit| self.cells_of(unit).first()).collect()
+            }
+        }
+    }
+
     /// The cells of each box or region.
     #[inline]
     pub fn areas(&self) -> &[Cells] {

@@ -2,6 +2,7 @@
 
 mod cells;
 mod grid;
+mod lines;
 mod numbers;
 mod orbits;
 mod unit;
@@ -15,6 +16,7 @@ use pawdoku_base::rule_file::Cast;
 
 pub use cells::{Cell, CellMap, Cells};
 pub use grid::Grid;
+pub(crate) use lines::{LineCounts, PerLine};
 pub(crate) use numbers::{LARGEST_NUMBER, NUMBER_LAYERS, number_layer, numbered_place};
 pub(crate) use orbits::Orbits;
 pub use pawdoku_base::indices::{IndexSet, MAX_PIECES, Offset, Piece};
@@ -30,6 +32,15 @@ pub const MAX_CELLS: usize = MAX_SIDE * MAX_SIDE;
 
 /// For each entity, some cells; `N` is the room for entities.
 pub type Layers<const N: usize = MAX_SIDE> = [Cells; N];
+
+/// The cells of some of the `layers`. Where those are few, masking them all is quicker than a loop.
+#[inline(always)]
+pub(crate) fn union_of<const N: usize>(layers: &Layers<N>, entities: IndexSet) -> Cells {
+    match N {
+        ..=2 => (0..N).map(|entity| layers[entity].only_if(entities.contains(entity))).collect(),
+        _ => entities.iter().map(|entity| layers[entity]).collect(),
+    }
+}
 
 /// A puzzle, a player's position or a solution.
 #[derive(Clone, PartialEq, Eq, Debug)]

@@ -6,10 +6,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use pawdoku_base::indices::CELL;
+use pawdoku_base::indices::{CELL, ROW};
 use pawdoku_base::rule_file::MAX_PIECES_WITH_NUMBERS;
+use wide::u8x16;
 
-use super::{Board, Cell, CellMap, Cells, MAX_PIECES, Piece};
+use super::{Board, Cell, CellMap, Cells, MAX_PIECES, PerLine, Piece};
 
 /// Rules with numbers leave these layers free. They are for cells, rows, columns, regions and the board.
 pub(crate) const NUMBER_LAYERS: Range<Piece> = MAX_PIECES_WITH_NUMBERS..MAX_PIECES;
@@ -27,21 +28,51 @@ pub(crate) fn numbered_place(layer: Piece) -> Piece {
     CELL + layer - NUMBER_LAYERS.start
 }
 
+/// The numbers of the rows lie side by side, as those of the columns do, to be read at once.
+#[inline(always)]
+fn slot(layer: Piece, cell: Cell) -> Cell {
+    if numbered_place(layer) == ROW { Cell::at(0, cell.row()) } else { cell }
+}
+
 impl Board {
     /// `layer` shows one at `cell`.
     #[inline]
     pub(crate) fn number(&self, layer: Piece, cell: Cell) -> u32 {
-        self.values.as_ref().map_or(0, |values| values[layer - NUMBER_LAYERS.start][cell].into())
+        let of =
+            |values: &Arc<Values>| values[layer - NUMBER_LAYERS.start][slot(layer, cell)].into();
+        self.values.as_ref().map_or(0, of)
+    }
+
+    /// Those of the layer for rows or for columns, whether shown or not.
+    #[inline(always)]
+    pub(crate) fn numbers_of_lines(&self, layer: Piece) -> PerLine {
+        let first = self
+            .values
+            .as_ref()
+            .and_then(|values| values[layer - NUMBER_LAYERS.start].0.first_chunk());
+        u8x16::from_array(first.copied().unwrap_or_default()).into()
     }
 
     pub(crate) fn show_number(&mut self, layer: Piece, cell: Cell, number: u32) {
-        self.pieces[layer] |= Cells::of(cell);
-        if self.number(layer, cell) != number {
-            let values = self
-                .values
-                .get_or_insert_with(|| std::array::from_fn(|_| CellMap::filled(0)).into());
-            Arc::make_mut(values)[layer - NUMBER_LAYERS.start][cell] =
-                number.min(LARGEST_NUMBER) as u8;
+        self.show_numbers(layer, Cells::of(cell), |_| number);
+    }
+
+    #[inline]
+    pub(crate) fn show_numbers(
+        &mut self,
+        layer: Piece,
+        cells: Cells,
+        number: impl Fn(Cell) -> u32,
+    ) {
+        self.pieces[layer] |= cells;
+        // Boards share their values for as long as those stay the same.
+        if cells.into_iter().any(|cell| self.number(layer, cell) != number(cell)) {
+            let blank = || std::array::from_fn(|_| CellMap::filled(0)).into();
+            let values = &mut Arc::make_mut(self.values.get_or_insert_with(blank))
+                [layer - NUMBER_LAYERS.start];
+            for cell in cells {
+                values[slot(layer, cell)] = number(cell).min(LARGEST_NUMBER) as u8;
+            }
         }
     }
 

@@ -144,6 +144,43 @@ impl Cells {
         Self(u16x16::from_array(rows))
     }
 
+    /// The set, and the cells that steps one `way` through `open` cells lead to. The stride doubles each time.
+    #[inline(always)]
+    pub(crate) fn flooded(self, open: Self, way: usize) -> Self {
+        #[inline(always)]
+        fn stride((reached, open): (Cells, Cells), way: usize, by: usize) -> (Cells, Cells) {
+            (reached | open & reached.moved(way, by), open & open.moved(way, by))
+        }
+        let near = stride(stride((self, open), way, 1), way, 2);
+        stride(stride(near, way, 4), way, 8).0
+    }
+
+    #[inline(always)]
+    fn moved(self, way: usize, by: usize) -> Self {
+        let (rows, mut moved) = (self.0.to_array(), [0; 16]);
+        match way {
+            1 => return Self(self.0 >> by as u32),
+            2 => return Self(self.0 << by as u32),
+            _ => {}
+        }
+        // A plain loop, which the compiler always makes a shuffle.
+        for (row, bits) in moved.iter_mut().enumerate() {
+            let from = if way == 0 { row + by } else { row.wrapping_sub(by) };
+            *bits = if from < 16 { rows[from] } else { 0 };
+        }
+        Self(u16x16::from_array(moved))
+    }
+
+    #[inline(always)]
+    pub(super) fn to_rows(self) -> u16x16 {
+        self.0
+    }
+
+    #[inline(always)]
+    pub(super) fn from_rows(rows: u16x16) -> Self {
+        Self(rows)
+    }
+
     /// The set moved by one column, each way.
     #[inline(always)]
     pub(crate) fn each_side(self) -> (Self, Self) {
@@ -153,12 +190,7 @@ impl Cells {
     /// The set moved by one row, each way.
     #[inline(always)]
     pub(crate) fn each_end(self) -> (Self, Self) {
-        let rows = self.0.to_array();
-        let moved = |by: isize| {
-            let from = |row: usize| rows.get(row.wrapping_add_signed(by)).copied().unwrap_or(0);
-            Self(u16x16::from_array(std::array::from_fn(from)))
-        };
-        (moved(-1), moved(1))
+        (self.moved(3, 1), self.moved(0, 1))
     }
 }
 

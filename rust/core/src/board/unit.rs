@@ -43,6 +43,12 @@ pub(crate) enum Span {
 }
 
 impl Span {
+    /// For rows and columns: whether it is the columns.
+    #[inline(always)]
+    pub fn as_columns(self) -> Option<bool> {
+        matches!(self, Self::Rows | Self::Columns).then_some(self == Self::Columns)
+    }
+
     /// The units that a rule's subject names, if any.
     pub fn of(subject: Piece) -> Option<Self> {
         match subject {

@@ -28,18 +28,28 @@ pub(super) fn attempt<const N: usize>(
 ) -> Result<Graded, Rejection> {
     let random = &mut plan.random_for(index);
     let scenery = scenery::choose(plan, index, random);
-    let (mut rules, solution) = draw_and_plant::<N>(plan, &scenery, index, random, meter)?;
+    let (mut rules, mut solution) = draw_and_plant::<N>(plan, &scenery, index, random, meter)?;
+
+    // The scenery moves to do what the facts cannot. Where there are few facts to try, that comes first.
+    let can_move = scenery.iter().any(|one| one.patience() > 0);
+    let moves_first = can_move && plan.shows_only_scenery();
+    if moves_first {
+        let shown = plan.design.kept.clone();
+        reshape::<N>(&mut rules, plan, &scenery, &shown, &mut solution, random, meter)?;
+    }
 
     let mut draft = Draft::<N>::new(&rules, plan, solution);
+    if moves_first && plan.design.asks_nothing() && !plan.hides_numbers() {
+        return judge(&draft, random, meter);
+    }
     let shown = draft.show_facts(random, meter);
     if shown.is_ok() {
         draft.hide_facts(meter);
         draft.steer(random, meter);
     }
 
-    // Borders move to do what the facts cannot.
     let falls_short = shown == Err(Rejection::Stalled) || draft.excess() > 0;
-    if falls_short && scenery.iter().any(|one| one.patience() > 0) {
+    if falls_short && can_move && !moves_first {
         let (board, mut solution) = draft.within_limits();
         reshape::<N>(&mut rules, plan, &scenery, &board, &mut solution, random, meter)?;
         draft = Draft::new(&rules, plan, solution);
@@ -54,6 +64,7 @@ pub(super) fn attempt<const N: usize>(
 }
 
 /// A solution, and the rules with its regions. Most scenery has none, so it is drawn again and again.
+#[inline(never)]
 pub(super) fn draw_and_plant<'a, const N: usize>(
     plan: &'a Plan,
     scenery: &[Box<dyn Scenery>],

@@ -15,6 +15,7 @@ use crate::random::Random;
 use crate::rules::Rules;
 use crate::solver::memory;
 
+#[inline(never)]
 pub(super) fn judge<const N: usize>(
     draft: &Draft<N>,
     random: &mut Random,

@@ -39,6 +39,8 @@ pub(super) struct Plan {
     /// Whether a clue can be judged only beside the others: some rule counts clues or is blocked by
     /// them, or the design ties them.
     pub counts_clues: bool,
+    /// Whether a fact tells of its own cell and its own counts, and bears on no other.
+    pub facts_stand_alone: bool,
     /// The clues that only close cells: no bound is about them or counts them, and no ray ends there.
     pub banning_clues: IndexSet,
 }
@@ -94,6 +96,16 @@ impl Plan {
         let has_layers =
             self.rules.file.layout.has_own_regions() || !self.rules.terrain().is_empty();
         has_layers && !self.design.keeps_layers
+    }
+
+    pub fn hides_numbers(&self) -> bool {
+        !self.layers[Kind::Numbers as usize].is_empty()
+    }
+
+    /// Whether the scenery, and the numbers that go with it, are all that a puzzle can show.
+    pub fn shows_only_scenery(&self) -> bool {
+        let is_barred = |kind: Kind| kind == Kind::Numbers || self.most(kind.limit()) == 0;
+        self.kinds().all(is_barred)
     }
 
     /// Whether some clues stand before there is a solution. One piece to a unit leaves them room anyway.
@@ -164,14 +176,21 @@ impl Plan {
             !(rules.blockers() | rules.remedies() | rules.scenery()).contains(clue)
                 && !parts.any(|part| part.guard.piece() == Some(clue) || part.drawn.contains(clue))
         };
+        let is_monotone = gate.is_monotone && !has_clues(rules.remedies());
+        let counts_a_clue = |part: &Family| has_clues(part.drawn | part.empty_of) && !part.is_ban();
+        let facts_stand_alone = is_monotone
+            && design.orbits.are_single()
+            && rules.matchings().is_empty()
+            && !rules.families.of_rules.iter().flat_map(Family::parts).any(counts_a_clue);
         Ok(Self {
+            facts_stand_alone,
             asked: options.clone(),
             leeway,
             needs_a_given,
             easier_gate: (!easier.is_empty()).then(|| Gate::of(rules, easier)),
             layers,
             ranges,
-            is_monotone: gate.is_monotone && !has_clues(rules.remedies()),
+            is_monotone,
             counts_clues: has_clues(rules.remedies())
                 || rules.plan.caps.iter().any(|cap| has_clues(cap.drawn))
                 || rules.by_count().iter().any(is_bound_by_clues)

@@ -5,6 +5,7 @@ mod entries;
 use pawdoku_base::results::PuzzleId;
 use pawdoku_base::roles::{Roles, Turn};
 use pawdoku_base::rule_file::{Cast, RuleFile};
+use smallvec::SmallVec;
 
 use crate::board::{
     Board, Cell, Cells, Grid, IndexSet, MAX_CELLS, MAX_PIECES, MAX_SIDE, Offset, Piece,
@@ -205,13 +206,13 @@ impl<'a> Canonical<'a> {
             sources.take_while(|&&source| contents[usize::from(source)] == 0).count()
         };
         let is_blank = board.filled().is_empty() && *board == Board::BLANK;
-        let blank = match is_blank {
-            true => symmetries[0].sources.len(),
-            false => symmetries.iter().map(blanks).max().unwrap_or(0),
-        };
+        let all = symmetries[0].sources.len();
+        let blanks: SmallVec<[usize; 8]> =
+            symmetries.iter().map(|one| if is_blank { all } else { blanks(one) }).collect();
+        let blank = blanks.iter().copied().max().unwrap_or(0);
         let (open, form) = least.form.split_at_mut(blank);
         open.fill(0);
-        for symmetry in symmetries.iter().filter(|one| is_blank || blanks(one) == blank) {
+        for (symmetry, _) in symmetries.iter().zip(blanks).filter(|&(_, own)| own == blank) {
             let mut image = symmetry.image(grid, &contents, blank);
             let differs = image.by_ref().enumerate().find(|&(i, code)| code != form[i]);
             if let Some((i, code)) = differs.filter(|&(i, code)| code < form[i]) {

@@ -14,6 +14,7 @@ mod matching;
 mod numbers;
 mod outlook;
 mod planner;
+mod ray;
 mod scope;
 mod units;
 mod usage;

@@ -51,13 +51,44 @@ impl Rules {
         solution: &Board,
         shown: impl Fn(Piece) -> Cells,
     ) {
-        let (outlook, bare) = (Outlook::between(&self.grid, solution, solution), board.clone());
-        self.numbered(&bare).for_each(|one| board.lay(one.layer, Cells::NONE));
-        for Numbered { family, layer, places, can_hide } in self.numbered(&bare) {
-            let (sight, seen) = (family.on(&self.grid, solution), outlook.seen(family));
-            for cell in if can_hide { places & shown(layer) } else { places } {
-                board.show_number(layer, cell, (sight.around(cell) & seen).len());
-            }
+        self.families
+            .numbered
+            .iter()
+            .for_each(|&(subject, _)| board.lay(number_layer(subject), Cells::NONE));
+        for (subject, family) in &self.families.numbered {
+            let (layer, places) = (
+                number_layer(*subject),
+                Outlook::between(&self.grid, board, board).guarded(family),
+            );
+            let can_hide = self.plan.hideable.contains(*subject);
+            self.write_counts(
+                board,
+                solution,
+                family,
+                if can_hide { places & shown(layer) } else { places },
+            );
         }
+    }
+
+    /// The one of `layer` at `cell`, if that has a place for it.
+    pub(crate) fn write_number(
+        &self,
+        board: &mut Board,
+        solution: &Board,
+        layer: Piece,
+        cell: Cell,
+    ) {
+        for (_, family) in self.families.numbered.iter().filter(|one| one.1.numbers == Some(layer))
+        {
+            let places = Outlook::between(&self.grid, board, board).guarded(family);
+            self.write_counts(board, solution, family, places & Cells::of(cell));
+        }
+    }
+
+    fn write_counts(&self, board: &mut Board, solution: &Board, family: &Family, places: Cells) {
+        let Some(layer) = family.numbers else { return };
+        let seen = Outlook::between(&self.grid, solution, solution).seen(family);
+        let sight = family.on(&self.grid, solution);
+        board.show_numbers(layer, places, |cell| (sight.around(cell) & seen).len());
     }
 }

@@ -2,7 +2,7 @@
 //! already, and what it still may.
 
 use super::{Family, Guard, Side};
-use crate::board::{Board, Cell, Cells, Grid, IndexSet};
+use crate::board::{Board, Cell, Cells, Grid, IndexSet, LineCounts, PerLine};
 
 /// Every board that has the pieces of `sure`, and others only where `maybe` has them.
 #[derive(Clone, Copy)]
@@ -112,10 +112,43 @@ impl<'a> Outlook<'a> {
         among: Cells,
         board: &Board,
     ) -> Cells {
+        if let Some((counts, numbers)) = self.by_line(family, cells) {
+            return among & counts.at_least(numbers + PerLine::splat(more as u16));
+        }
         let sight = family.on(self.grid, board);
         let reaches =
-            |&cell: &Cell| (sight.around(cell) & cells).len() >= self.bound(family, cell) + more;
-        among.into_iter().filter(reaches).collect()
+            |cell: Cell| (sight.around(cell) & cells).len() >= self.bound(family, cell) + more;
+        among.into_iter().map(|cell| Cells::of(cell).only_if(reaches(cell))).collect()
+    }
+
+    /// For the numbers of rows or of columns: how many of `cells` each has, and its number.
+    #[inline(always)]
+    fn by_line(&self, family: &Family, cells: Cells) -> Option<(LineCounts, PerLine)> {
+        let (layer, are_columns) = (family.numbers?, family.scope.span()?.as_columns()?);
+        Some((LineCounts::of(cells, are_columns), self.sure.numbers_of_lines(layer)))
+    }
+
+    /// Those of `among` that see their bound of `cells`, and no more.
+    #[inline]
+    pub fn just_reaching(&self, family: &Family, cells: Cells, among: Cells) -> Cells {
+        if let Some((counts, numbers)) = self.by_line(family, cells) {
+            return among & counts.exactly(numbers);
+        }
+        let sight = family.on(self.grid, self.sure);
+        if family.numbers.is_none() {
+            let enough = among & sight.seeing_at_least(family.count, cells);
+            return enough - sight.seeing_at_least(family.count + 1, cells);
+        }
+        let if_just = |cell: Cell| {
+            Cells::of(cell).only_if((sight.around(cell) & cells).len() == self.bound(family, cell))
+        };
+        among.into_iter().map(if_just).collect()
+    }
+
+    /// Whether it has no count on this board, as none of its numbers is shown.
+    #[inline(always)]
+    pub fn is_idle(&self, family: &Family) -> bool {
+        family.numbers.is_some_and(|layer| self.sure.cells_of(layer).is_empty())
     }
 
     /// Those of `among` where its count can no longer be kept, or would with one cell less to `spare`.

@@ -39,6 +39,8 @@ pub(crate) struct Plan {
     pub needs: Arc<[Family]>,
     /// The other upper bounds between pieces.
     pub caps: Arc<[Family]>,
+    /// The entities that those are about, or count.
+    pub capped: IndexSet,
     /// All other families of the rules, which are applied count by count.
     pub by_count: Arc<[Family]>,
     /// The needs that an entity's own cell decides, which close all other terrain to it from the start.
@@ -52,6 +54,10 @@ pub(crate) struct Plan {
     /// The clues that have a density.
     scenery: IndexSet,
     pub(super) remedies: IndexSet,
+    has_kernels: bool,
+    keeps_lines_apart: bool,
+    /// Where the only counts are quotas of lines and `caps`: the most cells that one of the latter can spare.
+    pub most_spare: Option<u32>,
     is_small: bool,
     has_free_entities: bool,
     has_wide_counts: bool,
@@ -93,13 +99,28 @@ impl Plan {
         let by_count = those(&|one| !one.is_between_pieces);
         let has_wide_counts =
             has_free_entities || !by_count.is_empty() || !families.matchings.is_empty();
+        let mut of_lines =
+            by_count.iter().filter(|one| one.scope.span().is_some_and(Span::is_of_lines));
+        let keeps_lines_apart = with_kernels
+            && of_lines.all(|one| one.entities.len() == 1 && (one.drawn | one.empty_of).is_empty());
+        let caps = those(&|one| one.is_between_pieces && one.side == Side::Most && !is_ban(one));
+        let has_only_lines_and_caps = with_kernels
+            && families.of_rules.iter().all(|one| one.is_between_pieces && one.side == Side::Most)
+            && families
+                .of_units
+                .iter()
+                .all(|one| matches!(one.scope.span(), Some(Span::Rows | Span::Columns)));
+        let most_spare = caps.iter().map(|cap| cap.scope.size - 1).fold(1, u32::max);
         let fills_lines = is_dense && of_each.len() < grid.side && !families.of_rules.is_empty();
         Self {
             closings: closings(&bans[..of_each.len()], grid).filter(|_| with_kernels),
             bans,
             needs: those(&|one| one.is_between_pieces && one.side == Side::Least).into(),
-            caps: those(&|one| one.is_between_pieces && one.side == Side::Most && !is_ban(one))
-                .into(),
+            capped: caps
+                .iter()
+                .flat_map(|cap| cap.entities.iter().chain(cap.guard.entity()))
+                .collect(),
+            caps: caps.into(),
             by_count: by_count.into(),
             grounds: those(&is_ground).into(),
             drawn_bans: those(&|one| {
@@ -117,6 +138,9 @@ impl Plan {
                 .filter(|&clue| file.pieces[clue].density.is_some())
                 .collect(),
             remedies: remedies(families, file),
+            has_kernels: with_kernels,
+            keeps_lines_apart,
+            most_spare: has_only_lines_and_caps.then_some(most_spare),
             is_small,
             has_free_entities,
             has_wide_counts,
@@ -175,6 +199,24 @@ impl Rules {
     #[inline]
     pub(crate) fn has_quota(&self, entity: Piece) -> bool {
         self.quota(entity) > 0
+    }
+
+    #[inline]
+    pub(crate) fn has_kernels(&self) -> bool {
+        self.plan.has_kernels
+    }
+
+    /// Whether each count of a row or column is of one entity alone. Two of them then share all their cells,
+    /// or one at most.
+    #[inline]
+    pub(crate) fn keeps_lines_apart(&self) -> bool {
+        self.plan.keeps_lines_apart
+    }
+
+    /// Whether a state with room for `N` entities may be of a board that they fill.
+    #[inline(always)]
+    pub(crate) const fn may_be_dense<const N: usize>() -> bool {
+        N > 2 || N == 2 && !PLAIN
     }
 
     /// Whether some entity has no quota.
@@ -287,7 +329,7 @@ macro_rules! sized {
                 const $n: usize = 1;
                 $body
             }
-            #[cfg(all(feature = "plain", not(target_family = "wasm")))]
+            #[cfg(any(feature = "plain", not(target_family = "wasm")))]
             2 => {
                 const $n: usize = 2;
                 $body

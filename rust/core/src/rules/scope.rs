@@ -4,12 +4,18 @@ use std::sync::{Arc, LazyLock};
 
 use pawdoku_base::rule_file::{Cast, HERE, KING, ORTHOGONAL};
 
-use crate::board::{Board, Cell, CellMap, Cells, Grid, IndexSet, Offset, Piece, Shifts, Span};
+use super::ray::Ray;
+use crate::board::{
+    Board, Cell, CellMap, Cells, Grid, IndexSet, LineCounts, Offset, PerLine, Piece, Shifts, Span,
+};
 
 /// The common reaches spread a whole set with a few shifts.
 #[derive(Clone, Copy, Debug)]
 enum Shape {
     Here,
+    /// Left and right; above and below.
+    Beside,
+    Ends,
     Orthogonal,
     King,
     /// To the edge, by one of the ways.
@@ -27,6 +33,10 @@ enum Shape {
 #[derive(Clone, Debug)]
 pub(crate) struct Scope {
     shape: Shape,
+    /// The board's cells, for a scope that has offsets.
+    all: Cells,
+    /// The most cells that one of its counts can have.
+    pub size: u32,
     /// The layers that end its sight: `walls` and `fences` together.
     pub blocked_by: IndexSet,
     walls: IndexSet,
@@ -69,6 +79,8 @@ impl Scope {
         let none = IndexSet::default();
         Self {
             shape: span.map_or(Shape::Board, Shape::Units),
+            all: Cells::NONE,
+            size: u32::MAX,
             blocked_by: none,
             walls: none,
             fences: [none; 2],
@@ -101,6 +113,8 @@ impl Scope {
         };
         let shape = match offsets {
             [HERE] => Shape::Here,
+            [(0, -1), (0, 1)] => Shape::Beside,
+            [(-1, 0), (1, 0)] => Shape::Ends,
             _ if offsets == ORTHOGONAL => Shape::Orthogonal,
             _ if offsets == KING => Shape::King,
             _ => ways.only().filter(is_ray).map_or(Shape::Other, |way| Shape::Ray(way as u8)),
@@ -109,6 +123,8 @@ impl Scope {
             |&way: &usize| !offsets.contains(&(2 * ORTHOGONAL[way].0, 2 * ORTHOGONAL[way].1));
         Self {
             shape,
+            all: grid.all,
+            size: offsets.len() as u32,
             ways,
             steps: ways.iter().filter(is_step).collect(),
             masks,
@@ -132,7 +148,7 @@ impl Scope {
     }
 
     pub fn with_region(self) -> Self {
-        Self { shape: Shape::Region, ..self }
+        Self { shape: Shape::Region, size: u32::MAX, ..self }
     }
 
     /// Whether its cells depend on the boxes or regions.
@@ -141,13 +157,9 @@ impl Scope {
     }
 
     /// For a scope of units: the first cell of each, which names its count.
+    #[inline]
     pub fn firsts(&self, grid: &Grid) -> Cells {
-        match self.span() {
-            Some(span) => {
-                grid.units_in(span).iter().filter_map(|&unit| grid.cells_of(unit).first()).collect()
-            }
-            None => Cells::of(grid.cells[0]),
-        }
+        self.span().map_or(Cells::of(grid.cells[0]), |span| grid.firsts_of(span))
     }
 
     #[inline]
@@ -194,6 +206,15 @@ impl Sight<'_> {
         self.spread(cells, false)
     }
 
+    /// The cells seen from two or more of `cells`.
+    pub fn seen_twice_from(self, cells: Cells) -> Cells {
+        if matches!(self.scope.shape, Shape::Orthogonal | Shape::King) {
+            return self.seeing_at_least(2, cells);
+        }
+        let add = |(once, twice), seen| (once | seen, twice | once & seen);
+        cells.into_iter().map(|cell| self.around(cell)).fold((Cells::NONE, Cells::NONE), add).1
+    }
+
     /// The cells that see any of `cells`.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn seeing(self, cells: Cells) -> Cells {
@@ -203,8 +224,15 @@ impl Sight<'_> {
     /// The cells that see `count` or more of `cells`.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn seeing_at_least(self, count: u32, cells: Cells) -> Cells {
-        match count {
-            1 => self.seeing(cells),
+        let near = cells & self.scope.all;
+        match (count, self.scope.shape) {
+            (1, _) => self.seeing(cells),
+            (2, Shape::Beside) => near.step(1) & near.step(2),
+            (2, Shape::Ends) => near.step(0) & near.step(3),
+            (2, Shape::Orthogonal) => {
+                let ((left, right), (up, down)) = (near.each_side(), near.each_end());
+                left & right | up & down | (left | right) & (up | down)
+            }
             _ => self.scope.tally(count, cells, self.grid, self.board),
         }
     }
@@ -224,14 +252,14 @@ impl Sight<'_> {
     pub fn between(self, blocker: Piece, cell: Cell, targets: Cells) -> Cells {
         let Self { scope, grid, board } = self;
         let on_the_way = |way: usize| {
-            let seen = scope.cast(Cells::of(cell), way, false, grid, board);
-            let before =
-                scope.cast(seen & targets, way, true, grid, board) & (seen | Cells::of(cell));
+            let [there, back] = [false, true].map(|back| scope.ray(way, back, grid, board));
+            let seen = there.cast(Cells::of(cell));
+            let before = back.cast(seen & targets) & (seen | Cells::of(cell));
             match scope.fences[across_rows(way)].contains(blocker) {
                 // An edge is named by the cell to its left, or above it.
                 true => {
                     if way < 2 {
-                        step(before, way)
+                        before.step(way)
                     } else {
                         before
                     }
@@ -244,15 +272,20 @@ impl Sight<'_> {
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn spread(self, cells: Cells, backwards: bool) -> Cells {
-        let all = self.grid.all;
+        // The scope's own mask ties each arm to it. In a loop over families, the compiler would otherwise
+        // work out every shape in advance.
+        let (all, given) = (self.scope.all, cells);
+        let cells = cells & all;
         match self.scope.shape {
             Shape::Here => cells,
+            Shape::Beside => cells.beside() & all,
+            Shape::Ends => cells.above_or_below() & all,
             Shape::Orthogonal => cells.neighbours() & all,
             Shape::King => (cells.beside() | (cells | cells.beside()).above_or_below()) & all,
             Shape::Ray(way) => {
                 cells.beyond(usize::from(if backwards { 3 - way } else { way })) & all
             }
-            _ => self.scope.spread_slowly(cells, backwards, self.grid, self.board),
+            _ => self.scope.spread_slowly(given, backwards, self.grid, self.board),
         }
     }
 }
@@ -270,7 +303,15 @@ impl Scope {
             }
             Shape::Board => grid.all.only_if(cells.any()),
             Shape::Blocked => {
-                self.ways.iter().map(|way| self.cast(cells, way, backwards, grid, board)).collect()
+                let mut seen = Cells::NONE;
+                self.for_each_ray(
+                    backwards,
+                    grid,
+                    board,
+                    #[inline(always)]
+                    |ray| seen |= ray.cast(cells),
+                );
+                seen
             }
             _ => {
                 let table = if backwards { &self.masks.backward } else { &self.masks.forward };
@@ -288,20 +329,42 @@ impl Scope {
     #[inline(never)]
     fn tally(&self, count: u32, cells: Cells, grid: &Grid, board: &Board) -> Cells {
         match (self.shape, count) {
+            (Shape::Units(span @ (Span::Rows | Span::Columns)), _) => {
+                let bounds = PerLine::splat(count.min(u16::MAX.into()) as u16);
+                LineCounts::of(cells, span == Span::Columns).at_least(bounds) & grid.all
+            }
             (Shape::Units(span), _) => {
                 let units = grid.units_in(span).iter().map(|&unit| grid.cells_of(unit));
                 units.filter(|&unit| (unit & cells).len() >= count).collect()
             }
             (Shape::Board, _) => grid.all.only_if(cells.len() >= count),
             (_, 0) => grid.all,
+            _ if count > self.size => Cells::NONE,
             (Shape::King, 2) => {
-                let ((left, right), (up, down)) = (cells.each_side(), cells.each_end());
-                let (above, below) = (up.each_side(), down.each_side());
+                // Of the three cells of a row, and of the two beside a cell.
+                let (left, right) = cells.each_side();
+                let (any, two) = (left | cells | right, left & right | cells & (left | right));
+                let (above, below) = any.each_end();
+                (two.above_or_below()
+                    | left & right
+                    | above & below
+                    | (above | below) & (left | right))
+                    & grid.all
+            }
+            (Shape::Blocked, 2) => {
                 let (mut once, mut twice) = (Cells::NONE, Cells::NONE);
-                for moved in [left, right, up, down, above.0, above.1, below.0, below.1] {
-                    (once, twice) = (once | moved, twice | once & moved);
-                }
-                twice & grid.all
+                self.for_each_ray(
+                    true,
+                    grid,
+                    board,
+                    #[inline(always)]
+                    |ray| {
+                        let seen = ray.cast(cells);
+                        twice |= once & seen | ray.onward(seen & cells);
+                        once |= seen;
+                    },
+                );
+                twice
             }
             (_, 2) if self.has_masks() => self.masks.shifts.tally::<2>(2, cells),
             (_, 3 | 4) if self.has_masks() => self.masks.shifts.tally::<4>(count, cells),
@@ -313,21 +376,38 @@ impl Scope {
         }
     }
 
-    /// From each of `cells` up to the first wall, which it takes in, or the first fence.
-    #[inline]
-    fn cast(&self, cells: Cells, way: usize, backwards: bool, grid: &Grid, board: &Board) -> Cells {
-        let is_step = self.steps.contains(way);
-        let way = if backwards { 3 - way } else { way };
+    /// Spelled out, so that the compiler knows each way.
+    #[inline(always)]
+    fn for_each_ray(
+        &self,
+        backwards: bool,
+        grid: &Grid,
+        board: &Board,
+        mut visit: impl FnMut(Ray),
+    ) {
         let walls = board.cells_of_any(self.walls);
-        let fences = board.cells_of_any(self.fences[across_rows(way)]);
-        let within = grid.all - if way < 2 { fences } else { step(fences, way) };
-        let (mut seen, mut front) = (Cells::NONE, cells);
-        while front.any() {
-            front = (step(front, way) & within) - seen;
-            seen |= front;
-            front = (front - walls).only_if(!is_step);
+        let fences = [board.cells_of_any(self.fences[0]), board.cells_of_any(self.fences[1])];
+        macro_rules! cast {
+            ($($way:literal)*) => {$(
+                let own = if backwards { 3 - $way } else { $way };
+                if self.ways.contains(own) {
+                    visit(Ray::new($way, self.steps.contains(own), walls, fences[across_rows($way)], grid));
+                }
+            )*};
         }
-        seen
+        cast!(0 1 2 3);
+    }
+
+    fn ray(&self, way: usize, backwards: bool, grid: &Grid, board: &Board) -> Ray {
+        let [walls, fences] =
+            [self.walls, self.fences[across_rows(way)]].map(|layers| board.cells_of_any(layers));
+        Ray::new(
+            if backwards { 3 - way } else { way },
+            self.steps.contains(way),
+            walls,
+            fences,
+            grid,
+        )
     }
 }
 
@@ -335,14 +415,4 @@ impl Scope {
 #[inline]
 fn across_rows(way: usize) -> usize {
     usize::from(way.is_multiple_of(3))
-}
-
-#[inline(always)]
-fn step(cells: Cells, way: usize) -> Cells {
-    match way {
-        0 => cells.each_end().1,
-        1 => cells.each_side().1,
-        2 => cells.each_side().0,
-        _ => cells.each_end().0,
-    }
 }

@@ -86,7 +86,7 @@ impl<const N: usize> State<N> {
         rules: &Rules,
         mut pick: impl FnMut(usize) -> usize,
     ) -> Option<(Piece, Cell)> {
-        if N > 2
+        if Rules::may_be_dense::<N>()
             && rules.is_dense()
             && let Some(choice) = self.cell_with_two_entities(rules, &mut pick)
         {

@@ -10,6 +10,9 @@ use crate::rules::{Family, Guard, Outlook, Rules, Side, entities_of};
 /// The share of the cells that planting gives the entities without a quota or a density, between them.
 const USUAL_DENSITY: f64 = 0.2;
 
+/// Of more counts than this, planting looks only at those of one row.
+const MANY_COUNTS: u32 = 16;
+
 /// For each cell, how often a count that has it was broken.
 pub(super) type Heat = CellMap<u32>;
 
@@ -63,14 +66,20 @@ impl<const N: usize> State<N> {
 
     fn apply_family(&mut self, problem: Problem, family: &Family) -> Option<()> {
         let (rules, outlook) = (problem.rules, self.outlook(problem));
+        if outlook.is_idle(family) {
+            return Some(());
+        }
         let is_least = family.side == Side::Least;
         let sight = family.on(&rules.grid, if is_least { problem.board } else { problem.maybe });
         let tight = outlook.tight(family, outlook.holders(family));
-        if let Some(broken) = outlook.lost_among(family, tight).first() {
-            self.trouble.fill(sight.around(broken));
-            return None;
+        let mut decided = Cells::NONE;
+        if tight.any() {
+            if let Some(broken) = outlook.lost_among(family, tight).first() {
+                self.trouble.fill(sight.around(broken));
+                return None;
+            }
+            decided = sight.seen_from(tight) & (outlook.available(family) - outlook.seen(family));
         }
-        let decided = sight.seen_from(tight) & (outlook.available(family) - outlook.seen(family));
         let all: IndexSet = entities_of::<N>(rules).collect();
         match family.guard {
             Guard::Entity(entity) => {
@@ -82,6 +91,9 @@ impl<const N: usize> State<N> {
                 self.fill(problem, taken, all);
             }
             _ => {}
+        }
+        if decided.is_empty() {
+            return Some(());
         }
         let others = IndexSet(all.0 & !family.entities.0);
         match (is_least, family.empty_of.is_empty()) {
@@ -122,7 +134,14 @@ impl<const N: usize> State<N> {
     }
 
     /// The undecided cells of each count that still lacks something, and the entities that they are for.
-    fn for_each_lack(&self, problem: Problem, visit: &mut dyn FnMut(Cells, IndexSet)) {
+    /// Of a family that has many, just those in `focus`.
+    #[inline]
+    fn for_each_lack(
+        &self,
+        problem: Problem,
+        focus: Cells,
+        mut visit: impl FnMut(Cells, IndexSet),
+    ) {
         let (rules, outlook) = (problem.rules, self.outlook(problem));
         for entity in rules.rationed() {
             let open = self.possible[entity] - self.settled[entity];
@@ -137,7 +156,16 @@ impl<const N: usize> State<N> {
         {
             let (sight, seen) = (need.on(&rules.grid, problem.board), outlook.seen(need));
             let open = self.undecided_for(rules, need.entities) - seen;
-            for cell in outlook.holders(need) & sight.seeing(open) {
+            let mut holders = outlook.holders(need);
+            if holders.is_empty() {
+                continue;
+            }
+            holders &= sight.seeing(open);
+            if need.count == 1 {
+                holders -= sight.seeing(seen);
+            }
+            let is_many = holders.len() > MANY_COUNTS && (holders & focus).any();
+            for cell in if is_many { holders & focus } else { holders } {
                 let around = sight.around(cell);
                 if (around & seen).len() < outlook.bound(need, cell) {
                     visit(around & open, need.entities);
@@ -158,7 +186,12 @@ impl<const N: usize> State<N> {
         let rules = problem.rules;
         let heat_of = |cell: Cell| heat.map_or(0, |heat| u64::from(heat[cell]));
         let (mut least, mut best, mut ties) = ((1, 0), None, 0);
-        self.for_each_lack(problem, &mut |cells, entities| {
+        let all: IndexSet = entities_of::<N>(rules).collect();
+        let anywhere = planting
+            .as_mut()
+            .and_then(|(random, _)| self.undecided_for(rules, all).random_cell(random));
+        let focus = anywhere.map_or(rules.grid.all, |cell| Cells::of(cell).whole_rows());
+        self.for_each_lack(problem, focus, |cells, entities| {
             let size = u64::from(cells.len());
             let weight = size + heat.map_or(0, |_| cells.into_iter().map(heat_of).sum());
             let (ours, theirs) = (size * size * least.1, least.0 * weight);
@@ -173,7 +206,6 @@ impl<const N: usize> State<N> {
                 (least, best) = ((size * size, weight), Some((cells, entities)));
             }
         });
-        let all: IndexSet = entities_of::<N>(rules).collect();
         let wanted = || {
             let fills = planting.as_ref().is_some_and(|&(_, fills)| fills);
             let is_scarce =
@@ -222,7 +254,11 @@ impl<const N: usize> State<N> {
 /// How many of `entity` planting aims for.
 fn aim(rules: &Rules, entity: Piece) -> u32 {
     let free = rules.entities().len() - rules.rationed().count();
-    let usual = USUAL_DENSITY / free.max(1) as f64;
+    // One that needs a partner of its own can be no more than those.
+    let mut needs = rules.matchings().iter().flat_map(|matching| &matching.needs);
+    let is_paired =
+        needs.any(|ways| ways[0].guard == Guard::Entity(entity) && ways[0].entities.is_empty());
+    let usual = if is_paired { 0.0 } else { USUAL_DENSITY / free.max(1) as f64 };
     (rules.file.pieces[entity].density.unwrap_or(usual) * rules.grid.cells.len() as f64).round()
         as u32
 }

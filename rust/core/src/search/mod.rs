@@ -74,20 +74,22 @@ pub(crate) enum Rival<const N: usize> {
     Using(Layers<N>),
 }
 
-/// Whether a brief search finds a `rival` with each entity within its `possible` cells, which
-/// leave out all that the pieces of `board` close.
-pub(crate) fn finds<const N: usize>(
+/// A `rival` of the `known` solution, if a brief search finds one with each entity within its `possible`
+/// cells. Those leave out all that the pieces of `board` close.
+pub(crate) fn find_rival<const N: usize>(
     rules: &Rules,
     board: &Board,
     possible: Layers<N>,
-    rival: Rival<N>,
+    (known, rival): (&Layers<N>, Rival<N>),
     meter: &mut Meter,
-) -> bool {
+) -> Option<Layers<N>> {
     let (problem, mut state) = (Problem::of(rules, board), State::within(rules, possible));
-    let wanted = 1 + u64::from(matches!(rival, Rival::Any));
-    let mut search = Search::new(problem, wanted, BRIEF_NODES, meter);
+    let mut search = Search::new(problem, 1, BRIEF_NODES, meter);
     let outcome = match rival {
-        Rival::Any => search.explore(&mut state),
+        Rival::Any => {
+            search.known = Some(known);
+            search.explore(&mut state)
+        }
         Rival::Without(entity, cell) => {
             state.possible[entity] -= Cells::of(cell);
             search.explore(&mut state)
@@ -101,5 +103,5 @@ pub(crate) fn finds<const N: usize>(
             })
         }),
     };
-    outcome == ControlFlow::Break(Halt::Enough)
+    (outcome == ControlFlow::Break(Halt::Enough)).then_some(search.first)
 }

@@ -2,7 +2,7 @@
 //! checks the other.
 
 use super::kernels::Tally;
-use crate::board::{Board, Cell, Cells, IndexSet, Piece, Unit};
+use crate::board::{Board, Cell, Cells, IndexSet, Piece, Unit, union_of};
 use crate::rules::{Family, Guard, Outlook, Propagation, Rules, Side, TALLIES, entities_of};
 
 /// What stays the same throughout one search.
@@ -198,7 +198,7 @@ impl<const N: usize> State<N> {
     pub fn apply_counts(&mut self, problem: Problem) -> Option<()> {
         let rules = problem.rules;
         while let taken = self.close_taken(rules)?
-            && N > 2
+            && Rules::may_be_dense::<N>()
             && rules.is_dense()
             && self.fill_cells(problem, taken)?
         {}
@@ -242,15 +242,13 @@ impl<const N: usize> State<N> {
     /// The pieces that a bound counts so far.
     #[inline]
     fn seen(&self, problem: Problem, bound: &Family) -> Cells {
-        let entities: Cells = bound.entities.iter().map(|entity| self.settled[entity]).collect();
-        entities | problem.board.cells_of_any(bound.drawn)
+        union_of(&self.settled, bound.entities) | problem.board.cells_of_any(bound.drawn)
     }
 
     /// The cells that it may count in the end.
     #[inline]
     fn available(&self, problem: Problem, bound: &Family) -> Cells {
-        let entities: Cells = bound.entities.iter().map(|entity| self.possible[entity]).collect();
-        entities | problem.maybe.cells_of_any(bound.drawn)
+        union_of(&self.possible, bound.entities) | problem.maybe.cells_of_any(bound.drawn)
     }
 
     /// The cells where no exception can hold, and those of them where the family's guard does.

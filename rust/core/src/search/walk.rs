@@ -44,7 +44,9 @@ pub(super) struct Search<'a, 'm, const N: usize> {
     wanted: u64,
     node_limit: u64,
     pub solutions: u64,
-    first: Layers<N>,
+    pub first: Layers<N>,
+    /// A solution that does not count.
+    pub known: Option<&'a Layers<N>>,
     /// Every solution, where that is asked for.
     pub all: Option<Vec<Board>>,
     pub nodes: u64,
@@ -72,6 +74,7 @@ impl<'a, 'm, const N: usize> Search<'a, 'm, N> {
             node_limit,
             solutions: 0,
             first: [Cells::NONE; N],
+            known: None,
             all: None,
             nodes: 0,
             dead_ends: 0,
@@ -108,6 +111,13 @@ impl<'a, 'm, const N: usize> Search<'a, 'm, N> {
             } else if let Some(Choice { entity, cell, places_first }) =
                 self.choose(self.problem, state)
             {
+                // With nothing more to place, a planted solution is mostly done.
+                if self.problem.rules.has_wide_counts() && !places_first && self.random.is_some() {
+                    let mut done = State { possible: state.settled, ..*state };
+                    if done.propagate(self.problem).is_some() {
+                        return self.record(&done);
+                    }
+                }
                 state.possible[entity] -= Cells::of(cell);
                 if depth == 0 {
                     deeper.reserve(USUAL_DEPTH);
@@ -213,6 +223,9 @@ impl<'a, 'm, const N: usize> Search<'a, 'm, N> {
     }
 
     fn record(&mut self, state: &State<N>) -> ControlFlow<Halt> {
+        if self.known == Some(&state.settled) {
+            return ControlFlow::Continue(());
+        }
         if self.solutions == 0 {
             self.first = state.settled;
         }

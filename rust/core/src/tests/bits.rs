@@ -5,7 +5,7 @@ use pawdoku_base::rule_file::{Layout, ORTHOGONAL, Regions, RuleFile};
 use proptest::prelude::*;
 
 use super::seeded;
-use crate::board::{Bands, Board, Cells, Grid, IndexSet, MAX_CELLS, MAX_SIDE};
+use crate::board::{Bands, Board, Cells, Grid, IndexSet, LineCounts, MAX_CELLS, MAX_SIDE, Span};
 use crate::random::Random;
 use crate::rules::{Scope, Sight, Units};
 
@@ -57,11 +57,13 @@ proptest! {
         (grid, cells) in grid_and_cells(),
         offsets in prop_oneof![
             Just(vec![(-1, 0), (0, -1), (0, 1), (1, 0)]),
+            Just(vec![(0, -1), (0, 1)]),
+            Just(vec![(-1, 0), (1, 0)]),
             Just(vec![(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)]),
             prop::sample::select(&ORTHOGONAL[..]).prop_map(|(rows, columns)| (1..16).map(|far| (far * rows, far * columns)).collect()),
             prop::collection::btree_set((-8..9i8, -8..9i8), 1..60).prop_map(Vec::from_iter),
         ],
-        count in 1..7usize,
+        count in prop_oneof![Just(2), 1..7usize],
     ) {
         let scope = Scope::around(&grid, &offsets);
         let sight = Sight { scope: &scope, grid: &grid, board: &Board::BLANK };
@@ -69,6 +71,23 @@ proptest! {
         prop_assert_eq!(sight.seen_from(cells), cells.into_iter().map(around).collect::<Cells>());
         let watchers = grid.all.into_iter().filter(|&cell| (around(cell) & cells).len() as usize >= count);
         prop_assert_eq!(sight.seeing_at_least(count as u32, cells), watchers.collect::<Cells>());
+        let is_seen_twice = |&cell: &_| cells.into_iter().filter(|&from| around(from).contains(cell)).count() > 1;
+        prop_assert_eq!(sight.seen_twice_from(cells), grid.all.into_iter().filter(is_seen_twice).collect::<Cells>());
+    }
+
+    #[test]
+    fn line_counts_match_a_loop_over_lines((grid, cells) in grid_and_cells(), is_inverted: bool, bounds in prop::array::uniform16(0..5u16)) {
+        let cells = if is_inverted { grid.all - cells } else { cells };
+        let bounds = bounds.map(|bound| if is_inverted { (grid.side as u16).saturating_sub(bound) } else { bound });
+        for span in [Span::Rows, Span::Columns] {
+            let counts = LineCounts::of(cells, span == Span::Columns);
+            let lines = |holds: fn(u16, u16) -> bool| -> Cells {
+                let lines = grid.units_in(span).iter().map(|&unit| grid.cells_of(unit));
+                lines.zip(bounds).map(|(line, bound)| line.only_if(holds((line & cells).len() as u16, bound))).collect()
+            };
+            prop_assert_eq!(counts.at_least(bounds.into()) & grid.all, lines(|held, bound| held >= bound));
+            prop_assert_eq!(counts.exactly(bounds.into()) & grid.all, lines(|held, bound| held == bound));
+        }
     }
 
     #[test]
@@ -99,6 +118,7 @@ proptest! {
     fn blocked_rays_match_a_walk(
         (grid, walls) in grid_and_cells(),
         ways in prop::sample::subsequence(vec![(-1i8, 0i8), (0, -1), (0, 1), (1, 0)], 1..=4),
+        picks in prop::collection::vec(0..MAX_CELLS, 0..40),
     ) {
         let mut offsets = Vec::from_iter(ways.iter().flat_map(|&(rows, columns)| (1..16).map(move |far| (far * rows, far * columns))));
         offsets.sort_unstable();
@@ -107,6 +127,8 @@ proptest! {
         board.put(1, walls);
         let grid = &grid;
         let sight = Sight { scope: &scope, grid, board: &board };
+        let cells: Cells = picks.iter().map(|pick| grid.cells[pick % grid.cells.len()]).collect();
+        let seeing_two = sight.seeing_at_least(2, cells);
         for cell in grid.all {
             let walk = |&way| {
                 let onward = move |&at: &_| grid.step(at, way).filter(|_| !walls.contains(at));
@@ -114,6 +136,7 @@ proptest! {
             };
             let seen: Cells = ways.iter().map(walk).collect();
             prop_assert_eq!(sight.around(cell), seen);
+            prop_assert_eq!(seeing_two.contains(cell), (seen & cells).len() > 1);
             prop_assert!(seen.into_iter().all(|far| sight.around_back(far).contains(cell)));
         }
     }

@@ -134,10 +134,13 @@ proptest! {
     }
 
     #[test]
-    fn silent_finders_conclude_what_their_instances_do(sample in weakened_puzzle()) {
+    fn silent_finders_conclude_what_their_instances_do(sample in weakened_puzzle(), is_stalled: bool) {
         let (Sample { rules, board }, general) = (&sample, sample.without_kernels());
         let mut position = Position::<MAX_SIDE>::new(rules, board);
-        Gate::new(rules, Tier::Easy).solve(&mut position, &mut Meter::unwatched());
+        // The easy techniques have something to say only before they stall.
+        if is_stalled {
+            Gate::new(rules, Tier::Easy).solve(&mut position, &mut Meter::unwatched());
+        }
         let by_counts = Position::<MAX_SIDE>::at(&general, board, &position.knowledge());
         for &technique in rules.techniques() {
             let mut silent = Conclusions::<MAX_SIDE, false>::new();

@@ -5,7 +5,7 @@
 
 mod bands;
 
-use wide::u32x4;
+use wide::{u16x16, u32x4};
 
 use super::{Cell, CellMap, Cells, Offset};
 pub(crate) use bands::Bands;
@@ -246,6 +246,27 @@ impl Cells {
             _ => x << 10u32 | x << 20u32 | down_the_lane(u32x4::from_array([0, a, a | b, 0])),
         };
         Self(cells & every_row(0x1FF))
+    }
+
+    /// The set, and the cells that steps one `way` through `open` cells lead to.
+    #[inline(always)]
+    pub(crate) fn flooded(self, open: Self, way: usize) -> Self {
+        let (mut reached, mut front) = (self, self);
+        while front.any() {
+            front = (front.step(way) & open) - reached;
+            reached |= front;
+        }
+        reached
+    }
+
+    pub(super) fn to_rows(self) -> u16x16 {
+        let bits = |row| if row < MAX_SIDE { self.row_bits(row) } else { 0 };
+        u16x16::from_array(std::array::from_fn(bits))
+    }
+
+    pub(super) fn from_rows(rows: u16x16) -> Self {
+        let placed = |row: usize| u128::from(rows.to_array()[row] & 0x1FF) << (10 * row);
+        Self::from_packed((0..MAX_SIDE).map(placed).sum())
     }
 
     /// The set moved by one column, each way.

@@ -19,6 +19,7 @@ enum Removal {
 
 impl<const N: usize> Draft<'_, N> {
     /// Hides facts until none can go, or an asked minimum is reached.
+    #[inline(never)]
     pub fn hide_facts(&mut self, meter: &mut Meter) {
         loop {
             let before = self.shown.len();
@@ -107,6 +108,9 @@ impl<const N: usize> Draft<'_, N> {
         let goal = match rival {
             Rival::Without(_, cell) if plan.is_monotone => Cells::of(cell),
             Rival::Using(closed) if plan.is_monotone => closed.into_iter().collect(),
+            _ if plan.facts_stand_alone => {
+                removed.facts().iter().map(|&fact| kind.facts().scope(self, fact)).collect()
+            }
             _ => rules.grid.all,
         };
         if plan.search_is_cheaper

@@ -59,7 +59,7 @@ pub(super) struct Draft<'a, const N: usize> {
     forced: Option<Box<Board>>,
 }
 
-fn entities_in<const N: usize>(rules: &Rules, full: &Board) -> Layers<N> {
+pub(super) fn entities_in<const N: usize>(rules: &Rules, full: &Board) -> Layers<N> {
     let mut solution = [Cells::NONE; N];
     entities_of::<N>(rules).for_each(|entity| solution[entity] = full.cells_of(entity));
     solution
@@ -102,7 +102,8 @@ impl<'a, const N: usize> Draft<'a, N> {
     #[inline]
     fn has_rival(&self, position: &Position<N>, rival: Rival<N>, meter: &mut Meter) -> bool {
         let possible = from_fn(|entity| position.candidates[entity] | position.placed[entity]);
-        search::finds(self.rules, &self.board, possible, rival, meter)
+        search::find_rival(self.rules, &self.board, possible, (&self.solution, rival), meter)
+            .is_some()
     }
 
     /// Shows what the solution has in `cells`, which are whole orbits.
@@ -144,17 +145,26 @@ impl<'a, const N: usize> Draft<'a, N> {
         }
     }
 
+    /// A given changes no number.
+    #[inline]
+    fn renumber_after(&mut self, fact: Fact) {
+        if !self.rules.is_entity(fact.piece) {
+            self.renumber();
+        }
+    }
+
     #[inline]
     fn put(&mut self, Fact { piece, cell }: Fact) {
         let (cast, cells) = (self.rules.cast, Cells::of(cell));
         if piece >= cast.drawn().end {
             self.revealed[piece - NUMBER_LAYERS.start] |= cells;
+            self.rules.write_number(&mut self.board, &self.full, piece, cell);
         } else {
             self.board.add(cast, piece, cells);
             self.full.add(cast, piece, cells);
+            self.renumber_after(Fact { piece, cell });
         }
         self.counts[Limit::of(self.rules, piece)] += 1;
-        self.renumber();
     }
 
     #[inline]
@@ -162,12 +172,13 @@ impl<'a, const N: usize> Draft<'a, N> {
         let (cast, cells) = (self.rules.cast, Cells::of(cell));
         if piece >= cast.drawn().end {
             self.revealed[piece - NUMBER_LAYERS.start] -= cells;
+            self.board.lay(piece, self.board.cells_of(piece) - cells);
         } else {
             self.board.remove(cast, piece, cells);
             self.full.remove(cast, piece, cells.only_if(!self.rules.is_entity(piece)));
+            self.renumber_after(Fact { piece, cell });
         }
         self.counts[Limit::of(self.rules, piece)] -= 1;
-        self.renumber();
     }
 
     /// Shows a fact, and what the solution has in the rest of its orbit.

@@ -15,6 +15,7 @@ pub(crate) const CLUE_NODES: u64 = 100;
 
 impl<const N: usize> Draft<'_, N> {
     /// Each turn of the loop shows or refuses a fact.
+    #[inline(never)]
     pub fn show_facts(&mut self, random: &mut Random, meter: &mut Meter) -> Result<(), Rejection> {
         let (rules, plan) = (self.rules, self.plan);
         if !self.open(random, meter) {

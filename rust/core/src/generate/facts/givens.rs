@@ -50,6 +50,10 @@ impl<const N: usize> Facts<N> for Givens {
         }
     }
 
+    fn scope(&self, _: &Draft<N>, hidden: Fact) -> Cells {
+        Cells::of(hidden.cell)
+    }
+
     fn rival(&self, draft: &Draft<N>, hidden: &[Fact]) -> Option<Rival<N>> {
         let &[given] = hidden else { return Some(Rival::Any) };
         (!can_trade_places(draft, given)).then_some(Rival::Without(given.piece, given.cell))

@@ -14,9 +14,9 @@ use pawdoku_base::generation::Rejection;
 use pawdoku_base::work::Meter;
 
 use super::draft::Draft;
-use crate::board::{Board, Cell, IndexSet, Layers, Piece, number_layer};
+use crate::board::{Board, Cell, Cells, IndexSet, Layers, Piece, number_layer};
 use crate::random::Random;
-use crate::rules::Rules;
+use crate::rules::{Family, Rules};
 use crate::search::Rival;
 use crate::solver::Knowledge;
 
@@ -71,6 +71,15 @@ pub(super) trait Facts<const N: usize> {
     /// `None` if one is in plain sight.
     fn rival(&self, _: &Draft<N>, _hidden: &[Fact]) -> Option<Rival<N>> {
         Some(Rival::Any)
+    }
+
+    /// The cells that a `hidden` fact told of. Once those are decided, it has nothing more to tell.
+    fn scope(&self, draft: &Draft<N>, hidden: Fact) -> Cells {
+        let (rules, mut cells) = (draft.rules, Cells::of(hidden.cell));
+        for family in rules.plan.guarded_by[hidden.piece].iter().flat_map(Family::parts) {
+            cells |= family.on(&rules.grid, &draft.board).around(hidden.cell);
+        }
+        cells
     }
 }
 

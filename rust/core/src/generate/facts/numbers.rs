@@ -19,4 +19,11 @@ impl<const N: usize> Facts<N> for Numbers {
         };
         draft.pick_among(Kind::Numbers, random, room)
     }
+
+    fn scope(&self, draft: &Draft<N>, Fact { piece, cell }: Fact) -> Cells {
+        let (rules, board) = (draft.rules, &draft.board);
+        let own =
+            rules.numbered(board).filter(|one| one.layer == piece && one.places.contains(cell));
+        own.map(|one| one.family.on(&rules.grid, board).around(cell)).collect()
+    }
 }

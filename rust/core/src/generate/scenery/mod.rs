@@ -48,8 +48,20 @@ pub(super) trait Scenery {
         0
     }
 
-    /// Moves a border at one of the cells `among`, so that the solution stays one; false if it found no move.
-    fn nudge(&self, _: &mut Laid, _among: Cells, _solution: &mut Board, _: &mut Random) -> bool {
+    /// Changes it at one of the cells `among`, and leaves a solution; false if it found no move.
+    fn nudge(
+        &self,
+        _: &mut Laid,
+        _among: Cells,
+        _solution: &mut Board,
+        _: &mut Random,
+        _: &mut Meter,
+    ) -> bool {
+        false
+    }
+
+    /// Whether a move at a cell of a second solution does away with that.
+    fn foils_rivals(&self) -> bool {
         false
     }
 }

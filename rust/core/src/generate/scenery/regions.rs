@@ -21,6 +21,8 @@ pub(super) struct Regions {
     trades: [usize; 2],
     orbits: Orbits,
     is_dense: bool,
+    /// Whether a region means nothing but its quota of the one entity.
+    foils_rivals: bool,
 }
 
 impl Scenery for Regions {
@@ -48,8 +50,19 @@ impl Scenery for Regions {
         if self.is_dense { 0 } else { PATIENCE }
     }
 
+    fn foils_rivals(&self) -> bool {
+        self.foils_rivals
+    }
+
     /// Moves a cell to a neighbouring region, if a few draws find a move that leaves the map as it should be.
-    fn nudge(&self, rules: &mut Laid, among: Cells, full: &mut Board, random: &mut Random) -> bool {
+    fn nudge(
+        &self,
+        rules: &mut Laid,
+        among: Cells,
+        full: &mut Board,
+        random: &mut Random,
+        _: &mut Meter,
+    ) -> bool {
         let taken = full.cells_of_any(rules.entities().collect());
         let grid = &mut rules.to_mut().grid;
         let borders = grid.regions().iter().map(|&region| region.neighbours() - region);
@@ -67,6 +80,7 @@ impl Regions {
         if !rules.may_have_regions() || plan.design.keeps_layers {
             return None;
         }
+        let foils_rivals = !rules.has_wide_counts() && rules.entities().len() == 1;
         // Entities without a quota mostly come several to a region.
         let load = rules.load().max(2 * usize::from(rules.has_free_entities()));
         let (side, load, cells) = (rules.grid.side as u32, load as u32, rules.grid.cells.len());
@@ -85,6 +99,7 @@ impl Regions {
                 trades,
                 orbits,
                 is_dense,
+                foils_rivals,
             });
         }
         let (smallest, percent, skew) = match load {
@@ -94,7 +109,15 @@ impl Regions {
         let smallest = smallest.min(side / 2).max(load);
         let largest = (cells as u32 * percent / 100).max(2 * side);
         let skew = (2 * load <= side).then_some(skew);
-        Some(Self { smallest, largest, skew, trades: [2 * cells, 0], orbits, is_dense })
+        Some(Self {
+            smallest,
+            largest,
+            skew,
+            trades: [2 * cells, 0],
+            orbits,
+            is_dense,
+            foils_rivals,
+        })
     }
 
     /// The more maps were `tried`, the larger its regions start.

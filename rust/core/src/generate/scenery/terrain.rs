@@ -162,7 +162,14 @@ impl Scenery for Terrain {
         PATIENCE
     }
 
-    fn nudge(&self, rules: &mut Laid, among: Cells, full: &mut Board, random: &mut Random) -> bool {
+    fn nudge(
+        &self,
+        rules: &mut Laid,
+        among: Cells,
+        full: &mut Board,
+        random: &mut Random,
+        _: &mut Meter,
+    ) -> bool {
         (0..DRAWS).any(|_| self.flip(rules, among, full, random))
     }
 }

@@ -5,7 +5,7 @@
 
 use super::Position;
 use super::taken::Proof;
-use crate::board::{Cell, Cells, IndexSet, Piece, Unit};
+use crate::board::{Cell, Cells, IndexSet, Piece, Span, Unit};
 use crate::rules::{Family, Origin};
 use crate::solver::{Arg, Mention, Reason};
 
@@ -48,9 +48,13 @@ impl<'a, const N: usize> Position<'a, N> {
     #[inline]
     pub fn for_each_lack(&self, mut visit: impl FnMut(Count<'a>)) {
         for family in self.rules.plan.needs.iter() {
+            let holders = self.holders(family);
+            if holders.is_empty() {
+                continue;
+            }
             let (sight, seen, spots) = (self.sight(family), self.seen(family), self.spots(family));
             let served = if family.count == 1 { sight.seeing(seen) } else { Cells::NONE };
-            for cell in self.holders(family) - served {
+            for cell in holders - served {
                 let around = sight.around(cell);
                 let has = match family.count {
                     1 => Some(0),
@@ -124,6 +128,18 @@ impl<'a> Count<'a> {
     #[inline(always)]
     pub fn new(family: &'a Family, site: Site, cells: Cells, left: u32) -> Self {
         Self { family, site, entities: family.entities, basis: Basis::Guard, cells, left }
+    }
+
+    /// Whether its cells are those of a row or a column.
+    #[inline]
+    pub fn is_of_a_line(&self) -> bool {
+        matches!(self.family.scope.span(), Some(Span::Rows | Span::Columns))
+    }
+
+    /// How many of its cells it does without.
+    #[inline]
+    pub fn spare(&self) -> u32 {
+        self.cells.len().saturating_sub(self.left)
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use super::Position;
-use crate::board::{Cell, Cells, Layers, Piece};
+use crate::board::{Cell, Cells, Layers, LineCounts, PerLine, Piece};
 use crate::rules::{Family, Guard};
 
 impl<const N: usize> Position<'_, N> {
@@ -40,7 +40,9 @@ impl<const N: usize> Position<'_, N> {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn place_all(&mut self, layers: &Layers<N>) {
         self.close(layers[self.layers()].iter().copied().collect());
-        self.entities().for_each(|entity| self.settle(entity, layers[entity]));
+        for entity in self.entities() {
+            self.settle(entity, layers[entity]);
+        }
         self.apply_caps();
     }
 
@@ -57,9 +59,24 @@ impl<const N: usize> Position<'_, N> {
         self.candidates[entity] -= match self.rules.one_each() {
             Some(units) => units.holding(cells),
             None if !self.rules.has_quota(entity) => Cells::NONE,
+            None if cells.len() > 1 && self.rules.has_kernels() => self.full_units(entity),
             None => cells.into_iter().map(full).collect(),
         };
         self.apply_bans(entity, cells);
+    }
+
+    /// All the units that hold their quota of `entity`.
+    #[inline]
+    fn full_units(&self, entity: Piece) -> Cells {
+        let (grid, placed, quota) = (self.grid(), self.placed[entity], self.rules.quota(entity));
+        let lines = |are_columns| {
+            LineCounts::of(placed, are_columns).at_least(PerLine::splat(quota as u16))
+        };
+        let extras = grid.extra_units().iter().map(|&unit| grid.cells_of(unit));
+        let others = grid.areas().iter().copied().chain(extras);
+        lines(false)
+            | lines(true)
+            | others.map(|unit| unit.only_if((unit & placed).len() >= quota)).collect()
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
@@ -80,8 +97,10 @@ impl<const N: usize> Position<'_, N> {
     /// Those of some upper bounds that have no kernel.
     pub fn apply_caps_that(&mut self, are_meant: impl Fn(&Family) -> bool) {
         for cap in self.rules.plan.caps.iter().filter(|cap| are_meant(cap)) {
-            let closed = self.sight(cap).seen_from(self.full_holders(cap)) - self.seen(cap);
-            cap.entities.iter().for_each(|entity| self.candidates[entity] -= closed);
+            if self.subjects(cap).any() {
+                let closed = self.sight(cap).seen_from(self.full_holders(cap)) - self.seen(cap);
+                cap.entities.iter().for_each(|entity| self.candidates[entity] -= closed);
+            }
             if let Guard::Entity(entity) = cap.guard {
                 self.candidates[entity] -= self.binding(cap) & self.lost(cap);
             }
@@ -102,25 +121,58 @@ impl<const N: usize> Position<'_, N> {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn closed_by(&self, entity: Piece, cell: Cell) -> Layers<N> {
         let (plan, peers) = (&self.rules.plan, self.peers(entity, cell));
-        let closed = if let Some(tables) = self.rules.closings::<N>(entity) {
-            from_fn(|other| tables[other][cell] | peers.only_if(N == 1 || other == entity))
+        // Layer by layer, which keeps them in registers.
+        let mut closed = [Cells::NONE; N];
+        let mut add = |more: &Layers<N>| (0..N).for_each(|other| closed[other] |= more[other]);
+        if let Some(tables) = self.rules.closings::<N>(entity) {
+            add(&from_fn(|other| tables[other][cell] | peers.only_if(N == 1 || other == entity)));
         } else {
-            let mut closed = [Cells::of(cell); N];
-            closed[entity] = peers;
+            let mut banned = [Cells::of(cell); N];
+            banned[entity] = peers;
             for ban in &plan.bans[entity] {
-                closed[ban.counted()] |= self.sight(ban).around(cell);
+                banned[ban.counted()] |= self.sight(ban).around(cell);
             }
-            closed
-        };
-        if plan.caps.is_empty() { closed } else { self.closed_by_caps(entity, cell, closed) }
+            if N > 2 && !plan.capped.contains(entity) {
+                return banned;
+            }
+            add(&banned);
+        }
+        if plan.capped.contains(entity) {
+            add(&self.closed_by_caps(entity, cell));
+        }
+        closed
     }
 
-    /// Adds what upper bounds above zero would close: around a piece that would then be full, and
+    /// What upper bounds above zero would close: around a piece that would then be full, and
     /// where a piece would see too many.
-    fn closed_by_caps(&self, entity: Piece, cell: Cell, mut closed: Layers<N>) -> Layers<N> {
+    fn closed_by_caps(&self, entity: Piece, cell: Cell) -> Layers<N> {
+        let mut closed = [Cells::NONE; N];
         let is_direct = |cap: &&Family| cap.is_direct();
         for cap in self.rules.plan.caps.iter().filter(is_direct) {
-            let (sight, binding, own) = (self.sight(cap), self.binding(cap), Cells::of(cell));
+            let sight = self.sight(cap);
+            // The commonest case, for all its holders at once.
+            if matches!(cap.guard, Guard::Drawn(_))
+                && cap.drawn.is_empty()
+                && self.rules.has_kernels()
+            {
+                let holders = self.holders(cap) & sight.around_back(cell);
+                if holders.is_empty() {
+                    continue;
+                }
+                let seen = self.seen(cap);
+                let filled = if cap.count > 1 {
+                    holders & sight.seeing_at_least(cap.count - 1, seen)
+                } else {
+                    holders
+                };
+                let rest = (sight.seen_from(filled) - seen - Cells::of(cell))
+                    .only_if(cap.entities.contains(entity));
+                for other in self.entities() {
+                    closed[other] |= rest.only_if(cap.entities.contains(other));
+                }
+                continue;
+            }
+            let (binding, own) = (self.binding(cap), Cells::of(cell));
             let is_counted = cap.entities.contains(entity);
             let counted = self.seen(cap) | own.only_if(is_counted);
             let watchers = if is_counted { sight.around_back(cell) & binding } else { Cells::NONE };

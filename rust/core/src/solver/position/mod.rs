@@ -9,7 +9,7 @@ mod wide;
 use std::array::from_fn;
 use std::ops::Range;
 
-use crate::board::{Board, Cells, Grid, Piece};
+use crate::board::{Board, Cells, Grid, Piece, union_of};
 use crate::rules::{Family, Guard, Matching, Outlook, Rules, Side, Sight, entities_of};
 pub(super) use counts::{Basis, Count, Site};
 pub(super) use pairs::Pairs;
@@ -183,16 +183,14 @@ impl<'a, const N: usize> Position<'a, N> {
     /// The cells that a family counts already.
     #[inline]
     pub fn seen(&self, family: &Family) -> Cells {
-        let entities: Cells = family.entities.iter().map(|entity| self.placed[entity]).collect();
-        entities | self.board.cells_of_any(family.drawn)
+        union_of(&self.placed, family.entities) | self.board.cells_of_any(family.drawn)
     }
 
     /// The other cells that can still hold a piece that it counts. A cell counts once, so an
     /// entity adds nothing on terrain that is counted.
     #[inline]
     pub fn spots(&self, family: &Family) -> Cells {
-        let open: Cells = family.entities.iter().map(|entity| self.candidates[entity]).collect();
-        open - self.board.cells_of_any(family.drawn)
+        self.candidates_of(family.entities) - self.board.cells_of_any(family.drawn)
     }
 
     /// The key of a message: the first where a unit holds one of each entity, else the second.

@@ -1,6 +1,7 @@
 //! Whether a set of techniques solves a puzzle, by the quickest route.
 
 use pawdoku_base::work::Meter;
+use smallvec::SmallVec;
 
 use super::round;
 use crate::board::Cells;
@@ -8,6 +9,9 @@ use crate::rules::Technique::{self, *};
 use crate::rules::{Rules, Tier};
 use crate::solver::Position;
 use crate::solver::techniques::last_cells::singles;
+use crate::sorting::sort_by_key;
+
+type Techniques = SmallVec<[Technique; Technique::COUNT]>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Gate {
@@ -17,7 +21,7 @@ pub(crate) struct Gate {
     sweeps_singles: bool,
     /// Whether naked singles are too, as every cell must be taken.
     sweeps_cells: bool,
-    rounds: Vec<Technique>,
+    rounds: Techniques,
 }
 
 impl Gate {
@@ -53,7 +57,11 @@ impl Gate {
         };
         let rounds =
             allowed.iter().copied().filter(|&technique| !(sweeps_singles && covered(technique)));
-        Self { is_monotone, sweeps_singles, sweeps_cells, rounds: rounds.collect() }
+        let mut rounds = Techniques::from_iter(rounds);
+        // Where the order is free, what `overlap` nearly always finds too can wait for a stall.
+        let is_late = |technique: &Technique| *technique == Intersection && has(&Overlap);
+        sort_by_key(&mut rounds, |technique| is_monotone && is_late(technique));
+        Self { is_monotone, sweeps_singles, sweeps_cells, rounds }
     }
 
     pub fn tries(&self, technique: Technique) -> bool {
@@ -78,14 +86,14 @@ impl Gate {
         position: &mut Position<N>,
         meter: &mut Meter,
     ) -> bool {
-        let harder = self.rounds.strip_prefix(&easier.rounds[..]);
+        let harder: Techniques =
+            self.rounds.iter().copied().filter(|&one| !easier.tries(one)).collect();
         let before = position.candidates;
         if (self.sweeps_singles, self.sweeps_cells) != (easier.sweeps_singles, easier.sweeps_cells)
         {
             self.sweep(position, position.grid().all, meter);
         }
-        position.candidates != before
-            || round(position, harder.unwrap_or(&self.rounds), meter).is_some()
+        position.candidates != before || round(position, &harder, meter).is_some()
     }
 
     /// Deduces only until the cells of `goal` are decided.

@@ -1,18 +1,25 @@
 //! One count lies inside another and fills it, so the rest of that holds none. Either may be a unit's
 //! or a piece's.
 
+use smallvec::SmallVec;
+
+use super::sink::no_reason;
 use crate::board::{Cells, Piece, Unit};
 use crate::solver::{Arg, Count, Position, Reason, Sink, Site};
 
-#[inline]
+type Lacks<'a> = SmallVec<[Count<'a>; 16]>;
+
+#[inline(never)]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     units_in_units(position, sink);
-    let (has_limits, mut lacks) = (!position.rules.plan.caps.is_empty(), Vec::new());
+    let (has_limits, mut lacks) = (!position.rules.plan.caps.is_empty(), Lacks::new());
     position.for_each_lack(|lack| {
         in_units(position, lack, sink);
-        lacks.extend(has_limits.then_some(lack));
+        if has_limits {
+            lacks.push(lack);
+        }
     });
-    let mut parts = Vec::new();
+    let mut parts = Lacks::new();
     position.for_each_limit(|limit| {
         parts.clear();
         for entity in limit.entities.iter().filter(|&entity| position.rules.has_quota(entity)) {
@@ -66,7 +73,7 @@ fn in_limit<'a, const N: usize>(
     position: &Position<N>,
     lack: Count<'a>,
     limit: &Count,
-    parts: &mut Vec<Count<'a>>,
+    parts: &mut Lacks<'a>,
     sink: &mut impl Sink,
 ) {
     let is_inside =
@@ -93,7 +100,7 @@ fn units_in_units<const N: usize, S: Sink>(position: &Position<N>, sink: &mut S)
         let candidates = position.candidates[entity];
         if !S::WANTS_INSTANCES {
             let all = eliminations(position, entity);
-            sink.eliminate(entity, all, 0, || unreachable!("this sink takes no reasons"));
+            sink.eliminate(entity, all, 0, no_reason);
         } else if position
             .rules
             .units()
@@ -130,6 +137,9 @@ fn for_each_crossing<const N: usize>(
     mut visit: impl FnMut(Unit, Unit),
 ) {
     let grid = position.grid();
+    if grid.areas().is_empty() && grid.extra_units().is_empty() {
+        return;
+    }
     if let Some(units) = position.rules.one_each().filter(|_| grid.extra_units().is_empty()) {
         return units.for_each_crossing(position.candidates[entity], visit);
     }

@@ -1,8 +1,9 @@
 //! A count needs all the cells that it has left. This is one deduction under three names: `box_single`,
 //! `line_single` and `last_partner`.
 
+use super::sink::no_reason;
 use super::tight_counts;
-use crate::board::{Cells, Piece, Span};
+use crate::board::{Cells, LineCounts, PerLine, Piece, Span};
 use crate::solver::{Count, Position, Reason, Sink, Site};
 
 #[inline]
@@ -54,11 +55,11 @@ pub(super) fn around_pieces<const N: usize>(position: &Position<N>, sink: &mut i
 }
 
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
-fn in_span<const N: usize>(
+fn in_span<const N: usize, S: Sink>(
     position: &Position<N>,
     span: Span,
     keys: [&'static str; 2],
-    sink: &mut impl Sink,
+    sink: &mut S,
 ) {
     let grid = position.grid();
     for entity in position.rationed() {
@@ -69,6 +70,11 @@ fn in_span<const N: usize>(
         if let Some(units) = position.rules.one_each() {
             let cells = units.alone_in(span, position.candidates[entity]);
             sink.place(entity, cells, 1, |cell| why(grid.unit_through(span, cell)));
+            continue;
+        }
+        if S::MERGES {
+            let cells = needed(position, span, entity, position.candidates[entity]);
+            sink.place(entity, cells, 1, |_| no_reason());
             continue;
         }
         for count in lacking_all(position, span, entity, position.candidates[entity]) {
@@ -125,7 +131,17 @@ fn needed<const N: usize>(
 ) -> Cells {
     match position.rules.one_each() {
         Some(units) => units.alone_in(span, candidates),
-        None => lacking_all(position, span, entity, candidates).map(|count| count.cells).collect(),
+        None => match span.as_columns().filter(|_| position.rules.has_kernels()) {
+            _ if !position.rules.has_quota(entity) => Cells::NONE,
+            Some(are_columns) => {
+                let quota = PerLine::splat(position.rules.quota(entity) as u16);
+                let counts = LineCounts::of(candidates | position.placed[entity], are_columns);
+                candidates & counts.exactly(quota)
+            }
+            None => {
+                lacking_all(position, span, entity, candidates).map(|count| count.cells).collect()
+            }
+        },
     }
 }
 

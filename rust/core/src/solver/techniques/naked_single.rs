@@ -12,7 +12,9 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
     // With two entities, such a cell in a full unit leaves a hidden single, so counting can wait.
     let has_single =
         |entity| singles(position, entity, position.candidates[entity]) != [Cells::NONE; 3];
-    let may_count = N > 2 || position.entities().any(has_single);
+    let is_two_each =
+        N <= 2 && position.rules.one_each().is_some() && !position.rules.has_wide_counts();
+    let may_count = !is_two_each && N > 1 || position.entities().any(has_single);
     let taken = if may_count { taken::cells(position) } else { taken::needed_by_a_piece(position) };
     let forced = taken & position.with_one_candidate();
     for entity in position.entities() {

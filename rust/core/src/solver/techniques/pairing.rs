@@ -2,7 +2,6 @@
 //! takes it.
 
 use super::last_cells::fill;
-use crate::board::Cells;
 use crate::solver::{Arg, Pairs, Position, Reason, Sink};
 
 #[inline(never)]
@@ -11,16 +10,12 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
         return;
     }
     let pairs = Pairs::of(position);
-    pairs.for_each_lack(|lack| {
-        if lack.needs_every_cell() {
-            fill(position, &lack, 1, sink, |_| Reason {
-                cites: false,
-                ..lack.lacks(position, "pairing")
-            });
-        }
+    pairs.for_each_lack(true, |lack| {
+        let why = |_| Reason { cites: false, ..lack.lacks(position, "pairing") };
+        fill(position, &lack, 1, sink, why);
     });
-    pairs.for_each_hopeful(position, |need, entity, cell, choices| {
-        sink.eliminate(entity, Cells::of(cell).only_if(choices.is_empty()), 1, || {
+    pairs.for_each_hopeful(position, |need, entity, hopefuls, choices| {
+        sink.eliminate_each(entity, hopefuls - position.sight(need).seeing(choices), 1, |cell| {
             let around = position.sight(need).around(cell);
             let reason = Reason::new("pairing.out", around & position.outlook().seen(need))
                 .resting_on(position, need, cell)

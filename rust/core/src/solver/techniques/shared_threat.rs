@@ -55,8 +55,9 @@ fn in_units_by_table<const N: usize>(
     for entity in threatening.iter() {
         for cell in position.candidates[entity] {
             let closed = position.closed_by(entity, cell);
-            let units = position.grid().units_of(cell).iter();
-            units.for_each(|unit| intersect(&mut table[unit.slot()][entity], closed));
+            for unit in position.grid().units_of(cell) {
+                intersect(&mut table[unit.slot()][entity], closed);
+            }
         }
     }
     in_units(position, threatening, Some(&table), sink);
@@ -88,10 +89,9 @@ fn in_units<const N: usize>(
             continue;
         }
         let (cells, missing) = (grid.cells_of(unit) & open, position.lacking_in(unit));
-        let most =
-            if position.rules.one_each().is_some() { entities.len() as u32 } else { missing };
-        let spare = cells.len_up_to(most + MOST_SPARE).unwrap_or(0).saturating_sub(missing);
-        if (missing > 1) & (1..=MOST_SPARE).contains(&spare) {
+        let size = cells.len();
+        let spare = size.saturating_sub(missing);
+        if (missing > 1) & (1..=MOST_SPARE).contains(&spare) & (size <= sink.most_cases()) {
             let closed_by = |cell| closed_by_any(position, entities.clone().collect(), cell);
             let common = Common::closing(closed_by_more_than(spare, cells, closed_by));
             report(position, || position.total_in(unit), Some(common), sink);

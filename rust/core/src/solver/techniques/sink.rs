@@ -8,6 +8,8 @@ use crate::solver::{Position, Reason};
 pub(crate) trait Sink {
     /// Whether the sink looks at `cases` and reasons. If not, a finder may merge its instances.
     const WANTS_INSTANCES: bool;
+    /// Whether it takes no reasons, and a finder may merge instances that have as many cases.
+    const MERGES: bool = false;
 
     /// A finder may leave out deductions of more cases than this.
     #[inline]
@@ -49,6 +51,11 @@ pub(crate) trait Sink {
             .iter()
             .for_each(|entity| self.eliminate(entity, region & candidates[entity], cases, &why));
     }
+}
+
+/// For the instances that a finder has merged.
+pub(super) fn no_reason() -> Reason {
+    unreachable!("this sink takes no reasons")
 }
 
 /// All that one round concludes. With `CASES`, only the narrowest steps are kept, and all that are
@@ -113,6 +120,7 @@ impl<const N: usize, const CASES: bool> Conclusions<N, CASES> {
 
 impl<const N: usize, const CASES: bool> Sink for Conclusions<N, CASES> {
     const WANTS_INSTANCES: bool = CASES;
+    const MERGES: bool = true;
 
     #[inline]
     fn most_cases(&self) -> u32 {

@@ -1,18 +1,27 @@
 //! The singles for the families that are applied count by count: one needs all its cells, or is full.
 
 use super::last_cells::fill;
-use crate::board::{Cells, IndexSet, Span};
+use super::sink::no_reason;
+use crate::board::{Cell, Cells, IndexSet, Span};
 use crate::rules::Side;
-use crate::solver::{Arg, Count, Mention, Position, Reason, Sink};
+use crate::solver::{Arg, Count, Mention, Position, Reason, Sink, Site};
 
 /// Of the families whose units, if they have any, `is_meant`.
 #[inline(never)]
-pub(crate) fn find<const N: usize>(
+pub(crate) fn find<const N: usize, S: Sink>(
     position: &Position<N>,
     is_meant: fn(Option<Span>) -> bool,
-    sink: &mut impl Sink,
+    sink: &mut S,
 ) {
     for family in position.rules.by_count().iter().filter(|family| is_meant(family.scope.span())) {
+        if let Some(cells) = S::MERGES.then(|| position.tight_cells(family)).flatten() {
+            let all = Count::new(family, Site::Cell(Cell::default()), cells, 0);
+            match family.side {
+                Side::Least => fill(position, &all, 1, sink, |_| no_reason()),
+                _ => rule_out(position, all.entities, cells, 1, sink, no_reason),
+            }
+            continue;
+        }
         position.for_each_count(family, true, &mut |side, count| match side {
             Side::Least if count.needs_every_cell() => {
                 fill(position, &count, 1, sink, |_| why_filled(position, &count))

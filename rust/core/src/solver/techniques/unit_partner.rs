@@ -18,6 +18,9 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
         let is_unserved = |unit: Cells| (unit & candidates).any() & (unit & served).is_empty();
         for unit in grid.units_where(is_unserved) {
             let holders = candidates & grid.cells_of(unit);
+            if holders.len() > sink.most_cases() {
+                continue;
+            }
             let seen_from = |cell| (sight.around(cell) & seen).len();
             let most_seen = match family.count {
                 1 => 0,

@@ -44,8 +44,13 @@ pub(super) fn closed_by_any<const N: usize>(
 ) -> Layers<N> {
     let mut closed = position.candidates;
     for entity in position.entities().filter(|&entity| entities.contains(entity)) {
-        if position.candidates[entity].contains(cell) {
-            intersect(&mut closed, position.closed_by(entity, cell));
+        let fits = position.candidates[entity].contains(cell);
+        // With few entities, to look up each costs less than a branch that the processor cannot guess.
+        if N <= 2 && !position.rules.plan.capped.contains(entity) || fits {
+            let by_it = position.closed_by(entity, cell);
+            for (cells, by_it) in closed.iter_mut().zip(by_it) {
+                *cells -= (*cells - by_it).only_if(fits);
+            }
         }
     }
     closed

@@ -49,7 +49,7 @@ impl Reason {
         position: &Position<N>,
         cells: Cells,
     ) -> Self {
-        let settled = Pairs::of(position).behind(cells).into_iter();
+        let settled = Pairs::behind(position, cells).into_iter();
         settled.fold(self, |reason, suitor| reason.resting_on(position, suitor.need, suitor.cell))
     }
 
