@@ -5,13 +5,18 @@ VENV := .venv
 LOWEST := target/lowest
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile
-ENGINE_SOURCES := Cargo.toml Cargo.lock $(shell find rust/base rust/core rust/plain rust/api rust/bindings -type f)
+ENGINE_SOURCES := .cargo/config.toml Cargo.toml Cargo.lock $(shell find rust/base rust/core rust/plain rust/api rust/bindings -type f)
 
 # PyO3 builds against this interpreter, whatever `python` is on the path.
 export PYO3_PYTHON := $(abspath $(BIN)/python)
 export VIRTUAL_ENV := $(abspath $(VENV))
 # Libraries are installed uncompiled, so each process would otherwise compile them again.
 unexport PYTHONDONTWRITEBYTECODE
+
+# An x86-64 processor that lacks the instructions of .cargo/config.toml gets a build without them.
+ifeq ($(filter target_arch="x86_64" target_feature="avx2",$(shell rustc --print cfg -Ctarget-cpu=native)),target_arch="x86_64")
+export RUSTFLAGS ?= -Ctarget-cpu=x86-64
+endif
 
 # The base requirements and those of one extra, as arguments for pip.
 needs = $$($(BIN)/python -c 'import tomllib; p = tomllib.load(open("pyproject.toml", "rb"))["project"]; \

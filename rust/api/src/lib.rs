@@ -1,6 +1,6 @@
 //! One request in, one reply out, as versioned JSON; `docs/engine.md` describes it.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod describe;
 mod engine;
@@ -8,6 +8,7 @@ mod error;
 mod game;
 mod generation;
 mod own_calls;
+pub mod processor;
 mod request;
 pub mod rows;
 

@@ -6,8 +6,29 @@ mod game;
 mod generator;
 mod watch;
 
+use pyo3::ffi;
+
+/// Python's way in. The module's own start is compiled for newer processors, so this comes first.
+///
+/// # Safety
+/// Only Python's import calls it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn PyInit__engine() -> *mut ffi::PyObject {
+    unsafe extern "C" {
+        fn PyInit_checked_engine() -> *mut ffi::PyObject;
+    }
+    if pawdoku_api::processor::is_too_old() {
+        let message = concat!(pawdoku_api::too_old!(), "\0");
+        // SAFETY: an import holds the GIL, and the message ends in NUL.
+        unsafe { ffi::PyErr_SetString(ffi::PyExc_ImportError, message.as_ptr().cast()) };
+        return std::ptr::null_mut();
+    }
+    // SAFETY: PyO3 defines it for the module below. It is hidden, so that none of it is inlined here.
+    unsafe { std::hint::black_box(PyInit_checked_engine as unsafe extern "C" fn() -> _)() }
+}
+
 #[pyo3::pymodule(gil_used = true)]
-mod _engine {
+mod checked_engine {
     use pyo3::prelude::*;
 
     #[pymodule_export]

@@ -2,12 +2,29 @@
 
 use std::ffi::{CStr, CString, c_char};
 
-use pawdoku_api::Kind;
+use pawdoku_api::processor::is_too_old;
+use pawdoku_api::{Kind, too_old};
+
+const TOO_OLD: &[u8] =
+    concat!(r#"{"format":1,"error":{"kind":"internal","message":""#, too_old!(), "\"}}\0")
+        .as_bytes();
+/// The one reply of a processor that cannot even run the allocator. Hosts may write to a reply.
+static mut REFUSAL: [u8; TOO_OLD.len()] = *TOO_OLD.first_chunk().unwrap();
 
 /// # Safety
 /// `request` is null, or a string that ends in NUL and does not change during the call.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pawdoku_call(request: *const c_char) -> *mut c_char {
+    if is_too_old() {
+        return (&raw mut REFUSAL).cast();
+    }
+    // SAFETY: the same promise.
+    unsafe { answer(request) }
+}
+
+/// Not inlined, so that none of it runs before the processor is checked.
+#[inline(never)]
+unsafe fn answer(request: *const c_char) -> *mut c_char {
     // SAFETY: the caller promises a whole string.
     let text = (!request.is_null()).then(|| unsafe { CStr::from_ptr(request) }.to_str());
     let reply = match text {
@@ -22,7 +39,7 @@ pub unsafe extern "C" fn pawdoku_call(request: *const c_char) -> *mut c_char {
 /// `reply` is null, or a string from this library that is unchanged in length and not yet freed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pawdoku_free(reply: *mut c_char) {
-    if !reply.is_null() {
+    if !reply.is_null() && !is_too_old() {
         // SAFETY: it came from `CString::into_raw`.
         drop(unsafe { CString::from_raw(reply) });
     }
