@@ -12,7 +12,7 @@ impl Game {
         let mut places = Vec::from_iter(numbered.iter().map(pawdoku_core::play::place_kind));
         places.dedup();
         let (labels, sentences, techniques, lessons, mut layers) =
-            with_engine!(&self.engine, |core, set| {
+            with_engine!(self.engine, |core, set| {
                 let rules = &set.usual();
                 let wording = core::wording::Wording { rules, catalogue };
                 let labels: Vec<_> =

@@ -10,40 +10,46 @@ use pawdoku_base::work::Meter;
 
 use crate::rows::{Row, Unreadable};
 
-pub enum Engine {
-    Plain(Box<pawdoku_plain::rules::RuleSet>),
-    General(Box<pawdoku_core::rules::RuleSet>),
+pub struct Engine {
+    pub(crate) general: Box<pawdoku_core::rules::RuleSet>,
+    /// For a rule set that the quicker build takes. Each compiles its rules only when first asked.
+    pub(crate) plain: Option<Box<pawdoku_plain::rules::RuleSet>>,
 }
 
-/// Evaluates an expression with `$core` as the build of an engine, and `$set` as its rule set.
+/// Evaluates an expression with `$core` as a build of an engine, and `$set` as its rule set.
 macro_rules! with_engine {
-    ($engine:expr, |$core:ident, $set:ident| $body:expr) => {
-        match $engine {
-            $crate::Engine::Plain($set) => {
-                #[allow(unused_imports)]
-                use pawdoku_plain as $core;
-                $body
-            }
-            $crate::Engine::General($set) => {
-                #[allow(unused_imports)]
-                use pawdoku_core as $core;
-                $body
-            }
+    (@ $build:ident, $found:expr, |$core:ident, $set:ident| $body:expr) => {{
+        #[allow(unused_imports)]
+        use $build as $core;
+        let $set = $found;
+        $body
+    }};
+    (quickest $engine:expr, $($closure:tt)*) => {
+        match &$engine.plain {
+            Some(plain) => with_engine!(@ pawdoku_plain, plain, $($closure)*),
+            None => with_engine!(@ pawdoku_core, &$engine.general, $($closure)*),
         }
     };
+    // WebAssembly is downloaded, so it has the second build only for the calls that are made in bulk.
+    ($engine:expr, $($closure:tt)*) => {{
+        #[cfg(target_family = "wasm")]
+        let outcome = with_engine!(@ pawdoku_core, &$engine.general, $($closure)*);
+        #[cfg(not(target_family = "wasm"))]
+        let outcome = with_engine!(quickest $engine, $($closure)*);
+        outcome
+    }};
 }
 pub(crate) use with_engine;
 
 impl Engine {
     pub(crate) fn new(file: Arc<RuleFile>) -> Self {
-        match file.is_plain() {
-            true => Self::Plain(pawdoku_plain::rules::RuleSet::new(file).into()),
-            false => Self::General(pawdoku_core::rules::RuleSet::new(file).into()),
-        }
+        let plain =
+            file.is_plain().then(|| pawdoku_plain::rules::RuleSet::new(file.clone()).into());
+        Self { general: pawdoku_core::rules::RuleSet::new(file).into(), plain }
     }
 
     pub fn grade(&self, text: Option<&str>, effort: bool, watch: &Watch) -> Result<Row, Stopped> {
-        with_engine!(self, |core, set| match set.read(text.unwrap_or_default()) {
+        with_engine!(quickest self, |core, set| match set.read(text.unwrap_or_default()) {
             Ok((rules, board)) =>
                 Meter::run(watch, |meter| Ok(core::grade::grade(&rules, &board, effort, meter))),
             Err(error) =>
@@ -53,7 +59,7 @@ impl Engine {
 
     /// The solutions up to `limit`; `None` for text that is no board.
     pub fn count(&self, text: &str, limit: u64, watch: &Watch) -> Result<Option<Count>, Stopped> {
-        with_engine!(self, |core, set| {
+        with_engine!(quickest self, |core, set| {
             let Ok((rules, board)) = &set.read(text) else { return Ok(None) };
             Meter::run(watch, |meter| Some(core::search::count(rules, board, limit, meter, None)))
         })
@@ -64,6 +70,6 @@ impl Engine {
         options: &Options,
         meter: &mut Meter,
     ) -> Result<Generator, OptionError> {
-        with_engine!(self, |core, set| core::generate::generator(set, options, meter))
+        with_engine!(quickest self, |core, set| core::generate::generator(set, options, meter))
     }
 }

@@ -25,7 +25,7 @@ pub(crate) type Call = fn(&Game, &mut Request, &mut Meter) -> Result<Value>;
 macro_rules! with_puzzle {
     ($game:expr, $request:expr, |$core:ident, $set:ident, $puzzle:ident| $body:expr) => {{
         let text = $request.require::<String>("puzzle")?;
-        with_engine!(&$game.engine, |$core, $set| {
+        with_engine!($game.engine, |$core, $set| {
             let $puzzle =
                 $core::play::Puzzle::new($set, $game.catalogue(), &text).map_err(at_fault)?;
             Ok(json!($body))
@@ -44,7 +44,7 @@ const CALLS: &[(&str, Call)] = &[
     ("identify", Game::identify),
     ("layout", |game, request, _| {
         let text = request.require::<String>("puzzle")?;
-        with_engine!(&game.engine, |core, set| Ok(json!(
+        with_engine!(game.engine, |core, set| Ok(json!(
             core::play::Layout::of(set, &text).map_err(at_fault)?
         )))
     }),

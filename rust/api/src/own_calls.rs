@@ -12,20 +12,20 @@ use crate::{Game, Kind, Request, Result, generation};
 pub(crate) const CALLS: &[(&str, Call)] = &[
     ("find", |game, request, _| {
         let texts = texts(request)?;
-        Ok(with_engine!(&game.engine, |core, set| json!(
+        Ok(with_engine!(game.engine, |core, set| json!(
             set.find_puzzles(texts.iter().map(String::as_str))
         )))
     }),
     ("holds", |game, request, _| {
         let texts = texts(request)?;
-        Ok(with_engine!(&game.engine, |core, set| texts
+        Ok(with_engine!(game.engine, |core, set| texts
             .iter()
             .map(|text| json!(set.holds(text)))
             .collect()))
     }),
     ("symmetric", |game, request, _| {
         let (texts, pattern) = (texts(request)?, generation::symmetry(request)?);
-        Ok(with_engine!(&game.engine, |core, set| {
+        Ok(with_engine!(game.engine, |core, set| {
             let has_it = |text: &String| {
                 let both = set.read(text).ok().zip(pattern);
                 both.is_some_and(|((rules, board), pattern)| {
@@ -41,7 +41,7 @@ pub(crate) const CALLS: &[(&str, Call)] = &[
     ("fit", Game::fit),
     ("rules_by_name", |game, _, _| Ok(game.file.rules_by_name())),
     ("bare_sentences", |game, _, _| {
-        Ok(with_engine!(&game.engine, |core, set| {
+        Ok(with_engine!(game.engine, |core, set| {
             let wording =
                 core::wording::Wording { rules: &set.usual(), catalogue: Catalogue::english() };
             game.file.rules.iter().map(|rule| wording.rule(rule)).collect()
@@ -81,7 +81,7 @@ impl Game {
             clue.ok_or(Kind::Request.error("clue: no such clue"))
         };
         let clue = request.optional("clue")?.map(find).transpose()?;
-        Ok(with_engine!(&self.engine, |core, set| {
+        Ok(with_engine!(self.engine, |core, set| {
             let wording =
                 core::wording::Wording { rules: &set.usual(), catalogue: Catalogue::english() };
             json!(core::diagnosis::fit(wording, clue, meter))

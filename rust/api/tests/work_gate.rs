@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use pawdoku_api::{Engine, Game, Request, start_generating};
+use pawdoku_api::{Game, Request, start_generating};
 use pawdoku_base::generation::{Attempts, GENERATOR_VERSION, Generator, Rejection};
 use pawdoku_base::parallel::Watch;
 use pawdoku_base::results::Graded;
-use pawdoku_base::rule_file::BUILT_IN;
+use pawdoku_base::rule_file::{BUILT_IN, RuleFile};
 use pawdoku_base::work::Meter;
 use serde_json::json;
 
@@ -22,11 +22,15 @@ fn measure(change: impl Fn(Generator) -> Generator) -> Counters {
         .flat_map(|&(name, _)| [(name, None), (name, Some("medium"))])
         .chain([("classic", Some("hard")), ("monsters", Some("hard"))])
     {
+        let (_, source) = BUILT_IN.iter().find(|one| one.0 == name).unwrap();
         let engine = Game::new(&name.into(), None, None).unwrap().engine;
         let mut request = Request::parse(&json!({"seed": 1, "tier": tier}).to_string()).unwrap();
         let (generator, mut ledger) = start_generating(&engine, &mut request, &watch).unwrap();
-        let puzzles =
-            if matches!(engine, Engine::Plain(_)) && tier != Some("hard") { 200 } else { 10 };
+        let puzzles = if RuleFile::parse(source, name).unwrap().is_plain() && tier != Some("hard") {
+            200
+        } else {
+            10
+        };
         let rows = change(generator).take(puzzles, &mut ledger, 1, &watch).unwrap();
         let counting =
             rows.iter().map(|row| engine.count(&row.puzzle, 2, &watch).unwrap().unwrap().nodes);
