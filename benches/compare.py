@@ -23,7 +23,10 @@ COMMANDS = {
     "verify 150 levels": "verify pack",
     "calibrate 2,000 plays": "calibrate pets plays.csv -o fit",
 }
-FEWER = {"jigsaw": 50, "museum": 100, "pond": 100, "queens": 300, "river": 100, "star-battle": 100}
+FEWER = {"jigsaw": 50, "museum": 100, "pond": 100, "queens": 300, "river": 100, "star-battle": 30}
+FEWER |= dict.fromkeys(["akari", "binairo", "minesweeper", "paddock", "tango", "tents"], 20)
+GRADED = ["pets", "christmas"]
+"""Both sides grade the same puzzles of these, which the working tree generates."""
 
 
 def workloads() -> dict[str, Callable[[int], Sized]]:
@@ -51,6 +54,9 @@ def workloads() -> dict[str, Callable[[int], Sized]]:
             *given, threads=1
         )
         jobs[f"grade {path.stem}"] = lambda _, given=given: pawdoku.grade(*given, threads=1)
+    for name in GRADED:
+        given = name, pl.read_parquet(ROOT / "target" / "compare" / f"{name}.parquet")["puzzle"]
+        jobs[f"grade generated {name}"] = lambda _, given=given: pawdoku.grade(*given, threads=1)
     puzzles = pawdoku.generate("classic", 1000, seed=1)["puzzle"]
     jobs["count classic"] = lambda _: pawdoku.count_solutions("classic", [*puzzles] * 10, threads=1)
     jobs["effort classic"] = lambda _: pawdoku.grade(
@@ -116,7 +122,10 @@ def build(commit: str) -> Path:
             "--target-dir",
             folder.parent / "build",
         ]
-        subprocess.run(command, check=True, cwd=folder / "source")
+        # Cargo would take the flags of the working tree, which lies above it.
+        has_flags = (folder / "source" / ".cargo" / "config.toml").exists()
+        environment = os.environ | ({} if has_flags else {"RUSTFLAGS": ""})
+        subprocess.run(command, check=True, cwd=folder / "source", env=environment)
         zipfile.ZipFile(next(folder.glob("*.whl"))).extractall(folder / "site")
     return folder / "site"
 
@@ -150,7 +159,10 @@ class Side:
 
 
 def compare(commit: str, *words: str) -> None:
-    with closing(Side(build(commit))) as base, closing(Side(ROOT / "python")) as now:
+    site = build(commit)
+    for name in GRADED:
+        pawdoku_in(ROOT / "python", f"generate {name} -n 4000 --seed 1 -o {name}.parquet", site.parents[1])
+    with closing(Side(site)) as base, closing(Side(ROOT / "python")) as now:
         print(f"{'µs each':28}{'base':>14}{'now':>14}  speed-up (middle half of the rounds)")
         for name in filter(now.names.__contains__, base.names):
             if words and not any(word in name for word in words):

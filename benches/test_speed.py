@@ -28,7 +28,7 @@ def test_generate(race, name, tier):
         ours,
         "SAT baseline",
         peers.sat_generation(name),
-        10 if tier else 100,
+        10 if tier else {"pets": 150}.get(name, 100),
     )
 
 
@@ -97,10 +97,10 @@ def test_count_star_battles(race, public):
     ("name", "tier", "n", "game", "settings", "their_n", "target"),
     [
         ("jigsaw", "medium", 100, "solo", "9jdi", 10, 30),
-        ("classic", "hard", 200, "solo", "3x3da", 20, None),
-        ("tents", "medium", 200, "tents", "8x8dt", 1000, None),
-        ("akari", "medium", 100, "lightup", "10x10b20s0d1", 100, None),
-        ("binairo", "medium", 50, "unruly", "10x10dn", 500, None),
+        ("classic", "hard", 200, "solo", "3x3da", 20, 30),
+        ("tents", "medium", 2000, "tents", "8x8dt", 1000, 3),
+        ("akari", "medium", 300, "lightup", "10x10b20s0d1", 100, 3),
+        ("binairo", "medium", 1000, "unruly", "10x10dn", 500, 3),
     ],
 )
 def test_generate_beside_tatham(race, name, tier, n, game, settings, their_n, target):
@@ -112,7 +112,6 @@ def test_generate_beside_tatham(race, name, tier, n, game, settings, their_n, ta
 @pytest.mark.parametrize(
     ("name", "tier", "n", "times_pets"),
     [
-        ("classic", "hard", 200, 30),
         ("monsters", "hard", 1000, 5),
         ("queens", None, 600, 10),
         ("star-battle", None, 40, 500),
@@ -143,7 +142,7 @@ def test_calibrate_ten_times_the_plays(race, tmp_path):
 @pytest.mark.parametrize("name", ["pets", "classic"])
 def test_webassembly(race, name):
     ours, native = peers.webassembly(name, 1000), generating(name, 5000)
-    race(f"generate {name} in WebAssembly", ours, "native", native, None, as_cost=True)
+    race(f"generate {name} in WebAssembly", ours, "native", native, 2.5, as_cost=True)
 
 
 @pytest.mark.parametrize("name", SPARSE)
