@@ -201,6 +201,7 @@ impl Plan {
             cheap_gate: gate.cheap_part(),
             search_is_cheaper: gate.is_monotone
                 && (gate.tries(Technique::Pair)
+                    || rules.weighs_ways() && has_hard
                     || rules.is_small() && rules.plan.caps.is_empty() && has_hard),
             gate,
             rules: owned,

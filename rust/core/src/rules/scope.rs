@@ -16,6 +16,10 @@ enum Shape {
     /// Left and right; above and below.
     Beside,
     Ends,
+    /// A cell, and the one to its right or below it.
+    Domino {
+        is_upright: bool,
+    },
     Orthogonal,
     King,
     /// To the edge, by one of the ways.
@@ -113,6 +117,8 @@ impl Scope {
         };
         let shape = match offsets {
             [HERE] => Shape::Here,
+            [HERE, (0, 1)] => Shape::Domino { is_upright: false },
+            [HERE, (1, 0)] => Shape::Domino { is_upright: true },
             [(0, -1), (0, 1)] => Shape::Beside,
             [(-1, 0), (1, 0)] => Shape::Ends,
             _ if offsets == ORTHOGONAL => Shape::Orthogonal,
@@ -302,6 +308,10 @@ impl Scope {
                 units.filter(|&unit| (unit & cells).any()).collect()
             }
             Shape::Board => grid.all.only_if(cells.any()),
+            Shape::Domino { is_upright } => {
+                let (onward, back) = if is_upright { cells.each_end() } else { cells.each_side() };
+                (cells | if backwards { back } else { onward }) & grid.all
+            }
             Shape::Blocked => {
                 let mut seen = Cells::NONE;
                 self.for_each_ray(
@@ -340,6 +350,8 @@ impl Scope {
             (Shape::Board, _) => grid.all.only_if(cells.len() >= count),
             (_, 0) => grid.all,
             _ if count > self.size => Cells::NONE,
+            (Shape::Domino { is_upright: true }, 2) => cells & cells.step(0),
+            (Shape::Domino { is_upright: false }, 2) => cells & cells.step(1),
             (Shape::King, 2) => {
                 // Of the three cells of a row, and of the two beside a cell.
                 let (left, right) = cells.each_side();

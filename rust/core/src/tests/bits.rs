@@ -58,6 +58,7 @@ proptest! {
         offsets in prop_oneof![
             Just(vec![(-1, 0), (0, -1), (0, 1), (1, 0)]),
             Just(vec![(0, -1), (0, 1)]),
+            prop::sample::select(&[(0, 1), (1, 0)][..]).prop_map(|other| vec![(0, 0), other]),
             Just(vec![(-1, 0), (1, 0)]),
             Just(vec![(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)]),
             prop::sample::select(&ORTHOGONAL[..]).prop_map(|(rows, columns)| (1..16).map(|far| (far * rows, far * columns)).collect()),

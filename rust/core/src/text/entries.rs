@@ -202,17 +202,17 @@ impl Rules {
     }
 
     pub(super) fn write_entries(&self, board: &Board) -> String {
-        let entry = |(layer, cell): (Piece, Cell)| {
-            let place = self.place_name(layer, cell);
+        let mut text = String::new();
+        for (layer, cell) in self.entries(board) {
+            text.extend((!text.is_empty()).then_some('/'));
+            text += &self.place_name(layer, cell);
+            text.push('=');
             match self.cast.edges().contains(&layer) {
-                true => format!(
-                    "{place}={}",
-                    char::from(self.file.pieces[self.cast.piece_in(layer)].symbol)
-                ),
-                false => format!("{place}={}", board.number(layer, cell)),
+                true => text.push(self.file.pieces[self.cast.piece_in(layer)].symbol.into()),
+                false => text += &board.number(layer, cell).to_string(),
             }
-        };
-        Vec::from_iter(self.entries(board).into_iter().map(entry)).join("/")
+        }
+        text
     }
 
     /// Gives `board` all the entries of `puzzle`. It may have repeated some, but have no others.

@@ -5,8 +5,6 @@ mod rivals;
 mod show;
 mod steer;
 
-use std::array::from_fn;
-
 use pawdoku_base::work::Meter;
 
 use super::facts::{Fact, Limit, PerLimit};
@@ -101,7 +99,7 @@ impl<'a, const N: usize> Draft<'a, N> {
     /// Whether a brief search from `position` finds a second solution.
     #[inline]
     fn has_rival(&self, position: &Position<N>, rival: Rival<N>, meter: &mut Meter) -> bool {
-        let possible = from_fn(|entity| position.candidates[entity] | position.placed[entity]);
+        let possible = position.possible();
         search::find_rival(self.rules, &self.board, possible, (&self.solution, rival), meter)
             .is_some()
     }

@@ -1,12 +1,10 @@
 //! Moves the scenery, a little at a time, until the techniques solve a puzzle.
 
-use std::array::from_fn;
-
 use pawdoku_base::generation::Rejection;
 use pawdoku_base::work::Meter;
 
 use super::Scenery;
-use crate::board::{Board, Cells};
+use crate::board::{Board, Cells, Layers};
 use crate::generate::draft::entities_in;
 use crate::generate::plan::Plan;
 use crate::random::Random;
@@ -104,8 +102,29 @@ fn shortfall<const N: usize>(
             position = Position::new(rules, board);
         }
     }
-    plan.gate.solve(&mut position, meter);
+    let solution = entities_in::<N>(rules, full);
+    let is_ambiguous = plan.search_is_cheaper
+        && rules.weighs_ways()
+        && !plan.cheap_gate.solve(&mut position, meter)
+        && rival_of(&solution, &position, meter).is_some();
+    if !is_ambiguous {
+        plan.gate.solve(&mut position, meter);
+    }
     Shortfall { open: position.open(), distance: position.candidate_count() }
+}
+
+fn rival_of<const N: usize>(
+    solution: &Layers<N>,
+    position: &Position<N>,
+    meter: &mut Meter,
+) -> Option<Layers<N>> {
+    search::find_rival(
+        position.rules,
+        position.board,
+        position.possible(),
+        (solution, Rival::Any),
+        meter,
+    )
 }
 
 /// While a brief search finds a second solution, moves the scenery where that differs. This takes far fewer
@@ -121,11 +140,7 @@ fn foil_rivals<const N: usize>(
     let (solution, pieces) = (entities_in::<N>(rules, full), rules.entities_in_all() as usize);
     let (taken, mut detours) = (solution.into_iter().collect(), 0..pieces);
     for _ in 0..FOILS * pieces {
-        let position = Position::<N>::new(rules, board);
-        let possible = from_fn(|entity| position.candidates[entity] | position.placed[entity]);
-        let Some(rival) =
-            search::find_rival(rules, board, possible, (&solution, Rival::Any), meter)
-        else {
+        let Some(rival) = rival_of(&solution, &Position::new(rules, board), meter) else {
             return true;
         };
         let differs = rival.into_iter().collect::<Cells>() - taken;

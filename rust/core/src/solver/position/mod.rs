@@ -108,6 +108,12 @@ impl<'a, const N: usize> Position<'a, N> {
         self.placed[self.layers()].iter().copied().collect()
     }
 
+    /// For each entity, where it stands or may go.
+    #[inline]
+    pub fn possible(&self) -> [Cells; N] {
+        from_fn(|entity| self.candidates[entity] | self.placed[entity])
+    }
+
     pub fn candidate_count(&self) -> u32 {
         self.candidates[self.entities()].iter().map(|cells| cells.len()).sum()
     }

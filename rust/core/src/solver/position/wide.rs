@@ -145,11 +145,15 @@ impl<'a, const N: usize> Position<'a, N> {
             return Some(Cells::NONE);
         }
         let (seen, available) = (outlook.seen(family), outlook.available(family));
-        let holders = outlook.holders(family);
+        let mut holders = outlook.holders(family);
+        // Numbers in cells are counted one by one, so those that are done with are left out.
+        if family.numbers.is_some() && family.scope.span().is_none() {
+            holders &= sight.seeing(available - seen);
+        }
         if family.side == Side::Most {
             return Some(sight.seen_from(outlook.tight(family, holders)) & (available - seen));
         }
-        let (spots, mut holders, mut needed) = (available - seen, holders, Cells::NONE);
+        let (spots, mut needed) = (available - seen, Cells::NONE);
         if is_open {
             let (served, near) = (sight.seeing(seen), sight.seeing(spots));
             needed = self.open() - served - near;

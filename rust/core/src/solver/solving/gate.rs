@@ -58,9 +58,20 @@ impl Gate {
         let rounds =
             allowed.iter().copied().filter(|&technique| !(sweeps_singles && covered(technique)));
         let mut rounds = Techniques::from_iter(rounds);
-        // Where the order is free, what `overlap` nearly always finds too can wait for a stall.
-        let is_late = |technique: &Technique| *technique == Intersection && has(&Overlap);
-        sort_by_key(&mut rounds, |technique| is_monotone && is_late(technique));
+        // Where the order is free, what another technique nearly always finds too can wait for a stall.
+        let is_late = |technique: &Technique| match technique {
+            NoPartner | LastPartner => has(&Pairing),
+            Intersection => has(&Overlap),
+            _ => false,
+        };
+        let turn = |&technique: &Technique| match is_late(&technique) {
+            true if technique < Pairing => (Pairing, true),
+            true => (Overlap, true),
+            false => (technique, false),
+        };
+        if is_monotone && allowed.iter().any(is_late) {
+            sort_by_key(&mut rounds, turn);
+        }
         Self { is_monotone, sweeps_singles, sweeps_cells, rounds }
     }
 

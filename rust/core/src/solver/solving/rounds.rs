@@ -19,7 +19,11 @@ pub(crate) struct Route<'a> {
 impl<'a> Route<'a> {
     /// With the techniques of the lowest tier that solves `start`, or all if none does.
     pub fn of<const N: usize>(start: &Position<'a, N>, meter: &mut Meter) -> Self {
-        let (rules, tier) = (start.rules, lowest_tier(*start, meter));
+        Self::up_to(lowest_tier(*start, &Tier::ALL, meter), start, meter)
+    }
+
+    fn up_to<const N: usize>(tier: Tier, start: &Position<'a, N>, meter: &mut Meter) -> Self {
+        let rules = start.rules;
         let route = Self { techniques: rules.techniques_up_to(tier), width: 1 };
         if rules.is_monotone(tier) {
             return route;
@@ -37,16 +41,27 @@ impl<'a> Route<'a> {
         mut visit: impl FnMut(Technique, &Conclusions<N, true>),
     ) {
         let rules = position.rules;
+        let (easy, mut is_past_easy) = (rules.techniques_up_to(Tier::Easy), false);
         // Easy steps of one case open every route, so they need not be played twice.
-        let is_monotone = Tier::ALL.into_iter().all(|tier| rules.is_monotone(tier));
-        while is_monotone
-            && let Some((technique, found)) =
-                narrowest(1..=1, rules.techniques_up_to(Tier::Easy), position, meter)
-        {
-            found.apply(position);
-            visit(technique, &found);
+        while !is_past_easy && Tier::ALL.into_iter().all(|tier| rules.is_monotone(tier)) {
+            match narrowest(1..=u32::MAX, easy, position, meter) {
+                Some((technique, found)) if found.widest == 1 => {
+                    found.apply(position);
+                    visit(technique, &found);
+                }
+                Some(_) => break,
+                None if position.open().is_empty() => return,
+                None => is_past_easy = true,
+            }
         }
-        let mut route = Self::of(position, meter);
+        let tier = lowest_tier(*position, &Tier::ALL[is_past_easy.into()..], meter);
+        let mut route = Self::up_to(tier, position, meter);
+        if is_past_easy {
+            let mut first = Self { techniques: &route.techniques[easy.len()..], ..route };
+            let Some((technique, found)) = first.play(position, meter) else { return };
+            visit(technique, &found);
+            route.width = first.width;
+        }
         while let Some((technique, found)) = route.play(position, meter) {
             visit(technique, &found);
         }
@@ -71,11 +86,15 @@ impl<'a> Route<'a> {
     }
 }
 
-fn lowest_tier<const N: usize>(mut position: Position<N>, meter: &mut Meter) -> Tier {
+fn lowest_tier<const N: usize>(
+    mut position: Position<N>,
+    tiers: &[Tier],
+    meter: &mut Meter,
+) -> Tier {
     let rules = position.rules;
     let is_last = |tier| rules.techniques_up_to(tier).len() == rules.techniques().len();
     let mut solves = |tier| Gate::new(rules, tier).solve(&mut position, meter);
-    Tier::ALL.into_iter().find(|&tier| is_last(tier) || solves(tier)).unwrap_or(Tier::Hard)
+    tiers.iter().copied().find(|&tier| is_last(tier) || solves(tier)).unwrap_or(Tier::Hard)
 }
 
 /// The first technique that has steps within the least of `widths`, or else within the least at which

@@ -28,10 +28,10 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
             for unit in
                 position.rules.units().within(candidates & limit.cells, candidates - limit.cells)
             {
-                in_limit(position, position.count_in(unit, entity), &limit, &mut parts, sink);
+                in_limit(position, &position.count_in(unit, entity), &limit, &mut parts, sink);
             }
         }
-        lacks.iter().for_each(|&lack| in_limit(position, lack, &limit, &mut parts, sink));
+        lacks.iter().for_each(|lack| in_limit(position, lack, &limit, &mut parts, sink));
     });
 }
 
@@ -60,7 +60,9 @@ fn in_units<const N: usize>(position: &Position<N>, lack: Count, sink: &mut impl
     let grid = position.grid();
     let (Some(entity), Some(first)) = (lack.entities.only(), lack.cells.first()) else { return };
     for &unit in grid.units_of(first) {
-        if (lack.cells - grid.cells_of(unit)).is_empty()
+        let whole = grid.cells_of(unit);
+        if ((lack.cells - whole).is_empty()
+            & ((whole & position.candidates[entity]) - lack.cells).any())
             && lack.left == position.lacking(unit, entity)
         {
             fill(position, &[lack], &position.count_in(unit, entity), sink);
@@ -69,19 +71,31 @@ fn in_units<const N: usize>(position: &Position<N>, lack: Count, sink: &mut impl
 }
 
 /// `parts` are the counts met so far that lie inside `limit` and leave it room.
+#[inline]
 fn in_limit<'a, const N: usize>(
+    position: &Position<N>,
+    lack: &Count<'a>,
+    limit: &Count,
+    parts: &mut Lacks<'a>,
+    sink: &mut impl Sink,
+) {
+    let is_inside =
+        (lack.entities.0 & !limit.entities.0 == 0) & (lack.cells - limit.cells).is_empty();
+    let is_same = (lack.cells == limit.cells) & (lack.entities == limit.entities);
+    // One test, which nearly always fails.
+    if is_inside & !is_same & lack.cells.any() {
+        inside_limit(position, *lack, limit, parts, sink);
+    }
+}
+
+#[inline(never)]
+fn inside_limit<'a, const N: usize>(
     position: &Position<N>,
     lack: Count<'a>,
     limit: &Count,
     parts: &mut Lacks<'a>,
     sink: &mut impl Sink,
 ) {
-    let is_inside =
-        lack.entities.0 & !limit.entities.0 == 0 && (lack.cells - limit.cells).is_empty();
-    let is_same = lack.cells == limit.cells && lack.entities == limit.entities;
-    if !is_inside || is_same || lack.cells.is_empty() {
-        return;
-    }
     if lack.left >= limit.left {
         return fill(position, &[lack], limit, sink);
     }
