@@ -16,7 +16,8 @@ pub struct Engine {
     pub(crate) plain: Option<Box<pawdoku_plain::rules::RuleSet>>,
 }
 
-/// Evaluates an expression with `$core` as a build of an engine, and `$set` as its rule set.
+/// Evaluates an expression with `$core` as a build of an engine, and `$set` as its rule set. The plain build of
+/// WebAssembly is too lean for that, and takes only what the methods below offer it.
 macro_rules! with_engine {
     (@ $build:ident, $found:expr, |$core:ident, $set:ident| $body:expr) => {{
         #[allow(unused_imports)]
@@ -24,20 +25,13 @@ macro_rules! with_engine {
         let $set = $found;
         $body
     }};
-    (quickest $engine:expr, $($closure:tt)*) => {
+    ($engine:expr, $($closure:tt)*) => {
         match &$engine.plain {
+            #[cfg(not(target_family = "wasm"))]
             Some(plain) => with_engine!(@ pawdoku_plain, plain, $($closure)*),
-            None => with_engine!(@ pawdoku_core, &$engine.general, $($closure)*),
+            _ => with_engine!(@ pawdoku_core, &$engine.general, $($closure)*),
         }
     };
-    // WebAssembly is downloaded, so it has the second build only for the calls that are made in bulk.
-    ($engine:expr, $($closure:tt)*) => {{
-        #[cfg(target_family = "wasm")]
-        let outcome = with_engine!(@ pawdoku_core, &$engine.general, $($closure)*);
-        #[cfg(not(target_family = "wasm"))]
-        let outcome = with_engine!(quickest $engine, $($closure)*);
-        outcome
-    }};
 }
 pub(crate) use with_engine;
 
@@ -49,7 +43,13 @@ impl Engine {
     }
 
     pub fn grade(&self, text: Option<&str>, effort: bool, watch: &Watch) -> Result<Row, Stopped> {
-        with_engine!(quickest self, |core, set| match set.read(text.unwrap_or_default()) {
+        let lean = self.plain.as_ref().filter(|_| !effort);
+        if let Some((rules, board)) = lean.and_then(|set| set.read_tidy(text?)) {
+            return Meter::run(watch, |meter| {
+                Ok(pawdoku_plain::grade::grade(&rules, &board, false, meter))
+            });
+        }
+        with_engine!(self, |core, set| match set.read(text.unwrap_or_default()) {
             Ok((rules, board)) =>
                 Meter::run(watch, |meter| Ok(core::grade::grade(&rules, &board, effort, meter))),
             Err(error) =>
@@ -59,7 +59,12 @@ impl Engine {
 
     /// The solutions up to `limit`; `None` for text that is no board.
     pub fn count(&self, text: &str, limit: u64, watch: &Watch) -> Result<Option<Count>, Stopped> {
-        with_engine!(quickest self, |core, set| {
+        if let Some((rules, board)) = self.plain.as_ref().and_then(|set| set.read_tidy(text)) {
+            return Meter::run(watch, |meter| {
+                Some(pawdoku_plain::search::count(&rules, &board, limit, meter, None))
+            });
+        }
+        with_engine!(self, |core, set| {
             let Ok((rules, board)) = &set.read(text) else { return Ok(None) };
             Meter::run(watch, |meter| Some(core::search::count(rules, board, limit, meter, None)))
         })
@@ -70,6 +75,10 @@ impl Engine {
         options: &Options,
         meter: &mut Meter,
     ) -> Result<Generator, OptionError> {
-        with_engine!(quickest self, |core, set| core::generate::generator(set, options, meter))
+        let is_lean = !options.effort && options.max_notes.is_none() && options.sketch.is_none();
+        if let Some(set) = self.plain.as_ref().filter(|_| is_lean) {
+            return pawdoku_plain::generate::generator(set, options, meter);
+        }
+        with_engine!(self, |core, set| core::generate::generator(set, options, meter))
     }
 }

@@ -14,7 +14,7 @@ pub(crate) struct LineCounts {
 }
 
 impl LineCounts {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn of(cells: Cells, are_columns: bool) -> Self {
         let rows = cells.to_rows();
         let x = if are_columns { transposed(rows) } else { rows };
@@ -25,17 +25,17 @@ impl LineCounts {
     }
 
     /// The whole lines that hold their bound or more; they may spill past the board.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn at_least(self, bounds: PerLine) -> Cells {
         self.lines(self.counts.min(bounds).simd_eq(bounds))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn exactly(self, bounds: PerLine) -> Cells {
         self.lines(self.counts.simd_eq(bounds))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn lines(self, chosen: u16x16) -> Cells {
         Cells::from_rows(match self.are_columns {
             true => u16x16::splat(chosen.to_bitmask() as u16),
@@ -45,9 +45,9 @@ impl LineCounts {
 }
 
 /// Swaps the corners of ever smaller squares.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn transposed(rows: u16x16) -> u16x16 {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn swapped<const SIZE: usize>(x: u16x16, left: u16) -> u16x16 {
         let (rows, mut others, mut upper) = (x.to_array(), [0; 16], [0; 16]);
         for row in 0..16 {

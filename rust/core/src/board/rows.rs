@@ -145,7 +145,7 @@ impl Cells {
     }
 
     /// The set, and the cells that steps one `way` through `open` cells lead to. The stride doubles each time.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn flooded(self, open: Self, way: usize) -> Self {
         #[inline(always)]
         fn stride((reached, open): (Cells, Cells), way: usize, by: usize) -> (Cells, Cells) {

@@ -24,6 +24,7 @@ pub(crate) fn measure(
     solution: &Board,
     meter: &mut Meter,
 ) -> Effort {
+    crate::not_in_a_lean_build();
     let (notes, empty_marks) = solver::memory(rules, canonical, meter);
     let (board, solution) = (canonical.board(), canonical.image_of(solution));
     let player = &rules.file.player;

@@ -14,20 +14,20 @@ pub(super) struct Ray {
 
 impl Ray {
     /// An edge is named by the cell to its left, or above it.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn new(way: usize, is_step: bool, walls: Cells, fences: Cells, grid: &Grid) -> Self {
         let within = grid.all - if way < 2 { fences } else { fences.step(way) };
         Self { way, within, open: (within - walls.step(way)).only_if(!is_step) }
     }
 
     /// From each of `cells` up to the first wall, which it takes in, or the first fence.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn cast(self, cells: Cells) -> Cells {
         (cells.step(self.way) & self.within).flooded(self.open, self.way)
     }
 
     /// Where it goes on to, after it has reached `cells`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn onward(self, cells: Cells) -> Cells {
         (cells.step(self.way) & self.open).flooded(self.open, self.way)
     }

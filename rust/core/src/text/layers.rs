@@ -108,6 +108,7 @@ fn split(text: &str) -> Vec<String> {
 impl RuleSet {
     /// A puzzle, or its cells alone; and whether it has its regions and terrain.
     pub(crate) fn read_sketch(&self, text: &str) -> Result<(Laid<'_>, Board, bool)> {
+        crate::not_in_a_lean_build();
         let is_bare = self.is_layered() && text.len() <= MAX_TEXT_BYTES && !text.contains(':');
         match self.read(text) {
             Ok((rules, board)) => Ok((rules, board, true)),

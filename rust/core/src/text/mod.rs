@@ -63,6 +63,12 @@ impl RuleSet {
         rules.read_boxed(text).map(|board| (rules, board))
     }
 
+    /// The same for text that is one symbol for each cell, and nothing else.
+    pub fn read_tidy(&self, text: &str) -> Option<(Laid<'_>, Board)> {
+        let rules = (!self.is_layered()).then(|| self.usual())?;
+        rules.read_plain(text.as_bytes()).map(|board| (rules, board))
+    }
+
     /// Another board of `puzzle`, which `rules` are for. It need not repeat any layer but the cells.
     pub fn read_beside(
         &self,

@@ -31,6 +31,7 @@ pub fn trace(rules: &Rules, board: &Board, only_needed: bool, meter: &mut Meter)
 
 /// Among the needed steps: the most deductions held in the head at once, and the empty marks.
 pub(crate) fn memory(rules: &Rules, canonical: &Canonical, meter: &mut Meter) -> (u32, u32) {
+    crate::not_in_a_lean_build();
     let trace =
         rules.for_canonical(canonical, |rules| Trace::of(rules, &canonical.board(), false, meter));
     let served = trace.served(|step| trace.steps[step].places());
