@@ -161,7 +161,9 @@ class Side:
 def compare(commit: str, *words: str) -> None:
     site = build(commit)
     for name in GRADED:
-        pawdoku_in(ROOT / "python", f"generate {name} -n 4000 --seed 1 -o {name}.parquet", site.parents[1])
+        pawdoku_in(
+            ROOT / "python", f"generate {name} -n 4000 --seed 1 -o {name}.parquet", site.parents[1]
+        )
     with closing(Side(site)) as base, closing(Side(ROOT / "python")) as now:
         print(f"{'µs each':28}{'base':>14}{'now':>14}  speed-up (middle half of the rounds)")
         for name in filter(now.names.__contains__, base.names):

@@ -115,6 +115,7 @@ def test_a_ten_by_ten_board_plays_on_a_phone(mixed, open_page):
     follow_hint(page)
     expect(page.locator("#message")).to_contain_text(puzzle.hint().steps[-1].text)
     page.tap("#hint-close")
+    page.tap('.tool[data-symbol="Q"]')
     for cell in (0, 1):
         cells.nth(cell).tap()
     expect(page.locator(".cell.broken")).to_have_count(2)

@@ -61,7 +61,7 @@ def missed_moves(rules, count, seed):
 @pytest.mark.parametrize("name", Rules.built_in())
 def test_no_move_is_missed_in_a_built_in_game(name):
     rules = Rules.load(name)
-    more = {"queens": 40, "star-battle": 30, "museum": 30, "paddock": 30, "tents": 40}
+    more = {"queens": 40, "star-battle": 45, "museum": 30, "paddock": 30, "tents": 40}
     stalls = missed_moves(rules, more.get(name, 12), 1)
     assert len(stalls) > 8 and not [stall for stall in stalls if stall[1]]
 

@@ -95,10 +95,12 @@ def test_a_picture_has_each_number_and_mark_in_its_place():
 def test_a_step_frames_what_it_places_apart_from_what_it_empties():
     puzzle = Puzzle("akari", pawdoku.generate("akari", 1, tier="hard", seed=1)["puzzle"][0])
     steps = puzzle.steps(only_needed=True)
-    index, step = next((n, step) for n, step in enumerate(steps) if step.placements and step.empty)
-    frames = ElementTree.fromstring(puzzle.to_svg(index)).findall("{*}rect[@fill='none']")
-    dashed = [frame for frame in frames if frame.get("stroke-dasharray")]
-    assert (len(frames) - len(dashed), len(dashed)) == (len(step.placements), len(step.empty))
+    assert any(step.placements for step in steps) and any(step.empty for step in steps)
+    for index, step in enumerate(steps):
+        frames = ElementTree.fromstring(puzzle.to_svg(index)).findall("{*}rect[@fill='none']")
+        dashed = [frame for frame in frames if frame.get("stroke-dasharray")]
+        emptied = {*step.empty, *(cell for cell, _ in step.eliminations)}
+        assert (len(frames) - len(dashed), len(dashed)) == (len(step.placements), len(emptied))
 
 
 def test_the_terminal_shows_every_kind_of_entry():

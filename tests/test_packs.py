@@ -1,3 +1,4 @@
+import gzip
 import json
 import logging
 
@@ -9,6 +10,7 @@ import pytest
 from helpers import PETS, SAMPLES, TIERS, make_rules, with_cell
 from oracle import Oracle
 from pawdoku import InputError, PawdokuError, Rules, generate, pack, verify
+from pawdoku.embedding import engine_file
 
 SMALL = {"easy": 3, "medium": 4, "hard": 5, "seed": 1}
 
@@ -41,7 +43,9 @@ def test_the_default_pack(cli, tmp_path):
     assert max(grade["notes"] for grade in grades) <= 6
     assert len({level["solution"].replace("C", ".") for level in document["levels"]}) == 150
     assert "150 levels, 0 faults" in cli("verify", "out/pack.json").stdout
-    assert (tmp_path / "out" / "play.html").stat().st_size <= 1_000_000
+    # The engine, in base 64, has a bound of its own in test_hosts.py.
+    engine = len(gzip.compress(engine_file("pawdoku.wasm"))) * 4 // 3
+    assert (tmp_path / "out" / "play.html").stat().st_size - engine <= 200_000
     assert (tmp_path / "out" / "booklet.html").read_text().count("<figure>") == 300 + 4
 
 

@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use pawdoku_base::generation::{Generator, OptionError, Options};
+use pawdoku_base::generation::{Attempts, Generator, OptionError, Options, Rejection};
 use pawdoku_base::parallel::{Stopped, Watch};
-use pawdoku_base::results::Count;
+use pawdoku_base::results::{Count, Graded};
 use pawdoku_base::rule_file::RuleFile;
 use pawdoku_base::work::Meter;
 
 use crate::rows::{Row, Unreadable};
 
+#[derive(Clone)]
 pub struct Engine {
-    pub(crate) general: Box<pawdoku_core::rules::RuleSet>,
+    pub(crate) general: Arc<pawdoku_core::rules::RuleSet>,
     /// For a rule set that the quicker build takes. Each compiles its rules only when first asked.
-    pub(crate) plain: Option<Box<pawdoku_plain::rules::RuleSet>>,
+    pub(crate) plain: Option<Arc<pawdoku_plain::rules::RuleSet>>,
 }
 
 /// Evaluates an expression with `$core` as a build of an engine, and `$set` as its rule set. The plain build of
@@ -75,10 +76,47 @@ impl Engine {
         options: &Options,
         meter: &mut Meter,
     ) -> Result<Generator, OptionError> {
-        let is_lean = !options.effort && options.max_notes.is_none() && options.sketch.is_none();
-        if let Some(set) = self.plain.as_ref().filter(|_| is_lean) {
-            return pawdoku_plain::generate::generator(set, options, meter);
+        let mut generator = match &self.plain {
+            Some(set) => {
+                let sketch = options.sketch.as_deref().map(|text| self.general.tidy_sketch(text));
+                let sketch = sketch
+                    .transpose()
+                    .map_err(|error| OptionError::Range(format!("sketch: {error}")))?;
+                pawdoku_plain::generate::generator(
+                    set,
+                    &Options { sketch, ..options.clone() },
+                    meter,
+                )
+            }
+            None => pawdoku_core::generate::generator(&self.general, options, meter),
+        }?;
+        if options.effort || options.max_notes.is_some() {
+            let (engine, asked) = (self.clone(), options.clone());
+            generator.source = Box::new(Measured { engine, asked, source: generator.source });
         }
-        with_engine!(self, |core, set| core::generate::generator(set, options, meter))
+        Ok(generator)
+    }
+}
+
+/// Attempts, with the effort or the notes of each puzzle.
+struct Measured {
+    engine: Engine,
+    asked: Options,
+    source: Box<dyn Attempts>,
+}
+
+impl Attempts for Measured {
+    fn attempt(&self, index: u64, meter: &mut Meter) -> Result<Graded, Rejection> {
+        let row = self.source.attempt(index, meter)?;
+        with_engine!(self.engine, |core, set| core::generate::measured(
+            set,
+            &self.asked,
+            row,
+            meter
+        ))
+    }
+
+    fn blame(&self, meter: &mut Meter) -> Option<String> {
+        self.source.blame(meter)
     }
 }

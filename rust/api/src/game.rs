@@ -72,15 +72,7 @@ const CALLS: &[(&str, Call)] = &[
             .candidates(board.as_deref())
             .map_err(at_fault)?)
     }),
-    ("solutions", |game, request, meter| {
-        let limit = request.optional("limit")?.unwrap_or(2);
-        if !(1..=MAX_SOLUTIONS).contains(&limit) {
-            return Err(Kind::Request.error(format!("limit: expected 1 to {MAX_SOLUTIONS}")));
-        }
-        with_puzzle!(game, request, |core, set, puzzle| puzzle
-            .solutions(limit, meter)
-            .map_err(at_fault)?)
-    }),
+    ("solutions", Game::solutions),
     ("differences", |game, request, meter| {
         with_puzzle!(game, request, |core, set, puzzle| puzzle
             .differences(meter)
@@ -174,6 +166,24 @@ impl Game {
         let (text, effort) = (request.require::<String>("puzzle")?, request.flag("effort")?);
         let row = self.engine.grade(Some(&text), effort, meter.watch())?;
         Ok(rows::to_json(&rows::columns(effort), &row))
+    }
+
+    /// The two builds find them in different orders, so a plain game's come from the plain build everywhere.
+    fn solutions(&self, request: &mut Request, meter: &mut Meter) -> Result<Value> {
+        let limit = request.optional("limit")?.unwrap_or(2);
+        if !(1..=MAX_SOLUTIONS).contains(&limit) {
+            return Err(Kind::Request.error(format!("limit: expected 1 to {MAX_SOLUTIONS}")));
+        }
+        with_puzzle!(self, request, |core, set, puzzle| {
+            let (text, plain) =
+                (puzzle.rules.write_board(&puzzle.board), self.engine.plain.as_ref());
+            match plain
+                .and_then(|set| pawdoku_plain::play::Puzzle::tidy(set, self.catalogue(), &text))
+            {
+                Some(plain) => plain.solutions(limit, meter).map_err(at_fault)?,
+                None => puzzle.solutions(limit, meter).map_err(at_fault)?,
+            }
+        })
     }
 
     fn identify(&self, request: &mut Request, _: &mut Meter) -> Result<Value> {

@@ -21,7 +21,7 @@ pub mod wording;
 
 use pawdoku_base::{random, sorting};
 
-/// WebAssembly is downloaded, so its plain build is lean: it reads only tidy text, takes no sketch, and
+/// WebAssembly is downloaded, so its plain build is lean: it reads only tidy text, and
 /// measures no effort or notes. The compiler drops all that follows a call of this.
 #[inline(always)]
 fn not_in_a_lean_build() {

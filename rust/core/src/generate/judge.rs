@@ -1,7 +1,7 @@
 //! Whether a finished draft is what was asked for. The generator's gate takes short cuts, so each
 //! puzzle is graded here by real rounds.
 
-use pawdoku_base::generation::Rejection;
+use pawdoku_base::generation::{Options, Rejection};
 use pawdoku_base::results::Graded;
 use pawdoku_base::work::Meter;
 
@@ -12,7 +12,7 @@ use crate::board::Board;
 use crate::effort;
 use crate::grade::{fair_row, play_rounds};
 use crate::random::Random;
-use crate::rules::Rules;
+use crate::rules::{RuleSet, Rules};
 use crate::solver::memory;
 
 #[inline(never)]
@@ -61,11 +61,25 @@ fn grade_as_asked<const N: usize>(
     if asked.max_cases.is_some_and(|most| grade.cases > most) {
         return Err(Rejection::TooManyCases);
     }
-    if asked.max_notes.is_some_and(|most| memory(rules, &rules.canonical(board), meter).0 > most) {
+    let solution = position.solution().ok_or(Rejection::Stalled)?;
+    Ok(fair_row(rules, board, &solution, grade))
+}
+
+/// Adds to a generated `row` what is `asked` of its effort and its notes. Attempts leave that out, as any build
+/// can do it.
+pub fn measured(
+    set: &RuleSet,
+    asked: &Options,
+    row: Graded,
+    meter: &mut Meter,
+) -> Result<Graded, Rejection> {
+    let read = |text: &str| set.read(text).expect("it reads what the generator writes");
+    let (rules, board) = &read(&row.puzzle);
+    let canonical = &rules.canonical(board);
+    if asked.max_notes.is_some_and(|most| memory(rules, canonical, meter).0 > most) {
         return Err(Rejection::TooManyNotes);
     }
-    let solution = position.solution().ok_or(Rejection::Stalled)?;
-    let effort =
-        asked.effort.then(|| effort::measure(rules, &rules.canonical(board), &solution, meter));
-    Ok(Graded { effort, ..fair_row(rules, board, &solution, grade) })
+    let solution = row.solution.as_deref().filter(|_| asked.effort).map(read);
+    let effort = solution.map(|(_, solution)| effort::measure(rules, canonical, &solution, meter));
+    Ok(Graded { effort, ..row })
 }

@@ -24,6 +24,7 @@ use pawdoku_base::work::Meter;
 
 use crate::board::{Board, Orbits};
 use crate::rules::{RuleSet, Rules, sized};
+pub use judge::measured;
 use plan::Plan;
 
 /// Whether the cells of a puzzle's clues and givens have `pattern`, and so do any regions' borders.
@@ -32,6 +33,7 @@ pub fn has_pattern(rules: &Rules, board: &Board, pattern: Pattern) -> bool {
     orbits.permute(&[board.filled()]) && orbits.permute(rules.grid.regions())
 }
 
+/// Its rows are not yet [`measured`].
 pub fn generator(
     set: &RuleSet,
     options: &Options,

@@ -70,6 +70,11 @@ impl<'a> Puzzle<'a> {
         Ok(Self { set, catalogue, rules, board })
     }
 
+    /// Of text as it is written back, which a lean build reads too.
+    pub fn tidy(set: &'a RuleSet, catalogue: &'a Catalogue, text: &str) -> Option<Self> {
+        set.read_tidy(text).map(|(rules, board)| Self { set, catalogue, rules, board })
+    }
+
     pub fn wording(&self) -> Wording<'_> {
         Wording { rules: &self.rules, catalogue: self.catalogue }
     }

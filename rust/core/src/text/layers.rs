@@ -108,6 +108,9 @@ fn split(text: &str) -> Vec<String> {
 impl RuleSet {
     /// A puzzle, or its cells alone; and whether it has its regions and terrain.
     pub(crate) fn read_sketch(&self, text: &str) -> Result<(Laid<'_>, Board, bool)> {
+        if let Some(sketch) = self.read_tidy_sketch(text) {
+            return Ok(sketch);
+        }
         crate::not_in_a_lean_build();
         let is_bare = self.is_layered() && text.len() <= MAX_TEXT_BYTES && !text.contains(':');
         match self.read(text) {
@@ -117,6 +120,26 @@ impl RuleSet {
             }
             Err(error) => Err(error),
         }
+    }
+
+    /// A sketch as it is written back, which a lean build reads too.
+    pub fn tidy_sketch(&self, text: &str) -> Result<String> {
+        let (rules, board, has_layers) = self.read_sketch(text)?;
+        let mut tidy = rules.write_board(&board);
+        tidy.truncate(if has_layers { tidy.len() } else { rules.grid.cells.len() });
+        Ok(tidy)
+    }
+
+    pub(super) fn read_tidy_sketch(&self, text: &str) -> Option<(Laid<'_>, Board, bool)> {
+        let rules =
+            (self.file.layout.box_shape().is_some() && !self.has_entries).then(|| self.usual())?;
+        let (cells, terrain) =
+            text.split_once(':').map_or((text, None), |(cells, rest)| (cells, Some(rest)));
+        let mut board = rules.read_plain(cells.as_bytes())?;
+        if let Some(terrain) = terrain {
+            self.has_terrain().then(|| self.read_terrain(terrain, &rules, &mut board).ok())??;
+        }
+        Some((rules, board, terrain.is_some() == self.has_terrain()))
     }
 
     pub(super) fn read_layered(&self, text: &str, puzzle: Beside) -> Result<(Laid<'_>, Board)> {

@@ -63,10 +63,10 @@ impl RuleSet {
         rules.read_boxed(text).map(|board| (rules, board))
     }
 
-    /// The same for text that is one symbol for each cell, and nothing else.
+    /// The same for a plain board as it is written back, which a lean build reads too.
     pub fn read_tidy(&self, text: &str) -> Option<(Laid<'_>, Board)> {
-        let rules = (!self.is_layered()).then(|| self.usual())?;
-        rules.read_plain(text.as_bytes()).map(|board| (rules, board))
+        self.read_tidy_sketch(text)
+            .and_then(|(rules, board, is_whole)| is_whole.then_some((rules, board)))
     }
 
     /// Another board of `puzzle`, which `rules` are for. It need not repeat any layer but the cells.

@@ -7,7 +7,7 @@ use super::{DRAWS, Ground, MAPS, Scenery, symmetric_maps};
 use crate::board::{Board, Cell, Cells, Grid, Orbits, Unit};
 use crate::generate::plan::Plan;
 use crate::random::Random;
-use crate::rules::Laid;
+use crate::rules::{Laid, Tier};
 
 const PATIENCE: usize = 3;
 
@@ -80,7 +80,10 @@ impl Regions {
         if !rules.may_have_regions() || plan.design.keeps_layers {
             return None;
         }
-        let foils_rivals = !rules.has_wide_counts() && rules.entities().len() == 1;
+        // Few maps with one solution are easy, and for those the techniques are the quicker guide.
+        let foils_rivals = !rules.has_wide_counts()
+            && rules.entities().len() == 1
+            && plan.asked.tier != Some(Tier::Easy);
         // Entities without a quota mostly come several to a region.
         let load = rules.load().max(2 * usize::from(rules.has_free_entities()));
         let (side, load, cells) = (rules.grid.side as u32, load as u32, rules.grid.cells.len());
