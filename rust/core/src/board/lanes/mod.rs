@@ -248,15 +248,25 @@ impl Cells {
         Self(cells & every_row(0x1FF))
     }
 
-    /// The set, and the cells that steps one `way` through `open` cells lead to.
+    /// The set, and the cells that up to seven steps one `way` through `open` cells lead to.
     #[inline(always)]
     pub(crate) fn flooded(self, open: Self, way: usize) -> Self {
-        let (mut reached, mut front) = (self, self);
-        while front.any() {
-            front = (front.step(way) & open) - reached;
-            reached |= front;
+        // The stride doubles each time. The clear bit between rows ends a flood along one.
+        macro_rules! flood {
+            ($reached:expr, $open:expr, $shift:tt, $step:literal) => {{
+                let (mut reached, mut open) = ($reached, $open);
+                for by in [$step, 2 * $step, 4 * $step] {
+                    (reached, open) = (reached | open & reached $shift by, open & open $shift by);
+                }
+                reached
+            }};
         }
-        reached
+        match way {
+            0 => Self::from_packed(flood!(self.packed(), open.packed(), >>, 10u32)),
+            1 => Self(flood!(self.0, open.0, >>, 1u32)),
+            2 => Self(flood!(self.0, open.0, <<, 1u32)),
+            _ => Self::from_packed(flood!(self.packed(), open.packed(), <<, 10u32)),
+        }
     }
 
     pub(super) fn to_rows(self) -> u16x16 {
