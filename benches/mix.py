@@ -1,6 +1,6 @@
-"""What kind of puzzles each built-in game gives, so that speed is not bought with duller ones: mix.py [GAME...].
+"""What kind of puzzles each built-in game gives: mix.py [GAME...].
 
-Run it with PYTHONPATH at another commit's package to compare the two.
+Speed must not be bought with duller puzzles. To compare, run it with PYTHONPATH at another commit's package.
 """
 
 import json
