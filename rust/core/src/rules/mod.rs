@@ -14,7 +14,6 @@ mod matching;
 mod numbers;
 mod outlook;
 mod planner;
-mod ray;
 mod scope;
 mod units;
 mod usage;
