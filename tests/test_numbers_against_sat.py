@@ -189,6 +189,11 @@ def check_generator(seed):
     return rows.height
 
 
+def test_a_second_solution_keeps_the_givens_of_an_entity_without_a_quota():
+    """One that dropped a given would keep a fact that can go. These rule sets have such givens."""
+    assert all(check_generator(NUMBER_SEEDS + number) for number in (256, 291, 298, 332))
+
+
 CHECKS = [
     check_counts,
     check_steps,

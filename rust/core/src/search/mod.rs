@@ -84,6 +84,12 @@ pub(crate) fn find_rival<const N: usize>(
     meter: &mut Meter,
 ) -> Option<Layers<N>> {
     let (problem, mut state) = (Problem::of(rules, board), State::within(rules, possible));
+    // A given of an entity with a quota is soon the last in its unit. Nothing would hold any other.
+    if rules.has_free_entities() {
+        for entity in entities_of::<N>(rules) {
+            state.settle(problem, entity, board.cells_of(entity));
+        }
+    }
     let mut search = Search::new(problem, 1, BRIEF_NODES, meter);
     let outcome = match rival {
         Rival::Any => {
