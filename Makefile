@@ -44,7 +44,7 @@ test: $(VENV)/.engine
 # WebAssembly built from source, and the C library under valgrind. It needs Linux.
 test-embedded: $(VENV)/.engine $(VENV)/.tests library
 	sh rust/embed/build-wasm.sh target/pawdoku.wasm
-	PAWDOKU_WASM=target/pawdoku.wasm PAWDOKU_LIBRARY=dist/library $(BIN)/pytest tests/test_hosts.py
+	PAWDOKU_WASM=target/pawdoku.wasm PAWDOKU_LIBRARY=dist/library $(BIN)/pytest tests/test_hosts.py tests/test_processor.py
 
 # The tests again, in an environment of its own, with each dependency at its declared lower bound.
 test-lowest: $(VENV)/.engine $(VENV)/.tests
