@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
 
 from pawdoku import _engine
 from pawdoku.errors import engine_error
@@ -15,6 +15,13 @@ if TYPE_CHECKING:
 
 Generator: TypeAlias = _engine.Generator
 Progress: TypeAlias = Callable[[int], object] | None
+
+
+class Extras(NamedTuple):
+    """The columns that are given only on request."""
+
+    effort: bool = False
+    structure: bool = False
 
 
 def _request(**fields: object) -> str:
@@ -80,9 +87,9 @@ class Game:
         return found["exists"], found["witness"]
 
     def grade_column(
-        self, puzzles: pl.DataFrame, effort: bool, threads: int, progress: Progress
+        self, puzzles: pl.DataFrame, extras: Extras, threads: int, progress: Progress
     ) -> _engine.Table:
-        return self._native.grade(puzzles, effort, threads, progress)
+        return self._native.grade(puzzles, *map(bool, extras), threads, progress)
 
     def count_column(
         self, puzzles: pl.DataFrame, limit: int, threads: int, progress: Progress

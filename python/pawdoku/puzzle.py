@@ -49,11 +49,11 @@ class Puzzle:
     def side(self) -> int:
         return math.isqrt(len(self.text.partition(":")[0]))
 
-    def grade(self, *, effort: bool = False) -> Result:
+    def grade(self, *, effort: bool = False, structure: bool = False) -> Result:
         """The puzzle's row of results."""
         from pawdoku.grading.batches import results_of
 
-        return results_of(self.rules, [self.text], 1, effort=effort)[0]
+        return results_of(self.rules, [self.text], 1, effort=effort, structure=structure)[0]
 
     def solve(self) -> str | None:
         """The solution, or None unless there is exactly one."""

@@ -82,6 +82,13 @@ class Result(TypedDict):
     side: int
     effort: NotRequired[float]
     notes: NotRequired[int]
+    needed_rules: NotRequired[str]
+    crux: NotRequired[float]
+
+
+def needed_rules(result: Result) -> list[int]:
+    """By their numbers from 1."""
+    return [int(number) for number in result["needed_rules"].split()]
 
 
 def grade_of(result: Result) -> dict[str, object]:

@@ -4,6 +4,7 @@ use divan::counter::ItemsCount;
 use divan::{Bencher, black_box};
 use pawdoku_base::generation::{Ledger, Options, PATIENCE};
 use pawdoku_base::parallel::Watch;
+use pawdoku_base::results::Extras;
 use pawdoku_base::rule_file::{BUILT_IN, RuleFile, Technique, Tier};
 use pawdoku_base::work::Meter;
 use pawdoku_plain::board::Board;
@@ -61,7 +62,7 @@ fn search(bencher: Bencher, name: &str) {
 fn grading(bencher: Bencher, name: &str) {
     let rules = load(name);
     over_puzzles(bencher, &rules, None, |board, meter| {
-        grade::grade(&rules.usual(), board, false, meter)
+        grade::grade(&rules.usual(), board, Extras::default(), meter)
     });
 }
 

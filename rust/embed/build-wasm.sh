@@ -21,7 +21,8 @@ for crates in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*; do
     flags=$flags$(printf -- '--remap-path-prefix=%s\037' "$crates=crates")
 done
 # Without vector instructions, each operation on a set of cells would be spelled out row by row.
+# The linker pads every address to five bytes unless it is told not to.
 CARGO_ENCODED_RUSTFLAGS=$flags-Ctarget-feature=+simd128 cargo rustc --locked -p pawdoku-embed --crate-type cdylib \
-    --profile wasm --target $target --target-dir target/wasm-build
+    --profile wasm --target $target --target-dir target/wasm-build -- -Clink-arg=--compress-relocations
 cp target/wasm-build/$target/wasm/pawdoku.wasm "$1"
 chmod -x "$1"

@@ -28,6 +28,11 @@ Symmetry = Annotated[
     str | None,
     typer.Option(help="half-turn, quarter-turn, mirror or diagonal: of clues, givens and regions."),
 ]
+AllRules = Annotated[bool, typer.Option("--all-rules", help="Only puzzles that need every rule.")]
+MinCrux = Annotated[
+    float | None,
+    typer.Option(metavar="SHARE", help="Only puzzles whose last hardest step comes this late."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Threads = Annotated[int | None, typer.Option(help="Default: every core.")]
 Column = Annotated[

@@ -9,8 +9,10 @@ import typer
 
 import pawdoku
 from pawdoku.cli.common import (
+    AllRules,
     Column,
     Messages,
+    MinCrux,
     RulesArgument,
     Seed,
     Side,
@@ -23,6 +25,7 @@ from pawdoku.cli.common import (
 from pawdoku.engine import PATIENCE
 
 Effort = Annotated[bool, typer.Option("--effort", help="Add effort, notes and empty_marks.")]
+Structure = Annotated[bool, typer.Option("--structure", help="Add needed_rules and crux.")]
 OutputFile = Annotated[
     Path | None, typer.Option("--output", "-o", help="A .csv, .jsonl, .parquet or .txt file.")
 ]
@@ -45,6 +48,9 @@ def generate(
         typer.Option(metavar="TEXT", help="Puzzle text to keep; nothing is shown on its x cells."),
     ] = None,
     effort: Effort = False,
+    structure: Structure = False,
+    all_rules: AllRules = False,
+    min_crux: MinCrux = None,
     max_notes: Annotated[
         int | None, typer.Option(metavar="N", help="The most deductions to hold in the head.")
     ] = None,
@@ -82,6 +88,9 @@ def generate(
         symmetry=symmetry,
         sketch=sketch,
         effort=effort,
+        structure=structure,
+        all_rules=all_rules,
+        min_crux=min_crux,
         max_notes=max_notes,
         max_cases=max_cases,
         seed=seed,
@@ -101,13 +110,14 @@ def grade(
     file: Annotated[Path, typer.Argument(help="Puzzles as text, or a table that holds them.")],
     column: Column = None,
     effort: Effort = False,
+    structure: Structure = False,
     threads: Threads = None,
     output: OutputFile = None,
 ) -> None:
     """Solve and grade the puzzles of a file."""
     from pawdoku.grading.from_files import naming_other_columns
 
-    batches = pawdoku.grade_file(rules, file, column=column, effort=effort, threads=threads)
+    batches = pawdoku.grade_file(rules, file, column=column, effort=effort, structure=structure, threads=threads)
     is_brief = output is None or output.suffix.lower() == ".txt"
     deliver(
         naming_other_columns(batches, pawdoku.Rules.load(rules), file) if is_brief else batches,

@@ -27,6 +27,9 @@ export interface Row {
   effort?: number | null;
   notes?: number | null;
   empty_marks?: number | null;
+  /** With `structure`: the numbers of the rules that it needs, from 1 and joined by spaces. */
+  needed_rules?: string | null;
+  crux?: number | null;
 }
 
 export interface FairRow extends Row {
@@ -47,6 +50,9 @@ export interface GenerateOptions {
   clues?: Range;
   givens?: Range;
   effort?: boolean;
+  structure?: boolean;
+  all_rules?: boolean;
+  min_crux?: number;
   max_notes?: number;
   max_cases?: number;
   /** The name of every puzzle's hardest technique. */
@@ -216,7 +222,7 @@ export interface Game {
   rules: Record<string, unknown>;
   source: string;
   generate(options?: GenerateOptions): FairRow[];
-  grade(puzzle: string, options?: { effort?: boolean }): Row;
+  grade(puzzle: string, options?: { effort?: boolean; structure?: boolean }): Row;
   /** All that it takes to draw a puzzle, a solution, or a board that has its puzzle's layers. */
   layout(puzzle: Board): Layout;
   steps(puzzle: string, options?: { only_needed?: boolean }): Step[];

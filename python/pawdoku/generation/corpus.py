@@ -23,7 +23,7 @@ from pawdoku.errors import GenerationError, InputError
 from pawdoku.files.atomic import TEMPORARY_SUFFIX, clear_stale, make_folder, write_files
 from pawdoku.files.manifest import MANIFEST, Manifest, Part, format_for, part_name
 from pawdoku.files.writing import parquet_bytes
-from pawdoku.generation.run import GenerateOptions, Run, stacked
+from pawdoku.generation.run import GenerateOptions, Request, Run, stacked
 from pawdoku.rules import RulesLike, grader_of
 from pawdoku.support.decoding import PathLike, as_path, is_litter
 from pawdoku.support.options import log, whole_number
@@ -140,7 +140,9 @@ def _differences(stored: Manifest, asked: Manifest) -> Iterator[str]:
         ours, theirs = bearing_on_rows(asked.rules), bearing_on_rows(stored.rules)
         if keys := [key for key in ours | theirs if ours.get(key) != theirs.get(key)]:
             yield f"other rules (they differ in {', '.join(keys)})"
-        pairs = {name: (stored.options.get(name), value) for name, value in asked.options.items()}
+        # An option that is younger than the corpus was at its default.
+        made = asdict(Request(stored.seed)) | stored.options
+        pairs = {name: (made[name], value) for name, value in asked.options.items()}
         pairs["seed"] = stored.seed, asked.seed
     for name, (old, new) in pairs.items():
         if old != new:

@@ -19,6 +19,7 @@ from pawdoku.rules import Rules, RulesLike
 from pawdoku.support.options import (
     Range,
     count_range,
+    crux_or_none,
     limit_or_none,
     seed_or_drawn,
     side_range,
@@ -41,6 +42,9 @@ class GenerateOptions(TypedDict, total=False):
     clues: Range | None
     givens: Range | None
     effort: bool
+    structure: bool
+    all_rules: bool
+    min_crux: float | None
     max_notes: int | None
     max_cases: int | None
     hardest: str | None
@@ -68,6 +72,9 @@ class Request:
     hardest: str | None = None
     symmetry: str | None = None
     sketch: str | None = None
+    structure: bool = False
+    all_rules: bool = False
+    min_crux: float | None = None
 
 
 class Run:
@@ -87,6 +94,9 @@ class Run:
             clues=count_range("clues", options.get("clues")),
             givens=count_range("givens", options.get("givens")),
             effort=bool(options.get("effort")),
+            structure=bool(options.get("structure")),
+            all_rules=bool(options.get("all_rules")),
+            min_crux=crux_or_none(options.get("min_crux")),
             max_notes=limit_or_none("max_notes", options.get("max_notes"), 0),
             max_cases=limit_or_none("max_cases", options.get("max_cases"), 1),
             hardest=options.get("hardest"),

@@ -8,13 +8,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pawdoku.engine import Extras
 from pawdoku.grading.boards import Boards, puzzle_column, table_of
 from pawdoku.records import Result
 from pawdoku.rules import Rules, RulesLike
 from pawdoku.support.options import thread_count, whole_number
 from pawdoku.support.progress import Bar
 
-EFFORT_COLUMNS = ("effort", "notes", "empty_marks")
+EXTRA_COLUMNS = ("effort", "notes", "empty_marks", "needed_rules", "crux")
 
 
 def grade(
@@ -23,6 +24,7 @@ def grade(
     *,
     column: str | None = None,
     effort: bool = False,
+    structure: bool = False,
     threads: int | None = None,
     progress: bool | None = None,
 ) -> pl.DataFrame:
@@ -31,14 +33,14 @@ def grade(
     table = table_of(rules, puzzles, column)
     boards = puzzle_column(rules, puzzles if table is None else table)
     with Bar("grading", boards.height, progress) as bar:
-        results = graded(rules, boards, effort, threads, bar)
+        results = graded(rules, boards, Extras(effort, structure), threads, bar)
     return results if table is None else with_other_columns(results, table)
 
 
 def results_of(
-    rules: Rules, puzzles: Boards, threads: int | None, *, effort: bool = True
+    rules: Rules, puzzles: Boards, threads: int | None, *, effort: bool = True, structure: bool = False
 ) -> list[Result]:
-    return as_results(grade(rules, puzzles, effort=effort, threads=threads))
+    return as_results(grade(rules, puzzles, effort=effort, structure=structure, threads=threads))
 
 
 def as_results(rows: pl.DataFrame) -> list[Result]:
@@ -48,9 +50,9 @@ def as_results(rows: pl.DataFrame) -> list[Result]:
 
 
 def graded(
-    rules: Rules, column: pl.DataFrame, effort: bool, threads: int | None, bar: Bar
+    rules: Rules, column: pl.DataFrame, extras: Extras, threads: int | None, bar: Bar
 ) -> pl.DataFrame:
-    return pl.DataFrame(rules._game.grade_column(column, bool(effort), thread_count(threads), bar))
+    return pl.DataFrame(rules._game.grade_column(column, extras, thread_count(threads), bar))
 
 
 def with_other_columns(results: pl.DataFrame, source: pl.DataFrame) -> pl.DataFrame:
@@ -60,7 +62,7 @@ def with_other_columns(results: pl.DataFrame, source: pl.DataFrame) -> pl.DataFr
     kept = []
     for column in source:
         name = column.name
-        if name == "puzzle" or (is_regraded and name in (*results.columns, *EFFORT_COLUMNS)):
+        if name == "puzzle" or (is_regraded and name in (*results.columns, *EXTRA_COLUMNS)):
             continue
         if name in results.columns:
             while name in taken:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from pawdoku.engine import Extras
 from pawdoku.errors import InputError
 from pawdoku.files.batches import HIDDEN, LINE, PROBLEM
 from pawdoku.files.columns import tell_ignored
@@ -44,16 +45,17 @@ def grade_file(
     *,
     column: str | None = None,
     effort: bool = False,
+    structure: bool = False,
     threads: int | None = None,
     progress: bool | None = None,
 ) -> Iterator[pl.DataFrame]:
     """Batches of results for the puzzles in a file. Unreadable rows are logged and kept."""
-    rules = Rules.load(rules)
+    rules, extras = Rules.load(rules), Extras(effort, structure)
     rows, invalid, first_error = 0, 0, None
     with Bar("grading", None, progress) as bar:
         for batch in lenient_batches(path, ["puzzle"], Reading(rules, column)):
             boards = batch.select(pl.when(pl.col(PROBLEM).is_null()).then("puzzle"))
-            results = graded(rules, puzzle_column(rules, boards), effort, threads, bar)
+            results = graded(rules, puzzle_column(rules, boards), extras, threads, bar)
             is_invalid = pl.col("status") == "invalid"
             place = pl.format("line {}: {}", batch[LINE], pl.coalesce(batch[PROBLEM], "error"))
             results = results.with_columns(

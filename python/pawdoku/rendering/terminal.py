@@ -32,6 +32,8 @@ _RESULT_COLUMNS = (
     "rounds",
     "score",
     "effort",
+    "needed_rules",
+    "crux",
     "notes",
     "hardest",
     "error",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import numbers
 import operator
 import os
 import re
@@ -33,6 +34,12 @@ def whole_number(name: str, value: Any, low: int = 0, high: int = 2**63 - 1) -> 
 
 def limit_or_none(name: str, value: int | None, low: int) -> int | None:
     return None if value is None else whole_number(name, value, low, 2**31)
+
+
+def crux_or_none(share: Any) -> float | None:
+    if share is not None and not (isinstance(share, numbers.Real) and 0 <= float(share) < 1):
+        raise InputError(f"min_crux must be a share from 0 to below 1, such as 0.4, not {share!r}")
+    return None if share is None else float(share)
 
 
 def thread_count(threads: int | None) -> int:

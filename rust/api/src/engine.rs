@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use pawdoku_base::generation::{Attempts, Generator, OptionError, Options, Rejection};
+use pawdoku_base::generation::{Attempts, Generator, Obstacle, OptionError, Options, Rejection};
 use pawdoku_base::parallel::{Stopped, Watch};
-use pawdoku_base::results::{Count, Graded};
+use pawdoku_base::results::{Count, Extras, Graded};
 use pawdoku_base::rule_file::RuleFile;
 use pawdoku_base::work::Meter;
 
@@ -43,16 +43,21 @@ impl Engine {
         Self { general: pawdoku_core::rules::RuleSet::new(file).into(), plain }
     }
 
-    pub fn grade(&self, text: Option<&str>, effort: bool, watch: &Watch) -> Result<Row, Stopped> {
-        let lean = self.plain.as_ref().filter(|_| !effort);
+    pub fn grade(&self, text: Option<&str>, extras: Extras, watch: &Watch) -> Result<Row, Stopped> {
+        let lean = self.plain.as_ref().filter(|_| !extras.effort);
         if let Some((rules, board)) = lean.and_then(|set| set.read_tidy(text?)) {
             return Meter::run(watch, |meter| {
-                Ok(pawdoku_plain::grade::grade(&rules, &board, false, meter))
+                Ok(pawdoku_plain::grade::grade(
+                    &rules,
+                    &board,
+                    Extras { effort: false, ..extras },
+                    meter,
+                ))
             });
         }
         with_engine!(self, |core, set| match set.read(text.unwrap_or_default()) {
             Ok((rules, board)) =>
-                Meter::run(watch, |meter| Ok(core::grade::grade(&rules, &board, effort, meter))),
+                Meter::run(watch, |meter| Ok(core::grade::grade(&rules, &board, extras, meter))),
             Err(error) =>
                 Ok(Err(Unreadable { text: text.map(str::to_owned), error: error.to_string() })),
         })
@@ -90,7 +95,7 @@ impl Engine {
             }
             None => pawdoku_core::generate::generator(&self.general, options, meter),
         }?;
-        if options.effort || options.max_notes.is_some() {
+        if options.extras.effort || options.max_notes.is_some() {
             let (engine, asked) = (self.clone(), options.clone());
             generator.source = Box::new(Measured { engine, asked, source: generator.source });
         }
@@ -116,7 +121,7 @@ impl Attempts for Measured {
         ))
     }
 
-    fn blame(&self, meter: &mut Meter) -> Option<String> {
-        self.source.blame(meter)
+    fn blame(&self, obstacle: Obstacle, meter: &mut Meter) -> Option<String> {
+        self.source.blame(obstacle, meter)
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use pawdoku_base::catalogue::Catalogue;
 use pawdoku_base::parallel::Watch;
+use pawdoku_base::results::Extras;
 use pawdoku_base::rule_file::{BUILT_IN, RuleFile, json_to_rule_file, suggest};
 use pawdoku_base::work::Meter;
 use serde_json::{Value, json};
@@ -79,7 +80,7 @@ const CALLS: &[(&str, Call)] = &[
             .map_err(at_fault)?)
     }),
     ("repairs", |game, request, meter| {
-        let columns = rows::columns(true);
+        let columns = rows::columns(Extras::EFFORT);
         let repair = |kind: &str, cell: usize, text: String, graded| {
             let grade = rows::to_json(&columns, &Ok(graded));
             json!({"kind": kind, "cell": cell, "text": text, "grade": grade})
@@ -163,9 +164,9 @@ impl Game {
     }
 
     fn grade(&self, request: &mut Request, meter: &mut Meter) -> Result<Value> {
-        let (text, effort) = (request.require::<String>("puzzle")?, request.flag("effort")?);
-        let row = self.engine.grade(Some(&text), effort, meter.watch())?;
-        Ok(rows::to_json(&rows::columns(effort), &row))
+        let (text, extras) = (request.require::<String>("puzzle")?, rows::extras(request)?);
+        let row = self.engine.grade(Some(&text), extras, meter.watch())?;
+        Ok(rows::to_json(&rows::columns(extras), &row))
     }
 
     /// The two builds find them in different orders, so a plain game's come from the plain build everywhere.

@@ -28,7 +28,9 @@ pub fn start_generating(
         sides: sides(request)?,
         clues: range(request, "clues")?,
         givens: range(request, "givens")?,
-        effort: request.flag("effort")?,
+        extras: rows::extras(request)?,
+        all_rules: request.flag("all_rules")?,
+        min_crux: min_crux(request)?,
         max_notes: request.optional("max_notes")?,
         max_cases: request.optional("max_cases")?,
         hardest: named(request, "hardest", &Technique::NAMES)?.map(|place| Technique::ALL[place]),
@@ -44,6 +46,15 @@ pub fn start_generating(
         },
     )?;
     Ok((generator, ledger))
+}
+
+fn min_crux(request: &mut Request) -> Result<Option<f64>> {
+    match request.optional("min_crux")? {
+        Some(..0.0 | 1.0..) => {
+            Err(Kind::Request.error("min_crux: expected a share from 0 to below 1"))
+        }
+        share => Ok(share),
+    }
 }
 
 pub(crate) fn symmetry(request: &mut Request) -> Result<Option<Pattern>> {
@@ -81,7 +92,7 @@ pub(crate) fn generate(engine: &Engine, request: &mut Request, watch: &Watch) ->
         return Err(Kind::Request.error(format!("n: at most {MAX_ROWS} in one call")));
     }
     let (generator, mut ledger) = start_generating(engine, request, watch)?;
-    let columns = rows::columns(generator.options.effort);
+    let columns = rows::columns(generator.options.extras);
     let made = generator.take(count, &mut ledger, 1, watch)?;
     let found: Vec<_> = made.into_iter().map(|row| rows::to_json(&columns, &Ok(row))).collect();
     match generator.gave_up(&ledger, watch)? {

@@ -39,6 +39,7 @@ pub(crate) const CALLS: &[(&str, Call)] = &[
     ("replay", Game::replay),
     ("instances", Game::instances),
     ("fit", Game::fit),
+    ("likeness", |game, _, _| Ok(game.file.likeness().into())),
     ("rules_by_name", |game, _, _| Ok(game.file.rules_by_name())),
     ("bare_sentences", |game, _, _| {
         Ok(with_engine!(game.engine, |core, set| {

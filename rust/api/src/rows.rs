@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 
-use pawdoku_base::results::{Grade, Graded, Status};
+use pawdoku_base::results::{Extras, Grade, Graded, Status};
 use pawdoku_base::rule_file::Technique;
 use serde_json::Value;
+
+use crate::Request;
 
 /// Text that is not a board.
 pub struct Unreadable {
@@ -29,7 +31,16 @@ fn fair(row: &Row) -> Option<&Grade> {
     read(row)?.grade.as_ref()
 }
 
-pub fn columns(with_effort: bool) -> Vec<(String, Column)> {
+pub fn extras(request: &mut Request) -> crate::Result<Extras> {
+    Ok(Extras { effort: request.flag("effort")?, structure: request.flag("structure")? })
+}
+
+fn needed_rules(row: &Row) -> Option<Cow<'_, str>> {
+    let needed = (1_u32..).zip(&read(row)?.structure.as_ref()?.needs).filter(|&(_, &needs)| needs);
+    Some(Vec::from_iter(needed.map(|(number, _)| number.to_string())).join(" ").into())
+}
+
+pub fn columns(extras: Extras) -> Vec<(String, Column)> {
     use Column::Text;
     let count = |get: fn(&Row) -> Option<u32>| Column::Count(Box::new(get));
     let number = |get: fn(&Row) -> Option<f64>| Column::Number(Box::new(get));
@@ -79,8 +90,13 @@ pub fn columns(with_effort: bool) -> Vec<(String, Column)> {
         ("notes", count(|row| Some(read(row)?.effort?.notes))),
         ("empty_marks", count(|row| Some(read(row)?.effort?.empty_marks))),
     ];
+    let structure = [
+        ("needed_rules", Text(needed_rules)),
+        ("crux", number(|row| read(row)?.structure.as_ref()?.crux)),
+    ];
     let owned = |(name, column): (&str, Column)| (name.to_owned(), column);
-    let tail = tail.into_iter().chain(effort.into_iter().filter(|_| with_effort));
+    let tail = tail.into_iter().chain(effort.into_iter().filter(|_| extras.effort));
+    let tail = tail.chain(structure.into_iter().filter(|_| extras.structure));
     head.into_iter().map(owned).chain(uses).chain(tail.map(owned)).collect()
 }
 

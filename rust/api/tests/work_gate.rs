@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use pawdoku_api::{Game, Request, start_generating};
-use pawdoku_base::generation::{Attempts, GENERATOR_VERSION, Generator, Rejection};
+use pawdoku_base::generation::{Attempts, GENERATOR_VERSION, Generator, Obstacle, Rejection};
 use pawdoku_base::parallel::Watch;
 use pawdoku_base::results::Graded;
 use pawdoku_base::rule_file::{BUILT_IN, RuleFile};
@@ -85,8 +85,8 @@ impl Attempts for Slowed {
         self.0.attempt(index, meter)
     }
 
-    fn blame(&self, meter: &mut Meter) -> Option<String> {
-        self.0.blame(meter)
+    fn blame(&self, obstacle: Obstacle, meter: &mut Meter) -> Option<String> {
+        self.0.blame(obstacle, meter)
     }
 }
 

@@ -64,6 +64,28 @@ pub struct Graded {
     pub trial_depth: Option<u32>,
     /// Only on request, and only for a puzzle with one solution.
     pub effort: Option<Effort>,
+    /// Only on request, and only for a fair puzzle.
+    pub structure: Option<Box<Structure>>,
+}
+
+/// The results that take work of their own, and so are given only on request.
+#[derive(Clone, Copy, Default, Debug)]
+pub struct Extras {
+    pub effort: bool,
+    pub structure: bool,
+}
+
+impl Extras {
+    pub const EFFORT: Self = Self { effort: true, structure: false };
+}
+
+#[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
+pub struct Structure {
+    /// For each rule of the file, whether the puzzle is no longer fair without it.
+    pub needs: Vec<bool>,
+    /// The share of the pieces to be placed that stand when the last round of the hardest technique
+    /// begins. `None` for a board that is already finished.
+    pub crux: Option<f64>,
 }
 
 #[derive(Clone, Copy, PartialEq, Debug, Serialize, Deserialize)]

@@ -2,6 +2,7 @@
 
 use pawdoku_api::Request;
 use pawdoku_base::parallel;
+use pawdoku_base::results::Extras;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use serde_json::Value;
@@ -45,18 +46,19 @@ impl Game {
         &self,
         puzzles: &Bound<'_, PyAny>,
         effort: bool,
+        structure: bool,
         threads: usize,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Table> {
         let strings = Strings::of(puzzles)?;
-        let texts = strings.texts();
+        let (texts, extras) = (strings.texts(), Extras { effort, structure });
         watched(puzzles.py(), progress, |watch| {
             let batch = |texts: &[Option<&str>]| {
                 let rows = parallel::map(texts.len(), threads, watch, |index| {
                     watch.advance(1);
-                    self.0.engine.grade(texts[index], effort, watch)
+                    self.0.engine.grade(texts[index], extras, watch)
                 });
-                Ok(Batch::of(&rows?.collect::<Vec<_>>(), effort))
+                Ok(Batch::of(&rows?.collect::<Vec<_>>(), extras))
             };
             let batches = texts.chunks(BATCH_ROWS).chain(texts.is_empty().then_some(&[][..]));
             batches.map(batch).collect::<Result<_, _>>().map(Table)

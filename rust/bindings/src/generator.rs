@@ -21,7 +21,7 @@ pub struct Generator {
 
 impl Generator {
     fn to_batch(&self, rows: Vec<Graded>) -> Batch {
-        Batch::of(&rows.into_iter().map(Ok).collect::<Vec<_>>(), self.generator.options.effort)
+        Batch::of(&rows.into_iter().map(Ok).collect::<Vec<_>>(), self.generator.options.extras)
     }
 }
 

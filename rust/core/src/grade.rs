@@ -1,18 +1,21 @@
 //! The grader: one row of results for a puzzle.
 
-use pawdoku_base::results::{Grade, Graded, Status};
+use pawdoku_base::results::{Extras, Grade, Graded, Status};
 use pawdoku_base::work::Meter;
 
-use crate::board::{Board, IndexSet};
-use crate::effort;
+use crate::board::{Board, Cells, IndexSet};
 use crate::rules::{Rules, Technique, Tier, entities_of, sized};
-use crate::search;
 use crate::solver::{Position, Route, yields_to_single_trials};
+use crate::{effort, search, structure};
+
+/// Is told each round's technique, and where it places each entity.
+pub(crate) type Onlooker<'a> = &'a mut dyn FnMut(Technique, &[Cells]);
 
 /// Plays rounds until the techniques are done, and returns the position that they reach.
 pub(crate) fn play_rounds<'a, const N: usize>(
     rules: &'a Rules,
     board: &'a Board,
+    mut onlooker: Option<Onlooker>,
     meter: &mut Meter,
 ) -> (Grade, Position<'a, N>) {
     let mut position = Position::<N>::new(rules, board);
@@ -26,6 +29,9 @@ pub(crate) fn play_rounds<'a, const N: usize>(
         conclusions += count;
         bottlenecks += u32::from(count == 1);
         cases = found.widest.max(cases);
+        if let Some(onlooker) = &mut onlooker {
+            onlooker(technique, &found.placements);
+        }
     });
     let hardest =
         rules.techniques().iter().copied().rfind(|&technique| uses[technique as usize] > 0);
@@ -46,7 +52,7 @@ pub(crate) fn play_rounds<'a, const N: usize>(
 }
 
 pub(crate) fn is_fair(rules: &Rules, board: &Board, meter: &mut Meter) -> bool {
-    sized!(rules, N => play_rounds::<N>(rules, board, meter).1.solution().is_some())
+    sized!(rules, N => play_rounds::<N>(rules, board, None, meter).1.solution().is_some())
 }
 
 fn row(rules: &Rules, board: &Board, status: Status) -> Graded {
@@ -63,6 +69,7 @@ fn row(rules: &Rules, board: &Board, status: Status) -> Graded {
         grade: None,
         trial_depth: None,
         effort: None,
+        structure: None,
     }
 }
 
@@ -75,10 +82,9 @@ pub(crate) fn fair_row(rules: &Rules, board: &Board, solution: &Board, grade: Gr
     }
 }
 
-/// `with_effort` adds `effort`, `notes` and `empty_marks` for a puzzle with one solution.
-pub fn grade(rules: &Rules, board: &Board, with_effort: bool, meter: &mut Meter) -> Graded {
+pub fn grade(rules: &Rules, board: &Board, extras: Extras, meter: &mut Meter) -> Graded {
     let (grade, is_decided, mut solution) = sized!(rules, N => {
-        let (grade, position) = play_rounds::<N>(rules, board, meter);
+        let (grade, position) = play_rounds::<N>(rules, board, None, meter);
         (grade, position.open().is_empty(), position.to_board())
     });
     // Simultaneous rounds can fill a board that has no solution, so the result is checked.
@@ -87,8 +93,11 @@ pub fn grade(rules: &Rules, board: &Board, with_effort: bool, meter: &mut Meter)
     } else {
         unfair_row(rules, board, &mut solution, meter)
     };
-    if with_effort && graded.solution.is_some() {
+    if extras.effort && graded.solution.is_some() {
         graded.effort = Some(effort::measure(rules, &rules.canonical(board), &solution, meter));
+    }
+    if extras.structure && graded.grade.is_some() {
+        graded.structure = Some(structure::of(rules, board, meter).into());
     }
     graded
 }

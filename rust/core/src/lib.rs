@@ -1,5 +1,5 @@
 //! The pawdoku engine. Each module uses only those before it: board, identity, rules, text, the exact
-//! search, the human solver, effort, grading, generation, wording, play, diagnosis.
+//! search, the human solver, effort, grading, structure, generation, wording, play, diagnosis.
 //!
 //! This source is compiled twice: as `pawdoku-core` for any board, and as `pawdoku-plain` for boxed
 //! boards up to 9×9, whose sets of cells fit one register. The two give the same results.
@@ -16,6 +16,7 @@ pub mod play;
 pub mod rules;
 pub mod search;
 pub mod solver;
+mod structure;
 pub mod text;
 pub mod wording;
 

@@ -15,9 +15,18 @@ pub const PATIENCE: u64 = 20_000;
 /// An attempt counts as one more for each this many search nodes and technique passes, so that
 /// costly attempts do not keep the caller waiting for minutes.
 const WORK_PER_ATTEMPT: u64 = 1_000;
-/// Where no attempt has found a board at all, it gives up after this much work for each attempt
-/// that patience allows, by default or as asked.
-const WORK_WITHOUT_A_BOARD: u64 = 100;
+/// Where an [`Obstacle`] has kept it from the first puzzle, it gives up after this much work for each
+/// attempt that patience allows, by default or as asked.
+const WORK_AT_AN_OBSTACLE: u64 = 100;
+/// So many puzzles must have had the wrong structure before that counts as one.
+const MISSES_FOR_AN_OBSTACLE: u64 = 50;
+
+/// What attempts keep failing at, where a rule or a limit may be to blame.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Obstacle {
+    NoBoard,
+    Structure,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 pub enum Rejection {
@@ -31,11 +40,13 @@ pub enum Rejection {
     TooManyGivens,
     TooManyCases,
     TooManyNotes,
+    UnneededRule,
+    EarlyCrux,
     Duplicate,
 }
 
 /// Each rejection's name and its meaning, in the order of the enum.
-const REJECTIONS: [(&str, &str); 11] = [
+const REJECTIONS: [(&str, &str); 13] = [
     ("impossible", "showed that no board obeys the rules"),
     ("nothing_planted", "found no board that obeys the rules within the search limit"),
     (
@@ -49,6 +60,8 @@ const REJECTIONS: [(&str, &str); 11] = [
     ("too_many_givens", "needed more givens than allowed"),
     ("too_many_cases", "had a step of more cases than allowed"),
     ("too_many_notes", "needed more notes than allowed"),
+    ("unneeded_rule", "did not need every rule"),
+    ("early_crux", "had a lower crux than asked"),
     ("duplicate", "repeated a puzzle already found"),
 ];
 
@@ -125,17 +138,22 @@ impl Ledger {
 
     pub fn gave_up(&self) -> Option<GaveUp> {
         let tally = self.rejected_in_a_row;
-        let most_work = self.patience.max(PATIENCE).saturating_mul(WORK_WITHOUT_A_BOARD);
+        let most_work = self.patience.max(PATIENCE).saturating_mul(WORK_AT_AN_OBSTACLE);
         let is_over = tally[Rejection::Impossible as usize] > 0
             || self.patience_spent >= self.patience
-            || self.has_no_board() && self.work.total() >= most_work;
+            || self.seen.is_empty() && self.work.total() >= most_work && self.obstacle().is_some();
         is_over.then_some(GaveUp(tally))
     }
 
-    /// Whether no attempt so far has found a board that obeys the rules.
-    pub(super) fn has_no_board(&self) -> bool {
-        let unplanted = [Rejection::Impossible, Rejection::NothingPlanted];
-        unplanted.iter().map(|&kind| self.rejected[kind as usize]).sum::<u64>() == self.next_attempt
+    pub(super) fn obstacle(&self) -> Option<Obstacle> {
+        use Rejection::*;
+        let count = |kinds: [Rejection; 2]| -> u64 {
+            kinds.iter().map(|&kind| self.rejected_in_a_row[kind as usize]).sum()
+        };
+        if count([Impossible, NothingPlanted]) == self.next_attempt {
+            return Some(Obstacle::NoBoard);
+        }
+        (count([UnneededRule, EarlyCrux]) >= MISSES_FOR_AN_OBSTACLE).then_some(Obstacle::Structure)
     }
 
     /// The new puzzles of the next attempts, until it gives up. Only the attempts drawn are counted.

@@ -9,10 +9,10 @@ use std::ops::{Range, RangeInclusive};
 use serde::{Deserialize, Serialize};
 
 use crate::parallel::{self, InOrder, Stopped, Watch};
-use crate::results::Graded;
+use crate::results::{Extras, Graded};
 use crate::rule_file::{Technique, Tier};
 use crate::work::{Meter, Work};
-pub use ledger::{GaveUp, Ledger, PATIENCE, Rejection};
+pub use ledger::{GaveUp, Ledger, Obstacle, PATIENCE, Rejection};
 pub use pattern::Pattern;
 
 /// Rises with any change to the puzzles that a seed gives.
@@ -25,13 +25,21 @@ pub struct Options {
     pub sides: Option<RangeInclusive<u32>>,
     pub clues: Option<RangeInclusive<u32>>,
     pub givens: Option<RangeInclusive<u32>>,
-    pub effort: bool,
+    pub extras: Extras,
+    pub all_rules: bool,
+    pub min_crux: Option<f64>,
     pub max_notes: Option<u32>,
     pub max_cases: Option<u32>,
     pub hardest: Option<Technique>,
     pub symmetry: Option<Pattern>,
     /// Puzzle text whose pieces and layers every puzzle keeps.
     pub sketch: Option<String>,
+}
+
+impl Options {
+    pub fn filters_structure(&self) -> bool {
+        self.all_rules || self.min_crux.is_some()
+    }
 }
 
 /// The options ask for puzzles that cannot exist.
@@ -58,8 +66,8 @@ pub trait Attempts: Send + Sync {
     /// Attempt k depends only on the rules, the options and k.
     fn attempt(&self, index: u64, meter: &mut Meter) -> Result<Graded, Rejection>;
 
-    /// Which rule may be why no attempt found a board.
-    fn blame(&self, meter: &mut Meter) -> Option<String>;
+    /// Which rule or limit may be the cause of an obstacle.
+    fn blame(&self, obstacle: Obstacle, meter: &mut Meter) -> Option<String>;
 }
 
 pub struct Generator {
@@ -104,7 +112,7 @@ impl Generator {
     /// Why `ledger` has given up, if it has.
     pub fn gave_up(&self, ledger: &Ledger, watch: &Watch) -> Result<Option<String>, Stopped> {
         let Some(reasons) = ledger.gave_up() else { return Ok(None) };
-        let blame = |meter: &mut Meter| ledger.has_no_board().then(|| self.source.blame(meter))?;
+        let blame = |meter: &mut Meter| self.source.blame(ledger.obstacle()?, meter);
         Ok(Some(match Meter::run(watch, blame)? {
             Some(blame) => format!("{reasons}; {blame}"),
             None => reasons.to_string(),

@@ -60,13 +60,29 @@ impl Turn {
         (flip(2, rows), flip(1, columns))
     }
 
+    /// Those that map the boxes of `layout` onto boxes.
+    pub(crate) fn all(layout: &Layout) -> impl Iterator<Item = Self> {
+        let is_square = layout.box_shape().is_none_or(|(rows, columns)| rows == columns);
+        (0..if is_square { 8 } else { 4 }).map(Self)
+    }
+
+    fn of_subject(self, subject: Piece) -> Piece {
+        if self.0 & 4 == 0 { subject } else { transposed(subject) }
+    }
+
+    pub(crate) fn of_subjects(self, subjects: IndexSet) -> IndexSet {
+        subjects.iter().map(|subject| self.of_subject(subject)).collect()
+    }
+
+    pub(crate) fn offsets(self, offsets: &mut [Offset]) {
+        offsets.iter_mut().for_each(|offset| *offset = self.apply(*offset, 0));
+        sort(offsets);
+    }
+
     fn of_relations(self, relations: &[Relation]) -> Vec<Relation> {
         let turn = |Relation { each, offsets, own, .. }: &mut Relation| {
-            if self.0 & 4 != 0 {
-                (*each, *own) = (transposed(*each), own.iter().map(transposed).collect());
-            }
-            offsets.iter_mut().for_each(|offset| *offset = self.apply(*offset, 0));
-            sort(offsets);
+            (*each, *own) = (self.of_subject(*each), self.of_subjects(*own));
+            self.offsets(offsets);
         };
         relations.iter().map(|relation| relation.changed(turn)).collect()
     }
@@ -97,10 +113,8 @@ impl Roles {
             .min_by_key(|labels| relabel(&relations, labels))
             .expect("the search ends in at least one numbering");
         let canonical = relabel(&relations, &base);
-        let turns =
-            if layout.box_shape().is_none_or(|(rows, columns)| rows == columns) { 8 } else { 4 };
         let mut symmetries = Vec::new();
-        for turn in (0..turns).map(Turn) {
+        for turn in Turn::all(layout) {
             let turned = turn.of_relations(&relations);
             for labels in labeller.candidates(&turned)? {
                 if relabel(&turned, &labels) == canonical {

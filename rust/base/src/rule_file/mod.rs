@@ -17,7 +17,7 @@ mod techniques;
 use toml::de::{DeTable, DeValue};
 
 use crate::indices::{EMPTY, IndexSet, MAX_PIECES, Piece};
-use crate::roles::Roles;
+use crate::roles::{Roles, Turn};
 pub use built_in::BUILT_IN;
 pub use describe::json_to_rule_file;
 pub use layout::{Layout, MAX_GROUPS, MAX_PLAIN_SIDE, MAX_SIDE, MIN_SIDE, Regions, read_cell};
@@ -159,6 +159,15 @@ impl RuleFile {
             rules,
             ..self.clone()
         })
+    }
+
+    /// Equal for two games that differ only in their names, or by a turn or a mirror of all their rules.
+    pub fn likeness(&self) -> Option<String> {
+        let turned = |turn: Turn| {
+            let rules = Vec::from_iter(self.rules.iter().map(|rule| rule.turned(turn)));
+            Some(Roles::new(&self.layout, self.cast, &rules).ok()?.fingerprint())
+        };
+        Turn::all(&self.layout).filter_map(turned).min()
     }
 
     /// The file as if it listed its pieces in the order of their labels, unless it does.

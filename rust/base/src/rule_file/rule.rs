@@ -2,6 +2,7 @@
 
 use super::ReachName;
 use crate::indices::{EMPTY, IndexSet, Offset};
+use crate::roles::Turn;
 
 #[derive(Clone, Debug)]
 pub struct Rule {
@@ -85,6 +86,15 @@ impl Rule {
         };
         let (main, unless) = (clause(&self.main), self.unless.as_ref().map(clause));
         Self { each: moved(self.each), main, unless, text: self.text.clone(), ..*self }
+    }
+
+    /// What it asks of a turned board. Its reaches keep their names, so it is not for telling.
+    pub(super) fn turned(&self, turn: Turn) -> Self {
+        let mut turned = self.renumbered(|subjects| turn.of_subjects(subjects));
+        for clause in [&mut turned.main].into_iter().chain(&mut turned.unless) {
+            turn.offsets(&mut clause.offsets);
+        }
+        turned
     }
 
     /// Whether it needs no key or name that the first format of rule files lacks.

@@ -5,6 +5,7 @@ use std::ptr::{null, null_mut};
 use std::sync::Arc;
 
 use pawdoku_api::rows::{Column, Row, columns};
+use pawdoku_base::results::Extras;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 
@@ -31,7 +32,7 @@ pub struct Batch {
 }
 
 impl Batch {
-    pub fn of(rows: &[Row], with_effort: bool) -> Self {
+    pub fn of(rows: &[Row], extras: Extras) -> Self {
         let values = |(name, column): (String, Column)| {
             let (format, mut text) = match column {
                 Column::Text(_) => (c"U", Some(String::with_capacity(1))),
@@ -59,7 +60,7 @@ impl Batch {
             let name = CString::new(name).unwrap_or_default();
             Arc::new(Values { name, format, validity, nulls, words, text })
         };
-        Self { rows: rows.len(), columns: columns(with_effort).into_iter().map(values).collect() }
+        Self { rows: rows.len(), columns: columns(extras).into_iter().map(values).collect() }
     }
 }
 

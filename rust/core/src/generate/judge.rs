@@ -2,18 +2,18 @@
 //! puzzle is graded here by real rounds.
 
 use pawdoku_base::generation::{Options, Rejection};
-use pawdoku_base::results::Graded;
+use pawdoku_base::results::{Grade, Graded, Structure};
 use pawdoku_base::work::Meter;
 
 use super::draft::Draft;
 use super::facts::Limit;
 use super::plan::Plan;
 use crate::board::Board;
-use crate::effort;
 use crate::grade::{fair_row, play_rounds};
 use crate::random::Random;
 use crate::rules::{RuleSet, Rules};
 use crate::solver::memory;
+use crate::{effort, structure};
 
 #[inline(never)]
 pub(super) fn judge<const N: usize>(
@@ -51,7 +51,17 @@ fn grade_as_asked<const N: usize>(
     board: &Board,
     meter: &mut Meter,
 ) -> Result<Graded, Rejection> {
-    let (asked, (grade, position)) = (&plan.asked, play_rounds::<N>(rules, board, meter));
+    let (asked, (grade, position)) = (&plan.asked, play_rounds::<N>(rules, board, None, meter));
+    check_grade(asked, &grade)?;
+    let solution = position.solution().ok_or(Rejection::Stalled)?;
+    let structure = (asked.extras.structure || asked.filters_structure())
+        .then(|| checked_structure(rules, asked, board, meter))
+        .transpose()?;
+    Ok(Graded { structure, ..fair_row(rules, board, &solution, grade) })
+}
+
+#[inline]
+pub(super) fn check_grade(asked: &Options, grade: &Grade) -> Result<(), Rejection> {
     if grade.hardest.is_none() || asked.tier.is_some_and(|tier| grade.tier != tier) {
         return Err(Rejection::TooEasy);
     }
@@ -61,8 +71,21 @@ fn grade_as_asked<const N: usize>(
     if asked.max_cases.is_some_and(|most| grade.cases > most) {
         return Err(Rejection::TooManyCases);
     }
-    let solution = position.solution().ok_or(Rejection::Stalled)?;
-    Ok(fair_row(rules, board, &solution, grade))
+    Ok(())
+}
+
+#[inline(never)]
+fn checked_structure(
+    rules: &Rules,
+    asked: &Options,
+    board: &Board,
+    meter: &mut Meter,
+) -> Result<Box<Structure>, Rejection> {
+    match structure::of(rules, board, meter) {
+        found if asked.all_rules && found.needs.contains(&false) => Err(Rejection::UnneededRule),
+        found if found.crux < asked.min_crux => Err(Rejection::EarlyCrux),
+        found => Ok(found.into()),
+    }
 }
 
 /// Adds to a generated `row` what is `asked` of its effort and its notes. Attempts leave that out, as any build
@@ -79,7 +102,7 @@ pub fn measured(
     if asked.max_notes.is_some_and(|most| memory(rules, canonical, meter).0 > most) {
         return Err(Rejection::TooManyNotes);
     }
-    let solution = row.solution.as_deref().filter(|_| asked.effort).map(read);
+    let solution = row.solution.as_deref().filter(|_| asked.extras.effort).map(read);
     let effort = solution.map(|(_, solution)| effort::measure(rules, canonical, &solution, meter));
     Ok(Graded { effort, ..row })
 }

@@ -6,10 +6,11 @@
 //! ```
 //!
 //! `scenery` is drawn before the solution, and `facts` are told about it. A `draft` holds the puzzle on
-//! its way, and `judge` grades the result. The `plan` has what was asked, with any `design`, and
-//! `refusal` says why a request cannot be met.
+//! its way, and `judge` grades the result. The `plan` has what was asked, with any `design`.
+//! `refusal` says why a request cannot be met, and `blame` which rule or limit is the cause.
 
 mod attempt;
+mod blame;
 mod design;
 mod draft;
 mod facts;
@@ -18,7 +19,9 @@ mod plan;
 mod refusal;
 mod scenery;
 
-use pawdoku_base::generation::{Attempts, Generator, OptionError, Options, Pattern, Rejection};
+use pawdoku_base::generation::{
+    Attempts, Generator, Obstacle, OptionError, Options, Pattern, Rejection,
+};
 use pawdoku_base::results::Graded;
 use pawdoku_base::work::Meter;
 
@@ -55,7 +58,10 @@ impl Attempts for Sides {
         sized!(plan.rules, N => attempt::attempt::<N>(plan, index, meter))
     }
 
-    fn blame(&self, meter: &mut Meter) -> Option<String> {
-        refusal::blame(&self.0[0], meter)
+    fn blame(&self, obstacle: Obstacle, meter: &mut Meter) -> Option<String> {
+        match obstacle {
+            Obstacle::NoBoard => blame::for_no_board(&self.0[0], meter),
+            Obstacle::Structure => blame::for_structure(&self.0[0], meter),
+        }
     }
 }

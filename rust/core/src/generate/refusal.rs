@@ -1,12 +1,10 @@
 //! Why a request can give no puzzle.
 
-use pawdoku_base::generation::{Options, Rejection};
 use pawdoku_base::work::Meter;
 
-use super::attempt::draw_and_plant;
+use super::blame;
 use super::facts::Limit;
 use super::plan::Plan;
-use super::scenery;
 use crate::board::{Board, Cell, Cells};
 use crate::grade::is_fair;
 use crate::random::Random;
@@ -15,10 +13,6 @@ use crate::search::{Leeway, NotPlanted, plant, plant_nodes, refutes};
 
 /// How long to search for a proof that no board obeys the rules.
 const PROOF_NODES: u64 = 20_000;
-/// How much work goes into looking for a board without one rule, and without each of them together.
-const WORK_FOR_A_RULE: u64 = 50_000;
-const WORK_FOR_BLAME: u64 = 500_000;
-const ATTEMPTS_FOR_A_RULE: u64 = 8;
 
 /// What can be seen at once to leave no puzzle at all.
 pub(super) fn why_hopeless(plan: &Plan, meter: &mut Meter) -> Option<String> {
@@ -31,7 +25,8 @@ fn why_no_solution(plan: &Plan, meter: &mut Meter) -> Option<String> {
     if !design.keeps_layers && is_impossible(rules, &Board::BLANK, &free, meter) {
         let of_side =
             if rules.grid.box_shape.is_some() { String::new() } else { format!(" of side {side}") };
-        let blame = blame(plan, meter).map_or(String::new(), |blame| format!("; {blame}"));
+        let blame =
+            blame::for_no_board(plan, meter).map_or(String::new(), |blame| format!("; {blame}"));
         return Some(format!(
             "no board{of_side} obeys these rules: an exhaustive search found no way to place the pieces{blame}"
         ));
@@ -102,44 +97,4 @@ fn why_not_unique(plan: &Plan, meter: &mut Meter) -> Option<String> {
         };
         format!("{only}, which is not fair; allow givens with max_givens")
     })
-}
-
-/// Where no board is found: the rules without any one of which there is one.
-pub(super) fn blame(plan: &Plan, meter: &mut Meter) -> Option<String> {
-    let file = &plan.rules.file;
-    let work = WORK_FOR_A_RULE.min(WORK_FOR_BLAME / file.rules.len().max(1) as u64);
-    let mut blamed = Vec::new();
-    for (index, rule) in file.rules.iter().enumerate() {
-        let Some(eased) = file.without_rule(index) else { continue };
-        let mut rules = Rules::new(eased.into(), plan.rules.grid.side, true);
-        if let regions @ [_, ..] = plan.rules.grid.regions() {
-            rules.grid.lay(regions);
-        }
-        let asked = Options { tier: None, hardest: None, ..plan.asked.clone() };
-        let eased = Plan::new(rules, &asked, &plan.design.sketch(), plan.design.keeps_layers);
-        if eased.is_ok_and(|eased| finds_a_board(&eased, work, meter)) {
-            let text = rule.text.as_ref().map_or(String::new(), |text| format!(" ({text})"));
-            blamed.push(format!("rule {}{text}", index + 1));
-        }
-    }
-    (!blamed.is_empty())
-        .then(|| format!("there are boards without {}", blamed.join(", or without ")))
-}
-
-fn finds_a_board(plan: &Plan, work: u64, meter: &mut Meter) -> bool {
-    let (rules, design, end) = (&*plan.rules, &plan.design, meter.work.total() + work);
-    let free = Leeway::of(design.may_add(rules).iter());
-    if sized!(rules, N => refutes::<N>(rules, &design.kept, &free, meter)) {
-        return false;
-    }
-    for index in 0..ATTEMPTS_FOR_A_RULE {
-        let random = &mut Random::new(0, index);
-        let scenery = scenery::choose(plan, index, random);
-        match sized!(rules, N => draw_and_plant::<N>(plan, &scenery, 0, random, meter)) {
-            Ok(_) => return true,
-            Err(Rejection::NothingPlanted) if meter.work.total() < end && !meter.is_stopped() => {}
-            Err(_) => break,
-        }
-    }
-    false
 }

@@ -2,7 +2,7 @@
 
 use pawdoku_base::catalogue::Catalogue;
 use pawdoku_base::indices::{CELL, REGION};
-use pawdoku_base::results::Graded;
+use pawdoku_base::results::{Extras, Graded};
 use pawdoku_base::rule_file::Regions;
 use pawdoku_base::work::Meter;
 
@@ -33,7 +33,8 @@ impl Puzzle<'_> {
                 break;
             }
             let visit: Visit = &mut |kind, text, rules, board| {
-                let graded = is_fair(rules, board, meter).then(|| grade(rules, board, true, meter));
+                let graded = is_fair(rules, board, meter)
+                    .then(|| grade(rules, board, Extras::EFFORT, meter));
                 let cell = rules.grid.number[cell].into();
                 repairs.extend(graded.map(|graded| Repair { kind, cell, text, graded }));
             };

@@ -51,7 +51,7 @@ pub(super) struct Written {
 
 impl Rules {
     fn as_written(&self) -> &[Written] {
-        self.as_written.get_or_init(|| {
+        self.one_by_one.as_written.get_or_init(|| {
             let mut all = Vec::new();
             for (index, rule) in self.file.rules.iter().enumerate() {
                 for relation in rule.each.iter().map(|each| Relation::of_rule(each, rule)) {

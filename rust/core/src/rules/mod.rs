@@ -78,8 +78,7 @@ pub struct Rules {
     pub cast: Cast,
     pub(crate) families: Arc<Families>,
     pub(crate) plan: Plan,
-    /// The rules one by one, to name the one that is broken; lowered when that is first asked.
-    as_written: Arc<OnceLock<Vec<faults::Written>>>,
+    one_by_one: Arc<OneByOne>,
     symmetries: Arc<[Symmetry]>,
     pub(crate) curves: Arc<Curves>,
     /// The same game with its pieces in the order of their labels, unless they already are.
@@ -88,6 +87,14 @@ pub struct Rules {
     /// For each tier: how many of `order` it allows, and whether those are monotone.
     tiers: [(usize, bool); 3],
     pub(crate) symbols: Symbols,
+}
+
+/// What concerns the file's single rules. Each part is lowered when it is first asked for.
+#[derive(Debug)]
+struct OneByOne {
+    /// To name the one that is broken.
+    as_written: OnceLock<Vec<faults::Written>>,
+    without: Box<[OnceLock<Option<Box<Rules>>>]>,
 }
 
 impl Rules {
@@ -100,7 +107,10 @@ impl Rules {
             cast,
             plan: Plan::new(&families, &file, &grid, with_kernels),
             families,
-            as_written: Arc::default(),
+            one_by_one: Arc::new(OneByOne {
+                as_written: OnceLock::new(),
+                without: file.rules.iter().map(|_| OnceLock::new()).collect(),
+            }),
             symmetries: Symmetry::all(&file, &grid).into(),
             curves: Curves::new(&file.player).into(),
             relabelled: relabelled.map(Arc::from),
@@ -154,6 +164,16 @@ impl Rules {
         let mut rules = Box::new(self.clone());
         rules.grid.lay(regions);
         rules
+    }
+
+    /// The same game on the same regions, less one of the file's rules, if that is a game.
+    pub(crate) fn without_rule(&self, index: usize) -> Option<Laid<'_>> {
+        let lower = || Some(Self::new(self.file.without_rule(index)?.into(), self.grid.side, true));
+        let eased = self.one_by_one.without[index].get_or_init(lower).as_ref()?;
+        Some(match self.grid.regions() {
+            [] => Cow::Borrowed(eased),
+            regions => Cow::Owned(eased.with_regions(regions)),
+        })
     }
 
     #[inline]

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use pawdoku_base::generation::{Ledger, Options};
 use pawdoku_base::parallel::Watch;
+use pawdoku_base::results::Extras;
 use pawdoku_base::rule_file::{BUILT_IN, RuleFile};
 use pawdoku_base::work::Meter;
 use proptest::prelude::*;
@@ -64,7 +65,8 @@ impl Sample {
             );
         } else {
             // One that stays empty, so that the solution still is one.
-            let taken = play_rounds::<MAX_SIDE>(&rules, &board, &mut Meter::unwatched()).1.taken();
+            let taken =
+                play_rounds::<MAX_SIDE>(&rules, &board, None, &mut Meter::unwatched()).1.taken();
             let mut regions = rules.grid.regions().to_vec();
             let largest = (0..regions.len()).max_by_key(|&index| regions[index].len()).unwrap();
             let cell = Cells::of(choose(rules.grid.all - taken - regions[largest]));
@@ -115,7 +117,7 @@ proptest! {
         let results = |rules: &Rules| {
             let meter = &mut Meter::unwatched();
             let count = search::count(rules, &sample.board, 3, meter, None);
-            (format!("{:?}", grade(rules, &sample.board, false, meter)), count.solutions)
+            (format!("{:?}", grade(rules, &sample.board, Extras::default(), meter)), count.solutions)
         };
         prop_assert_eq!(results(&sample.rules), results(&sample.without_kernels()));
     }
@@ -124,7 +126,7 @@ proptest! {
     fn the_gate_ends_where_the_rounds_end(sample in weakened_puzzle()) {
         prop_assume!(sample.has_a_solution());
         let (Sample { rules, board }, meter) = (sample, &mut Meter::unwatched());
-        let (_, by_rounds) = play_rounds::<MAX_SIDE>(&rules, &board, meter);
+        let (_, by_rounds) = play_rounds::<MAX_SIDE>(&rules, &board, None, meter);
         sized!(rules, N => {
             let mut by_gate = Position::<N>::new(&rules, &board);
             Gate::new(&rules, Tier::Hard).solve(&mut by_gate, meter);

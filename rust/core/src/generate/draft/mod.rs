@@ -1,9 +1,11 @@
-//! A puzzle on its way. It is made to `show` facts, to `hide` them, and to `steer`.
+//! A puzzle on its way. It is made to `show` facts, to `hide` them, and to `steer`, also
+//! towards a `structure`.
 
 mod hide;
 mod rivals;
 mod show;
 mod steer;
+mod structure;
 
 use pawdoku_base::work::Meter;
 

@@ -16,17 +16,21 @@ const REPAIRS: usize = 4;
 const SHAKEN_FOR_A_REPAIR: usize = 2;
 /// Towards a harder technique.
 const SHAKES: usize = 12;
-const MOST_SHAKEN: usize = 3;
+pub(super) const MOST_SHAKEN: usize = 3;
 /// Facts tried after each shake.
 const TRIES: usize = 24;
 
-struct Progress<const N: usize> {
-    /// Where the easier techniques stall.
-    stalled: Knowledge<N>,
-    /// What the first harder round rules out there.
-    targets: Layers<N>,
-    reached: Knowledge<N>,
+pub(super) struct Progress<const N: usize> {
+    /// Where the next solve may start, once there are more facts.
+    pub resume: Knowledge<N>,
+    /// What no fact should rule out, so that a harder technique has to.
+    pub targets: Layers<N>,
+    pub reached: Knowledge<N>,
 }
+
+/// How far the techniques get on a draft from what is known, unless it has gone the wrong way.
+type Reach<'a, const N: usize> =
+    &'a dyn Fn(&Draft<N>, &Knowledge<N>, &mut Meter) -> Option<Progress<N>>;
 
 impl<const N: usize> Draft<'_, N> {
     /// Leaves the draft as it is unless it finds a better one.
@@ -41,6 +45,9 @@ impl<const N: usize> Draft<'_, N> {
             && easier.solve(&mut Position::<N>::new(self.rules, &self.board), meter)
         {
             self.towards_harder(easier, random, meter);
+        }
+        if self.plan.asked.filters_structure() && self.excess() == 0 {
+            self.towards_structure(random, meter);
         }
     }
 
@@ -73,6 +80,8 @@ impl<const N: usize> Draft<'_, N> {
     #[inline(never)]
     fn towards_harder(&mut self, easier: &Gate, random: &mut Random, meter: &mut Meter) {
         let mut variant = self.clone();
+        let reach =
+            |draft: &Draft<N>, known: &_, meter: &mut Meter| draft.reach_past(easier, known, meter);
         // For a mere tier it pays best to drop one fact. On a dense board, a new draft is quicker
         // than any but a near miss.
         let is_mere_tier = self.plan.asked.hardest.is_none();
@@ -88,7 +97,7 @@ impl<const N: usize> Draft<'_, N> {
             dropped.inspect(|&index| variant.forget(index));
             variant
                 .shake(if dropped.is_some() { 0 } else { 1 + random.below(MOST_SHAKEN) }, random);
-            if variant.open(random, meter) && variant.show_past(easier, random, meter) {
+            if variant.show_within(&reach, random, meter) {
                 variant.hide_facts(meter);
                 if variant.excess() == 0 {
                     return *self = variant;
@@ -98,7 +107,7 @@ impl<const N: usize> Draft<'_, N> {
     }
 
     /// Becomes `other` again, in the memory that it has.
-    fn restore(&mut self, other: &Self) {
+    pub(super) fn restore(&mut self, other: &Self) {
         self.shown.clone_from(&other.shown);
         self.revealed.clone_from(&other.revealed);
         if self.solution != other.solution {
@@ -125,13 +134,22 @@ impl<const N: usize> Draft<'_, N> {
         let targets =
             std::array::from_fn(|entity| stalled.candidates[entity] - position.candidates[entity]);
         gate.solve(&mut position, meter);
-        Some(Progress { stalled, targets, reached: position.knowledge() })
+        let can_resume = self.plan.is_monotone && easier.is_monotone;
+        let resume = if can_resume { stalled } else { Knowledge::nothing(self.rules) };
+        Some(Progress { resume, targets, reached: position.knowledge() })
     }
 
-    /// Shows facts until the techniques solve it, but none that lets the `easier` ones do so.
-    fn show_past(&mut self, easier: &Gate, random: &mut Random, meter: &mut Meter) -> bool {
+    /// Shows facts until the techniques solve it, but none that `reach` refuses.
+    #[inline(never)]
+    pub(super) fn show_within(
+        &mut self,
+        reach: Reach<N>,
+        random: &mut Random,
+        meter: &mut Meter,
+    ) -> bool {
         let (plan, nothing) = (self.plan, &Knowledge::nothing(self.rules));
-        let Some(mut progress) = self.reach_past(easier, nothing, meter) else { return false };
+        let first = self.open(random, meter).then(|| reach(self, nothing, meter));
+        let Some(Some(mut progress)) = first else { return false };
         for _ in 0..TRIES {
             if self.position_at(&progress.reached).open().is_empty() {
                 return !Limit::ALL.into_iter().any(|limit| self.lacks(limit));
@@ -142,9 +160,7 @@ impl<const N: usize> Draft<'_, N> {
             // One fact may bring others, and another solution.
             let before = plan.counts_clues.then(|| Box::new(self.clone()));
             self.add(fact, random, meter);
-            let known =
-                if plan.is_monotone && easier.is_monotone { &progress.stalled } else { nothing };
-            if let Some(more) = self.reach_past(easier, known, meter) {
+            if let Some(more) = reach(self, &progress.resume, meter) {
                 progress = more;
                 continue;
             }
