@@ -6,12 +6,23 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import polars as pl
+
 from pawdoku.errors import InputError, PawdokuError
 from pawdoku.files.atomic import write_files
 from pawdoku.files.tables import Source, one_or_many, path_of
 from pawdoku.files.writing import csv_text
+from pawdoku.playtests.answers import cost_answers, stall_answers
+from pawdoku.playtests.effects import Effect
 from pawdoku.playtests.logs import Log
-from pawdoku.playtests.summary import FEWEST_PUZZLES, FORMAT, Calibration, Practice
+from pawdoku.playtests.summary import (
+    FEWEST_PUZZLES,
+    FORMAT,
+    Calibration,
+    Chains,
+    Gathering,
+    Practice,
+)
 from pawdoku.rules import Rules, RulesLike
 from pawdoku.support import extras
 from pawdoku.support.decoding import PathLike, as_path, is_litter
@@ -23,7 +34,7 @@ if TYPE_CHECKING:
     from pawdoku.playtests.findings import Findings
     from pawdoku.playtests.weights import WeightFit
 
-_OUTPUTS = ("times.csv", "rejects.csv", "rules.toml", "report.html")
+_OUTPUTS = ("times.csv", "rejects.csv", "costs.csv", "stalls.csv", "rules.toml", "report.html")
 _FAULTS_SHOWN = 20
 
 
@@ -67,7 +78,9 @@ def calibrate(
     with Plotter() as plotter:
         if output is not None:
             plotter.warm_up()
+        from pawdoku.playtests.costs import costs
         from pawdoku.playtests.findings import find
+        from pawdoku.playtests.gatherings import gatherings
         from pawdoku.playtests.report import report_html
 
         found = find(rules, read.plays, practice, progress)
@@ -77,11 +90,12 @@ def calibrate(
             *found.warnings,
         ]
         fit = _fit(rules, found, warnings, progress)
-        summary = _summary(found, fit, practice, warnings)
+        stalls = gatherings(rules, read.plays, progress)
+        summary = _summary(rules, found, fit, costs(rules, found), stalls, practice, warnings)
         for warning in warnings:
             log.warning("warning: %s", warning)
         if output is not None:
-            _write_results(rules, found, fit, output)
+            _write_results(rules, found, summary, output)
             report = report_html(rules, found, read.plays, summary, plotter)
             write_files(output, {"report.html": report})
             log.info("wrote %s in %s", ", ".join(_OUTPUTS), output)
@@ -106,14 +120,24 @@ def _fit(rules: Rules, found: Findings, warnings: list[str], progress: bool | No
             f"too little data: {counted(solved.height, 'puzzle')} solved, and a "
             f"fit needs {FEWEST_PUZZLES}; the defaults are kept"
         )
-    elif not found.confounded:
+    elif found.estimates.is_settled and not found.confounded:
         return fit_weights(rules, solved["puzzle"], solved["observed"].log().to_numpy(), progress)
     return WeightFit({}, {}, None)
 
 
-def _summary(found: Findings, fit: WeightFit, practice: bool, warnings: list[str]) -> Calibration:
-    estimates = found.estimates
-    learning = Practice(exponent=estimates.exponent, interval=list(estimates.exponent_interval))
+def _summary(
+    rules: Rules,
+    found: Findings,
+    fit: WeightFit,
+    costs: list[Effect],
+    stalls: list[Gathering],
+    practice: bool,
+    warnings: list[str],
+) -> Calibration:
+    from pawdoku.playtests.model import CHAINS
+
+    estimates, agreement = found.estimates, found.estimates.agreement
+    learning = Practice(exponent=estimates.exponent, interval=estimates.exponent_interval)
     return Calibration(
         format=FORMAT,
         plays=found.plays.height,
@@ -127,17 +151,31 @@ def _summary(found: Findings, fit: WeightFit, practice: bool, warnings: list[str
         times=found.times().to_dicts(),
         rejects=found.rejects().to_dicts(),
         warnings=warnings,
+        answers=[*cost_answers(rules, costs), *stall_answers(rules, stalls)],
+        costs=costs,
+        stalls=stalls,
+        gain=fit.gain,
+        chains=Chains(
+            count=CHAINS,
+            steps=estimates.steps,
+            agree=bool(agreement.holds.all()),
+            r_hat=round(float(agreement.r_hat.max()), 3),
+            effective_draws=int(agreement.effective_draws.min()),
+        ),
     )
 
 
-def _write_results(rules: Rules, found: Findings, fit: WeightFit, output: Path) -> None:
+def _write_results(rules: Rules, found: Findings, summary: Calibration, output: Path) -> None:
     from pawdoku.playtests.weights import rule_file_with, rules_with
 
+    weights, scale = summary["weights"], summary["scale"]
     results = {
         "times.csv": csv_text(found.times()),
         "rejects.csv": csv_text(found.rejects()),
-        "rules.toml": rule_file_with(rules, fit.weights, fit.scale),
+        "costs.csv": csv_text(pl.DataFrame(summary["costs"], [*Effect.__annotations__])),
+        "stalls.csv": csv_text(pl.DataFrame(summary["stalls"], [*Gathering.__annotations__])),
+        "rules.toml": rule_file_with(rules, weights, scale),
     }
     write_files(output, results)
-    if Rules.load(output / "rules.toml") != rules_with(rules, fit.weights, fit.scale):
+    if Rules.load(output / "rules.toml") != rules_with(rules, weights, scale):
         raise PawdokuError(f"{output / 'rules.toml'} does not read back with the fitted values")

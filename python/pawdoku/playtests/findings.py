@@ -12,11 +12,11 @@ from scipy.sparse import coo_array, csgraph
 
 from pawdoku.errors import InputError
 from pawdoku.grading.batches import grade
-from pawdoku.playtests.model import STEPS, USUAL_EXPONENT, Estimates, Observations, estimate
+from pawdoku.playtests.model import CHAINS, USUAL_EXPONENT, Estimates, Observations, estimate
 from pawdoku.playtests.plays import Play
 from pawdoku.rules import Rules
-from pawdoku.support.correlation import Correlation, spearman_by_formula, stated
-from pawdoku.support.progress import Bar
+from pawdoku.support.correlation import Correlation, Floats, spearman_by_formula, stated
+from pawdoku.support.english import counted
 
 MAX_PLAYERS = 500
 _CONFOUNDED = 0.6
@@ -30,6 +30,7 @@ class Findings:
     puzzles: pl.DataFrame
     """Result columns, with `seconds`, `low`, `high`, `predicted`, `observed`, `plays` and more."""
     plays: pl.DataFrame
+    log_effort: Floats
     estimates: Estimates
     confounded: bool
     warnings: list[str]
@@ -62,6 +63,21 @@ def _groups_of_players(data: Observations) -> int:
     return int(csgraph.connected_components(links, directed=False)[0])
 
 
+def _disagreement(found: Estimates) -> Iterator[str]:
+    if unsettled := int(np.isnan(found.low).sum()):
+        opening = (
+            f"the model's {CHAINS} chains disagree after {found.steps:,} steps each (R-hat up to "
+            f"{found.agreement.r_hat.max():.2f}, effective draws down to "
+            f"{found.agreement.effective_draws.min():.0f})"
+        )
+        outcome = (
+            f"times.csv has no interval for {counted(unsettled, 'puzzle')}"
+            if found.is_settled
+            else "no time has an interval, and nothing is fitted to the times"
+        )
+        yield f"{opening}, so {outcome}; look for times that contradict each other, or add plays"
+
+
 def find(
     rules: Rules, plays: Sequence[Play], practice: bool, progress: bool | None = None
 ) -> Findings:
@@ -71,9 +87,8 @@ def find(
     )
     if table["player"].n_unique() > MAX_PLAYERS:
         raise InputError(f"there are more than {MAX_PLAYERS} players; pass a table of mean times")
-    puzzles = grade(
-        rules, table.unique("id", keep="first").sort("id")["puzzle"], effort=True, progress=progress
-    )
+    boards = table.unique("id", keep="first").sort("id")["puzzle"]
+    puzzles = grade(rules, boards, effort=True, structure=True, progress=progress)
     grades = puzzles.select(
         "effort", pl.col("score").fill_null(strategy="max").fill_null(1)
     ).to_numpy()
@@ -107,9 +122,9 @@ def find(
         warnings.append(
             f"the players form {groups} groups with no puzzle in common; only the grader links their times"
         )
-    with Bar("correcting times", STEPS, progress) as bar:
-        exponent = 0.0 if not practice else USUAL_EXPONENT if confounded else None
-        found = estimate(data, exponent, bar.advance)
+    exponent = 0.0 if not practice else USUAL_EXPONENT if confounded else None
+    found = estimate(data, exponent, progress)
+    warnings += _disagreement(found)
     table = table.with_columns(
         adjusted=np.exp(found.adjusted),
         stray=found.stray > 0.5,
@@ -136,10 +151,10 @@ def find(
         "high": found.high,
         "predicted": found.predicted,
     }
-    puzzles = puzzles.with_columns(**{name: np.exp(values) for name, values in times.items()})
-    return Findings(
-        puzzles.join(per_puzzle, "id", maintain_order="left"), table, found, confounded, warnings
-    )
+    puzzles = puzzles.with_columns(
+        pl.Series(name, np.exp(values), nan_to_null=True) for name, values in times.items()
+    ).join(per_puzzle, "id", maintain_order="left")
+    return Findings(puzzles, table, data.grades[:, 0], found, confounded, warnings)
 
 
 def _rejects(puzzles: pl.DataFrame) -> pl.DataFrame:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 FEELINGS = ("easy", "medium", "hard", "guess")
@@ -36,6 +37,16 @@ class Play:
     stalls: list[Stall] = field(default_factory=list)
     assists: frozenset[str] | None = None
     """None where a table does not say."""
+    moves: list[tuple[int, str]] = field(default_factory=list)
+    """Each cell written, and its symbol."""
+
+    def boards(self) -> Iterator[str]:
+        """The position before each move, and after the last."""
+        board = list(self.puzzle)
+        yield self.puzzle
+        for cell, symbol in self.moves:
+            board[cell] = symbol
+            yield "".join(board)
 
 
 def check_seconds(seconds: object) -> float:

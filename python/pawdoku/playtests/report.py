@@ -10,6 +10,8 @@ import polars as pl
 
 from pawdoku.analysis.rule_check.trials import Bench
 from pawdoku.grading.limits import NO_LIMITS
+from pawdoku.playtests.chains import FEWEST_EFFECTIVE_DRAWS, MOST_R_HAT
+from pawdoku.playtests.effects import FALSE_ALARMS, FEW_PUZZLES, Effect, feature_of
 from pawdoku.playtests.findings import Findings
 from pawdoku.playtests.model import REFERENCE_ORDER
 from pawdoku.playtests.plays import FEELINGS, Play
@@ -28,7 +30,6 @@ from pawdoku.support.options import thread_count
 _CURVES = 24
 _REJECTS_DRAWN = 48
 _ROWS_SHOWN = 10
-_FEW_PUZZLES = 5
 _TERMS = (
     *("corrected time", "tier", "clues", "givens", "rounds", "score", "effort", "weight"),
     *("Spearman", "95% interval", "cross-validated", "stall", "reject"),
@@ -97,6 +98,25 @@ def _feelings(found: Findings) -> list[dict[str, Any]]:
     ]
 
 
+def _effects(title: str, axis: str, effects: Sequence[Effect], *counts: str) -> dict[str, Any]:
+    """A plot of those with an interval, and a table of all."""
+    rows = [{"name": str(feature_of(effect)), **effect} for effect in effects]
+    known = [row for row in rows if row["verdict"] != "unknown"]
+    table = [
+        {"technique or rule": row["name"]}
+        | {name: row[name] for name in ("puzzles", *counts)}
+        | {
+            "factor (interval)": "{factor:.2f} ({low:.2f} to {high:.2f})".format_map(row)
+            if row in known
+            else "",
+            "verdict": row["verdict"],
+            "note": row["note"],
+        }
+        for row in rows
+    ]
+    return {"plots": [plots.factors(title, axis, known)] if known else [], "table": table}
+
+
 def report_html(
     rules: Rules,
     found: Findings,
@@ -109,7 +129,7 @@ def report_html(
     rejected = [row["id"] for row in summary["rejects"]]
     least_known = (
         puzzles.filter(~pl.col("id").is_in(rejected))
-        .sort(pl.col("high") / pl.col("low"), descending=True)
+        .sort(pl.col("high") / pl.col("low"), descending=True, maintain_order=True)
         .head(_ROWS_SHOWN)
     )
     return plots.render_with_plots(
@@ -119,6 +139,17 @@ def report_html(
         headlines=list(calibration_lines(summary)),
         terms=definitions([*_TERMS, *in_use], rules),
         warnings=summary["warnings"],
+        false_alarms=FALSE_ALARMS,
+        sentences=rules.sentences,
+        costs=_effects("Time beyond the grade", "times as long", summary["costs"]),
+        gatherings=_effects(
+            "Stalls against steps met",
+            "times their share",
+            summary["stalls"],
+            *("met", "stalls", "expected", "players"),
+        ),
+        chains=summary["chains"],
+        limits={"r_hat": MOST_R_HAT, "effective_draws": FEWEST_EFFECTIVE_DRAWS},
         grades=_against_grades(puzzles),
         curves=_learning_curves(found) if summary["practice"] else [],
         weights=[
@@ -144,6 +175,6 @@ def report_html(
             "id", "tier", "plays", pl.col("seconds", "low", "high").round().cast(pl.Int64)
         ).to_dicts(),
         untested=[
-            spoken(name) for name in in_use if (puzzles[f"uses_{name}"] > 0).sum() < _FEW_PUZZLES
+            spoken(name) for name in in_use if (puzzles[f"uses_{name}"] > 0).sum() < FEW_PUZZLES
         ],
     )

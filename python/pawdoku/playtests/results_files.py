@@ -55,15 +55,12 @@ def read_export(path: Path, rules: Rules) -> Export:
         raise InputError(f"{path}: not a whole results file: {error!r}") from None
 
 
-def _long_gaps(puzzle: str, moves: list[Any], end: float) -> Iterator[Stall]:
-    times = [0.0, *(float(seconds) for seconds, _, _ in moves), end]
-    gaps = [later - earlier for earlier, later in pairwise(times)]
-    limit, board = max(_STALL_SECONDS, _STALL_FACTOR * statistics.median(gaps)), list(puzzle)
-    for gap, move in zip(gaps, [*moves, None], strict=True):
+def _long_gaps(play: Play, moved_at: list[float]) -> Iterator[Stall]:
+    gaps = [later - earlier for earlier, later in pairwise([0.0, *moved_at, play.seconds])]
+    limit = max(_STALL_SECONDS, _STALL_FACTOR * statistics.median(gaps))
+    for gap, board in zip(gaps, play.boards(), strict=True):
         if gap >= limit:
-            yield Stall("".join(board), "long pause")
-        if move:
-            board[move[1]] = str(move[2])
+            yield Stall(board, "long pause")
 
 
 def read_play(export: Export, data: dict[str, Any], place: str, rules: Rules) -> Play:
@@ -72,7 +69,21 @@ def read_play(export: Export, data: dict[str, Any], place: str, rules: Rules) ->
     if puzzle is None or data["outcome"] not in ("solved", "gave_up", "unfinished"):
         raise ValueError("it has no puzzle, or an unknown outcome")
     seconds, events = check_seconds(data["seconds"]), data["events"]
-    stalls = {stall.board: stall for stall in _long_gaps(puzzle, data["moves"], seconds)}
+    play = Play(
+        place,
+        export.player,
+        id,
+        puzzle,
+        seconds,
+        solved=data["outcome"] == "solved" and all(event["type"] != "hint" for event in events),
+        order=float(data["started"]),
+        warm_up=bool(data["warm_up"]),
+        felt=data["felt"] if data["felt"] in FEELINGS else None,
+        assists=frozenset(map(str, data.get("assists", ()))),
+        moves=[(cell, str(symbol)) for _, cell, symbol in data["moves"]],
+    )
+    moved_at = [float(move[0]) for move in data["moves"]]
+    stalls = {stall.board: stall for stall in _long_gaps(play, moved_at)}
     stalls |= {
         event["board"]: Stall(str(event["board"]), "hint")
         for event in events
@@ -83,17 +94,7 @@ def read_play(export: Export, data: dict[str, Any], place: str, rules: Rules) ->
         for event in events
         if event["type"] == "stuck"
     ]
-    return Play(
-        place,
-        export.player,
-        id,
-        puzzle,
-        seconds,
-        solved=data["outcome"] == "solved" and all(event["type"] != "hint" for event in events),
-        order=float(data["started"]),
-        warm_up=bool(data["warm_up"]),
-        felt=data["felt"] if data["felt"] in FEELINGS else None,
-        stalls=said
-        + [stall for stall in stalls.values() if all(stall.board != other.board for other in said)],
-        assists=frozenset(map(str, data.get("assists", ()))),
-    )
+    play.stalls = said + [
+        stall for stall in stalls.values() if all(stall.board != other.board for other in said)
+    ]
+    return play

@@ -11,7 +11,7 @@ from pawdoku.playtests.plays import Play
 from pawdoku.puzzle import Puzzle
 from pawdoku.rendering.svg import board_svg, step_svg
 from pawdoku.rules import Rules
-from pawdoku.steps import Hint
+from pawdoku.steps import Hint, Step
 from pawdoku.support.english import spoken
 
 _REPLAYED = 5000
@@ -19,19 +19,25 @@ _DRAWN = 24
 _WITHOUT_STEPS = {"mistake": "undoing a mistake", "stuck": "trial and error"}
 
 
-def _hint(rules: Rules, puzzle: str, board: str) -> Hint | None:
+def hint_at(rules: Rules, puzzle: str, board: str) -> Hint | None:
     try:
         return Puzzle(rules, puzzle).hint(board)
     except PuzzleError:
         return None
 
 
+def hardest_step(rules: Rules, hint: Hint | None) -> Step | None:
+    """Of those behind the easiest next move."""
+    order = list(rules.techniques)
+    steps = [step for step in hint.steps if step.technique in order] if hint else []
+    return max(steps, key=lambda step: order.index(step.technique), default=None)
+
+
 def _needed(rules: Rules, hint: Hint | None) -> str:
-    """The hardest technique behind the easiest next move."""
     if hint is None:
         return "(unreadable position)"
-    used = [name for name in rules.techniques if any(step.technique == name for step in hint.steps)]
-    return spoken(used[-1]) if used else _WITHOUT_STEPS.get(hint.kind, "nothing")
+    step = hardest_step(rules, hint)
+    return spoken(step.technique) if step else _WITHOUT_STEPS.get(hint.kind, "nothing")
 
 
 def _picture(rules: Rules, board: str, hint: Hint | None) -> str:
@@ -50,7 +56,7 @@ def replay(rules: Rules, plays: Sequence[Play]) -> tuple[Counter[str], list[dict
     needs: Counter[str] = Counter()
     shown: list[dict[str, Any]] = []
     for play, stall in stalls[:_REPLAYED]:
-        hint = _hint(rules, play.puzzle, stall.board) if stall.board else None
+        hint = hint_at(rules, play.puzzle, stall.board) if stall.board else None
         needed = _needed(rules, hint) if stall.board else None
         needs.update([needed] if needed else [])
         has_room = len(shown) < _DRAWN

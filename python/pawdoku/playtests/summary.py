@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, TypedDict
 
+from pawdoku.playtests.effects import Effect
 from pawdoku.support.correlation import Correlation, direction, stated
 from pawdoku.support.english import counted
 
@@ -15,7 +16,36 @@ FEWEST_PUZZLES = 20
 
 class Practice(TypedDict):
     exponent: float
-    interval: list[float]
+    interval: list[float] | None
+    """None if the chains disagree."""
+
+
+class Gathering(Effect):
+    met: int
+    """The positions in which it was the next step."""
+    stalls: int
+    expected: float
+    """Its stalls, had each play's fallen evenly on that play's positions."""
+    players: int
+    """How many stalled there."""
+
+
+class Gain(TypedDict):
+    """What fitted weights add to the cross-validated correlation, with its 95% interval."""
+
+    spearman: float
+    low: float
+    high: float
+
+
+class Chains(TypedDict):
+    """The figures are those of the quantity on which they agree least."""
+
+    count: int
+    steps: int
+    agree: bool
+    r_hat: float
+    effective_draws: int
 
 
 class Calibration(TypedDict):
@@ -32,6 +62,12 @@ class Calibration(TypedDict):
     """The rows of `times.csv`."""
     rejects: list[dict[str, str]]
     warnings: list[str]
+    answers: list[str]
+    """`costs` and `stalls` in sentences."""
+    costs: list[Effect]
+    stalls: list[Gathering]
+    gain: Gain | None
+    chains: Chains
 
 
 def calibration_lines(summary: Calibration) -> Iterator[str]:
@@ -39,12 +75,15 @@ def calibration_lines(summary: Calibration) -> Iterator[str]:
         f"Plays: {summary['plays']}. Puzzles: {len(summary['times'])}. Players: "
         f"{summary['players']}. Rejects: {len(summary['rejects'])}."
     )
+    yield from summary["answers"]
     yield from _fit_lines(summary)
     if rejects := summary["rejects"]:
         yield f"Leave {counted(len(rejects), 'puzzle')} out of the pack: rejects.csv says why."
     if practice := summary["practice"]:
-        low, high = practice["interval"]
-        certainty = "assumed" if low == high else f"95% interval {low:.2f} to {high:.2f}"
+        certainty = "no interval, as the chains disagree"
+        if practice["interval"]:
+            low, high = practice["interval"]
+            certainty = "assumed" if low == high else f"95% interval {low:.2f} to {high:.2f}"
         change = 2 ** practice["exponent"] - 1
         yield (
             "Practice: time goes with the number of puzzles played to the "
@@ -54,16 +93,28 @@ def calibration_lines(summary: Calibration) -> Iterator[str]:
 
 
 def _fit_lines(summary: Calibration) -> Iterator[str]:
-    if not summary["correlations"]:
+    if not (gain := summary["gain"]):
         yield "No weights were fitted, so the grades stay as they are."
         return
     before, after = (summary["correlations"][name] for name in ("before", "after"))
     verdict = "predicts" if direction(before) > 0 else "does not clearly predict"
     yield f"As it stands, effort {verdict} these times (cross-validated {stated(before, 'puzzle')})."
+    gained = f"{gain['spearman']:+.3f} (95% interval {gain['low']:+.3f} to {gain['high']:+.3f})"
     if summary["weights"]:
-        yield f"Fitted weights do better ({stated(after, 'puzzle')}), and are in rules.toml."
+        yield (
+            f"Fitted weights do better ({stated(after, 'puzzle')}), and are in rules.toml. "
+            f"Their gain of {gained} is beyond noise."
+        )
     else:
-        yield f"Fitted weights are no improvement ({stated(after, 'puzzle')}), so the weights are kept."
+        reason = (
+            "They predict no better than chance."
+            if gain["low"] > 0
+            else f"They change the correlation by {gained}, which is no gain beyond noise."
+        )
+        yield (
+            f"Fitted weights are no improvement ({stated(after, 'puzzle')}), "
+            f"so the weights are kept. {reason}"
+        )
     if scale := summary["scale"]:
         yield f"Scale: seconds = {scale['seconds']:g} × effort ^ {scale['exponent']:g}."
     else:

@@ -11,11 +11,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 import tomlkit
-from scipy import optimize
+from scipy import optimize, special
 from tomlkit.exceptions import TOMLKitError
 
 from pawdoku.engine import GRADER_VERSION
 from pawdoku.grading.batches import grade
+from pawdoku.playtests.summary import Gain
 from pawdoku.records import TIERS
 from pawdoku.rules import Rules
 from pawdoku.support.correlation import Correlation, Floats, spearman_interval
@@ -41,8 +42,9 @@ class WeightFit:
     correlations: dict[str, Correlation]
     """Cross-validated: `before` with the present weights, and `after` with fitted ones."""
     weights: dict[str, float]
-    """Empty unless they cross-validate better."""
+    """Empty unless they cross-validate better, beyond noise."""
     scale: dict[str, float] | None
+    gain: Gain | None = None
 
 
 def present_weights(rules: Rules) -> dict[str, float]:
@@ -192,6 +194,17 @@ def fit_weights(
         return _cross_validated(_Fitter(rules, puzzles, bar), log_seconds)
 
 
+def _gain(before: Floats, after: Floats, log_seconds: Floats) -> Gain:
+    """The difference of two Spearman correlations is a mean over puzzles, so it has a paired interval."""
+    ranks = np.array([pl.Series(one).rank().to_numpy() for one in (before, after, log_seconds)])
+    ranks -= ranks.mean(axis=1, keepdims=True)
+    old, new, truth = ranks / np.maximum(ranks.std(axis=1, keepdims=True), 1e-9)
+    gains = ((old - truth) ** 2 - (new - truth) ** 2) / 2
+    mean, count = float(gains.mean()), len(gains)
+    reach = float(special.stdtrit(count - 1, 0.975) * gains.std(ddof=1) / np.sqrt(count))
+    return Gain(spearman=mean, low=mean - reach, high=mean + reach)
+
+
 def _cross_validated(fitter: _Fitter, log_seconds: Floats) -> WeightFit:
     count = len(log_seconds)
     folds, held_out = np.random.default_rng(0).permutation(count) % FOLDS, np.zeros((2, count))
@@ -209,10 +222,12 @@ def _cross_validated(fitter: _Fitter, log_seconds: Floats) -> WeightFit:
     before, after = (found["spearman"] for found in correlations.values())
     # Weights that predict nothing are no improvement, even on worse ones.
     chance = 2 / np.sqrt(count)
-    weights = fitter.fit(log_seconds, folds >= 0) if (after or 0) > max(before or 0, chance) else {}
+    gain = _gain(held_out[0], held_out[1], log_seconds)
+    is_better = gain["low"] > 0 and (after or 0) > chance
+    weights = fitter.fit(log_seconds, folds >= 0) if is_better else {}
     intercept, slope = _line(fitter.log_effort(weights), log_seconds)
     predicts = _LEAST_EXPONENT <= slope <= 10 and ((after if weights else before) or 0) > chance
     scale = (
         {"seconds": _rounded(np.exp(intercept)), "exponent": _rounded(slope)} if predicts else None
     )
-    return WeightFit(correlations, weights, scale)
+    return WeightFit(correlations, weights, scale, gain)

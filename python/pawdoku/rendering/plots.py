@@ -122,6 +122,32 @@ def shares(title: str, values: Mapping[str, float]) -> Plot:
     return Plot(bars, title, height=22 * len(values))
 
 
+def factors(title: str, x_name: str, rows: Sequence[Mapping[str, Any]]) -> Plot:
+    """Each row has a `name`, and a `factor` from `low` to `high`, which stands out if it is not 1."""
+    least = 1 / 8  # A log scale has no zero.
+    values = [
+        {name: max(row[name], least) for name in ("factor", "low", "high")}
+        | {"name": row["name"], "side": (row["low"] > 1) - (row["high"] < 1)}
+        for row in rows
+    ]
+    style: dict[str, Any] = {
+        "title": x_name,
+        "scale": alt.Scale(type="log", nice=False, padding=12),
+        "axis": alt.Axis(values=[0.25, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10, 20, 50], format="~g"),
+    }
+    sides = alt.Scale(domain=[-1, 0, 1], range=[_BLUE, "#888", _TIER_COLOURS[-1]])
+    base = alt.Chart({"values": values}).encode(
+        alt.Y("name:N", sort=None, title=None), alt.Color("side:N", scale=sides, legend=None)
+    )
+    even = alt.Chart({"values": [{"factor": 1}]}).mark_rule(strokeDash=[3, 3])
+    layers = (
+        even.encode(alt.X("factor:Q", **style))
+        + base.mark_rule(strokeWidth=2).encode(alt.X("low:Q", **style), alt.X2("high:Q"))
+        + base.mark_point(filled=True, size=60, opacity=1).encode(alt.X("factor:Q", **style))
+    )
+    return Plot(layers, title, 420, 24 * len(rows))
+
+
 def histogram(name: str, frame: pl.DataFrame) -> Plot:
     """`frame` has `value`, and may have `tier`."""
     frame = frame.drop_nulls("value")
