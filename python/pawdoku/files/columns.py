@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable
 import polars as pl
 
 from pawdoku import engine
+from pawdoku.engine import Extras
 from pawdoku.errors import InputError
 from pawdoku.files.batches import own_columns
 from pawdoku.files.delimited import column_name
@@ -86,7 +87,7 @@ def tell_ignored(
     unused = [name for name in own_columns(table) if name not in used]
     if reading.rules and {"id", "hardest", "bottlenecks"} <= set(table.columns):
         no_boards = pl.DataFrame(schema={"puzzle": pl.String})
-        ours = pl.DataFrame(reading.rules._game.grade_column(no_boards, True, 1, None)).columns
+        ours = pl.DataFrame(reading.rules._game.grade_column(no_boards, Extras(True, True), 1, None)).columns
         unused = [name for name in unused if name not in ours and table[name].count()]
     if unused:
         reading.tell(f"{source}: ignored columns: {', '.join(unused)}")
