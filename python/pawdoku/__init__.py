@@ -4,7 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from pawdoku.analysis.exploration import explore_rules
     from pawdoku.analysis.rule_check import check_rules
+    from pawdoku.analysis.rule_check.comparison import compare_rules
     from pawdoku.analysis.summary import analyze
     from pawdoku.embedding import write_engine
     from pawdoku.engine import GENERATOR_VERSION, GRADER_VERSION
@@ -28,7 +30,9 @@ if TYPE_CHECKING:
 # Each name is imported on first use, so that a program pays only for the libraries that it needs.
 _HOMES = {
     "engine": "GENERATOR_VERSION GRADER_VERSION __version__",
+    "analysis.exploration": "explore_rules",
     "analysis.rule_check": "check_rules",
+    "analysis.rule_check.comparison": "compare_rules",
     "analysis.summary": "analyze",
     "embedding": "write_engine",
     "generation.corpus": "generate_corpus scan_corpus",
@@ -67,7 +71,9 @@ __all__ = [
     "analyze",
     "calibrate",
     "check_rules",
+    "compare_rules",
     "count_solutions",
+    "explore_rules",
     "generate",
     "generate_batches",
     "generate_corpus",

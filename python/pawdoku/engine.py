@@ -96,5 +96,7 @@ class Game:
     ) -> bytearray:
         return self._native.count_solutions(puzzles, limit, threads, progress)
 
-    def generator(self, options: Mapping[str, object], patience: int) -> Generator:
-        return _engine.Generator(self._native, _request(**options, patience=patience))
+    def generator(
+        self, options: Mapping[str, object], patience: int, progress: Progress = None
+    ) -> Generator:
+        return _engine.Generator(self._native, _request(**options, patience=patience), progress)

@@ -1,9 +1,10 @@
-"""What `analyze` and `check_rules` return; `docs/analysis.md` describes the keys."""
+"""What `analyze` and the functions on rules return; `docs/analysis.md` describes the keys."""
 
 from __future__ import annotations
 
 from typing import NotRequired, TypedDict
 
+from pawdoku.rules import Rules
 from pawdoku.support.correlation import Correlation
 
 
@@ -43,25 +44,37 @@ class Summary(TypedDict):
     warnings: list[str]
 
 
-RuleCheck = TypedDict(
-    "RuleCheck",
-    {
-        "name": str,
-        "obeyable": bool | None,
-        "conflicts": list[list[int]],
-        "attempts": int,
-        "puzzles": int,
-        "yield": float,
-        "pack_yield": float,
-        "duplicate_rate": float,
-        "tiers": dict[str, float],
-        "tiers_reached": list[str],
-        "over_limits": dict[str, dict[str, float]],
-        "clues": list[float | None],
-        "givens": list[float | None],
-        "techniques_never_needed": list[str],
-        "clues_that_never_matter": list[str],
-        "clues_that_fit_nowhere": list[str],
-        "advice": list[str],
-    },
-)
+# One of its keys is a keyword of Python.
+_Yield = TypedDict("_Yield", {"yield": float})
+
+
+class Figures(_Yield):
+    name: str
+    attempts: int
+    puzzles: int
+    pack_yield: float
+    duplicate_rate: float
+    tiers: dict[str, float]
+    rules_needed: list[float]
+    variety: float
+    effort_range: float | None
+    crux: float | None
+
+
+class RuleCheck(Figures):
+    obeyable: bool | None
+    conflicts: list[list[int]]
+    tiers_reached: list[str]
+    over_limits: dict[str, dict[str, float]]
+    clues: list[float | None]
+    givens: list[float | None]
+    techniques_never_needed: list[str]
+    clues_that_never_matter: list[str]
+    clues_that_fit_nowhere: list[str]
+    advice: list[str]
+
+
+class Discovery(Figures):
+    rules: Rules
+    changes: list[str]
+    sample: str

@@ -117,7 +117,9 @@ def grade(
     """Solve and grade the puzzles of a file."""
     from pawdoku.grading.from_files import naming_other_columns
 
-    batches = pawdoku.grade_file(rules, file, column=column, effort=effort, structure=structure, threads=threads)
+    batches = pawdoku.grade_file(
+        rules, file, column=column, effort=effort, structure=structure, threads=threads
+    )
     is_brief = output is None or output.suffix.lower() == ".txt"
     deliver(
         naming_other_columns(batches, pawdoku.Rules.load(rules), file) if is_brief else batches,

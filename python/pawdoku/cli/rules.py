@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,11 +15,16 @@ from pawdoku.cli.common import (
     Messages,
     OutputFolder,
     RulesArgument,
+    Seed,
     Threads,
     app,
     print_lines,
+    tell,
 )
-from pawdoku.records import MAX_CASES, MAX_NOTES
+from pawdoku.records import EXPLORE_TRIES, MAX_CASES, MAX_NOTES
+
+MaxNotes = Annotated[int, typer.Option(help="A pack's limit on notes.")]
+MaxCases = Annotated[int, typer.Option(help="A pack's limit on cases.")]
 
 rules_app = typer.Typer(no_args_is_help=True, help="Look at rule sets.")
 app.add_typer(rules_app, name="rules")
@@ -81,14 +87,61 @@ def engine(output: OutputFolder) -> None:
 @rules_app.command()
 def check(
     rules: RulesArgument,
-    max_notes: Annotated[int, typer.Option(help="A pack's limit on notes.")] = MAX_NOTES,
-    max_cases: Annotated[int, typer.Option(help="A pack's limit on cases.")] = MAX_CASES,
+    max_notes: MaxNotes = MAX_NOTES,
+    max_cases: MaxCases = MAX_CASES,
     threads: Threads = None,
     as_json: AsJson = False,
 ) -> None:
-    """Try a rule idea: yield, tiers, clue counts, and changes that were seen to help."""
+    """Try a rule idea: yield, tiers, weak points, and changes that were seen to help."""
     from pawdoku.analysis.rule_check import check_lines
 
     found = pawdoku.check_rules(rules, max_notes=max_notes, max_cases=max_cases, threads=threads)
     print_lines([json.dumps(found)] if as_json else check_lines(found))
     raise typer.Exit(0 if found["puzzles"] else 1)
+
+
+@rules_app.command()
+def compare(
+    rules: Annotated[list[str], typer.Argument(help="Built-in names or rule files.")],
+    max_notes: MaxNotes = MAX_NOTES,
+    max_cases: MaxCases = MAX_CASES,
+    threads: Threads = None,
+    as_json: AsJson = False,
+) -> None:
+    """Put the figures of several games side by side."""
+    from pawdoku.analysis.rule_check.comparison import comparison_lines
+
+    games = pawdoku.compare_rules(*rules, max_notes=max_notes, max_cases=max_cases, threads=threads)
+    print_lines([json.dumps(games)] if as_json else comparison_lines(games))
+
+
+@rules_app.command()
+def explore(
+    rules: RulesArgument,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")
+    ] = None,
+    n: Annotated[int, typer.Option("-n", help="How many games to keep.")] = 5,
+    tries: Annotated[int, typer.Option(help="How many variations to try.")] = EXPLORE_TRIES,
+    keep: Annotated[str, typer.Option(metavar="1,3", help="Rules that stay as they are.")] = "",
+    max_notes: MaxNotes = MAX_NOTES,
+    max_cases: MaxCases = MAX_CASES,
+    seed: Seed = None,
+    threads: Threads = None,
+) -> None:
+    """Search variations of a rule file for better games."""
+    from pawdoku.analysis.exploration.outputs import discovery_lines
+
+    found = pawdoku.explore_rules(
+        rules,
+        n,
+        output,
+        tries=tries,
+        keep=keep,
+        max_notes=max_notes,
+        max_cases=max_cases,
+        seed=seed,
+        threads=threads,
+    )
+    print_lines(discovery_lines(found))
+    tell(f"wrote {output}" if output else "to keep them as rule files, name a folder with -o")

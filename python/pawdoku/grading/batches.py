@@ -38,7 +38,12 @@ def grade(
 
 
 def results_of(
-    rules: Rules, puzzles: Boards, threads: int | None, *, effort: bool = True, structure: bool = False
+    rules: Rules,
+    puzzles: Boards,
+    threads: int | None,
+    *,
+    effort: bool = True,
+    structure: bool = False,
 ) -> list[Result]:
     return as_results(grade(rules, puzzles, effort=effort, structure=structure, threads=threads))
 

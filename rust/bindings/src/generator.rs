@@ -28,8 +28,14 @@ impl Generator {
 #[pymethods]
 impl Generator {
     #[new]
-    fn new(py: Python<'_>, game: &Game, request: &str) -> PyResult<Self> {
-        let started = watched(py, None, |watch| {
+    #[pyo3(signature = (game, request, progress=None))]
+    fn new(
+        py: Python<'_>,
+        game: &Game,
+        request: &str,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<Self> {
+        let started = watched(py, progress, |watch| {
             let start = |mut request| start_generating(&game.0.engine, &mut request, watch);
             Ok(Request::parse(request).and_then(start))
         })?;
@@ -57,14 +63,16 @@ impl Generator {
     }
 
     /// Attempts `start..stop`, for [`Self::admit`], which may be in another process.
+    #[pyo3(signature = (start, stop, threads, progress=None))]
     fn attempts<'py>(
         &self,
         py: Python<'py>,
         start: u64,
         stop: u64,
         threads: usize,
+        progress: Option<Py<PyAny>>,
     ) -> PyResult<Bound<'py, PyBytes>> {
-        let sent = watched(py, None, |watch| {
+        let sent = watched(py, progress, |watch| {
             let attempts: Vec<_> = self.generator.attempts(start..stop, threads, watch)?.collect();
             Ok(serde_json::to_vec(&attempts))
         })?;

@@ -8,13 +8,15 @@ import polars as pl
 
 from pawdoku.analysis.lines import share_list
 from pawdoku.analysis.records import RuleCheck
-from pawdoku.analysis.rule_check.advice import Adviser, percent
+from pawdoku.analysis.rule_check.advice import Adviser
 from pawdoku.analysis.rule_check.conflicts import smallest_conflicts
+from pawdoku.analysis.rule_check.figures import figures_of
 from pawdoku.analysis.rule_check.trials import LONG, Bench, Shown, Trial
+from pawdoku.analysis.rule_check.weak_points import Critic
 from pawdoku.grading.limits import Limits
 from pawdoku.records import MAX_CASES, MAX_NOTES, TIERS
 from pawdoku.rules import Rules, RulesLike
-from pawdoku.support.english import counted, listing
+from pawdoku.support.english import counted, listing, percent
 from pawdoku.support.options import thread_count
 
 
@@ -28,7 +30,7 @@ def check_rules(
     """Whether the rules make a good game, and what to change; see `docs/analysis.md` for the keys."""
     rules, bench = Rules.load(rules), Bench(Limits.of(max_notes, max_cases), thread_count(threads))
     exists = rules._game.fit(None)[0]
-    usual = Trial(bench.limits) if exists is False else bench.trial(rules, attempts=LONG)
+    usual = Trial(bench.limits) if exists is False else bench.survey(rules)
     by_tier = {tier: _tier_trial(rules, bench, tier) for tier in TIERS if usual.rows}
     found, adviser = _measured(rules, usual, by_tier), Adviser(rules, bench, usual)
     planted = usual.attempts - usual.counters["impossible"] - usual.counters["nothing_planted"]
@@ -53,6 +55,9 @@ def check_rules(
         found["advice"] += adviser.on_idle_numbers(kind)
     found["advice"] += [*adviser.on_yield(), *adviser.on_duplicates()]
     found["advice"] += adviser.on_tiers(by_tier, found["tiers"])
+    critic = Critic(rules, bench, usual)
+    found["advice"] += [*critic.on_idle_rules(), *critic.on_one_trick()]
+    found["advice"] += critic.on_early_crux(by_tier[TIERS[-1]]) if by_tier else []
     return found
 
 
@@ -78,15 +83,9 @@ def _measured(rules: Rules, usual: Trial, by_tier: dict[str, Trial]) -> RuleChec
     ]
     clues, givens = ([own.quantile(share) for share in (0.1, 0.5, 0.9)] for own in counts)
     return {
-        "name": rules.name,
+        **figures_of(rules, usual),
         "obeyable": True,
         "conflicts": [],
-        "attempts": usual.attempts,
-        "puzzles": len(usual.rows),
-        "yield": usual.fair_yield,
-        "pack_yield": usual.pack_yield,
-        "duplicate_rate": usual.duplicate_rate,
-        "tiers": {tier: tiers.count(tier) / max(len(tiers), 1) for tier in TIERS},
         "tiers_reached": [tier for tier, trial in by_tier.items() if trial.rows or tier in tiers],
         "over_limits": {
             tier: {column: trial.share_over(column) for column in ("notes", "cases")}
@@ -102,6 +101,17 @@ def _measured(rules: Rules, usual: Trial, by_tier: dict[str, Trial]) -> RuleChec
         "clues_that_fit_nowhere": [],
         "advice": [],
     }
+
+
+def _logic_lines(found: RuleCheck) -> Iterator[str]:
+    shares = enumerate(found["rules_needed"], 1)
+    if needed := [f"rule {number} {percent(share)}" for number, share in shares]:
+        yield f"Puzzles that need: {', '.join(needed)}"
+    if found["crux"] is not None:
+        yield f"Variety: {found['variety']:.1f} (in effect, the techniques that harder puzzles turn on)"
+        yield f"Crux: {found['crux']:.2f} (the share of the pieces that stand at the last hardest step)"
+    if found["effort_range"]:
+        yield f"Effort range: {found['effort_range']:.1f} (a long puzzle's effort over a short one's)"
 
 
 def check_lines(found: RuleCheck) -> Iterator[str]:
@@ -133,4 +143,5 @@ def check_lines(found: RuleCheck) -> Iterator[str]:
             yield f"Typical {name}: {low:g} to {high:g}, median {median:g}"
         yield f"Techniques never needed: {listing(found['techniques_never_needed']) or 'none'}"
         yield f"Clues that never matter: {listing(found['clues_that_never_matter']) or 'none'}"
+        yield from _logic_lines(found)
     yield from ["", "What to change:", *(f"- {line}" for line in found["advice"] or ["Nothing."])]

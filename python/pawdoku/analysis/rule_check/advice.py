@@ -9,32 +9,22 @@ from itertools import chain
 from pawdoku.analysis.rule_check import changes
 from pawdoku.analysis.rule_check.changes import Change
 from pawdoku.analysis.rule_check.conflicts import Conflict
+from pawdoku.analysis.rule_check.figures import LOW_YIELD, MANY_DUPLICATES, RARE_TIER
 from pawdoku.analysis.rule_check.trials import Bench, Trial
 from pawdoku.records import TIERS
 from pawdoku.rules import Rules
-from pawdoku.support.english import counted, listing
+from pawdoku.support.english import counted, listing, percent, sentence
 
-_LOW_YIELD = 0.02
 _GOOD_YIELD = 0.1
-_RARE_TIER = 0.02
-_MANY_DUPLICATES = 0.05
 _MOSTLY = 0.5
 _MOST_RULES_EASED = 6
 _MOST_REMEDIES = 4
-_NO_REMEDY = "None of the changes that were tried helped."
-
-
-def percent(share: float) -> str:
-    return f"{share:.1%}" if 0 < share < 0.0095 else f"{share:.0%}"
-
-
-def _sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."
+NO_REMEDY = "None of the changes that were tried helped."
 
 
 def _effect(change: Change, measure: str, before: float, after: float) -> str:
     verb = f"goes from {percent(before)} to" if percent(before) != percent(after) else "stays at"
-    return _sentence(f"{change.text}, {measure} {verb} {percent(after)}")
+    return sentence(f"{change.text}, {measure} {verb} {percent(after)}")
 
 
 class Adviser:
@@ -78,7 +68,7 @@ class Adviser:
         options = [*self._eased(blamed)]
         if len(conflicts) > 1:
             options += changes.without_rules(self._rules, blamed)
-        yield from self._better(self._tried(options)) or [_NO_REMEDY] * (not fitting)
+        yield from self._better(self._tried(options)) or [NO_REMEDY] * (not fitting)
 
     def _eased(self, indices: Sequence[int] = ()) -> Iterator[Change]:
         indices = indices or range(len(self._rules.sentences) - 1)
@@ -115,11 +105,11 @@ class Adviser:
 
     def on_yield(self) -> Iterator[str]:
         usual, attempts = self._usual, counted(self._usual.attempts, "attempt")
-        if usual.fair_yield >= _LOW_YIELD:
+        if usual.fair_yield >= LOW_YIELD:
             return
         options = [*changes.filler_clue(self._rules), *self._eased()]
         if usual.refusal:
-            yield _sentence(usual.refusal)
+            yield sentence(usual.refusal)
         elif 2 * usual.counters["nothing_planted"] > usual.attempts:
             unplanted = usual.counters["nothing_planted"]
             yield f"The pieces rarely fit: {unplanted:,} of {attempts} found no board."
@@ -133,10 +123,10 @@ class Adviser:
                 break
         options[1:1] = changes.other_sizes(self._rules)[:2]
         options[:0] = [*changes.other_densities(self._rules), *changes.line_numbers(self._rules)]
-        yield from self._better([*givens, *self._tried(options)]) or [_NO_REMEDY]
+        yield from self._better([*givens, *self._tried(options)]) or [NO_REMEDY]
 
     def on_duplicates(self) -> Iterator[str]:
-        if (rate := self._usual.duplicate_rate) <= _MANY_DUPLICATES:
+        if (rate := self._usual.duplicate_rate) <= MANY_DUPLICATES:
             return
         yield f"Few distinct puzzles exist: {percent(rate)} were repeats."
         larger = [
@@ -144,7 +134,7 @@ class Adviser:
         ]
         for change in larger[:2]:
             trial = self._bench.trial(change.rules, attempts=self._usual.attempts)
-            if trial.pack_yield >= _LOW_YIELD and trial.duplicate_rate < rate / 2:
+            if trial.pack_yield >= LOW_YIELD and trial.duplicate_rate < rate / 2:
                 yield _effect(change, "the share of repeats", rate, trial.duplicate_rate)
                 return
 
@@ -155,7 +145,7 @@ class Adviser:
             elif trial.share_within(trial.limits) < _MOSTLY:
                 yield from self._on_limits(tier, trial)
             elif (
-                shares[tier] < _RARE_TIER
+                shares[tier] < RARE_TIER
                 and trial.fair_yield > shares[tier] * self._usual.fair_yield
             ):
                 change = Change(f"{tier} puzzles are rare; with `--tier {tier}`", self._rules)

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import string
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from pawdoku.errors import RuleError
+from pawdoku.analysis.rule_check.variations import BOUNDS, Variation, valid_rules, without
 from pawdoku.records import RuleKeys
 from pawdoku.rules import Rules, pieces_of
 from pawdoku.support.english import listing
@@ -29,10 +28,8 @@ class Change:
 
 def _valid(text: str, keys: RuleKeys) -> Iterator[Change]:
     """The change, unless it makes the file wrong."""
-    try:
-        yield Change(text, Rules.from_dict(keys))
-    except RuleError:
-        return
+    if rules := valid_rules(keys):
+        yield Change(text, rules)
 
 
 def numbered(indices: Sequence[int]) -> str:
@@ -42,8 +39,7 @@ def numbered(indices: Sequence[int]) -> str:
 def with_only(rules: Rules, kept: Collection[int]) -> Rules | None:
     """With just those of its rules, by index."""
     keys = rules.to_dict()
-    fewer = _valid("", keys | {"rules": [keys["rules"][index] for index in kept]})
-    return next((change.rules for change in fewer), None)
+    return valid_rules(keys | {"rules": [keys["rules"][index] for index in kept]})
 
 
 def _quotas(rules: Rules) -> list[int | None]:
@@ -89,39 +85,32 @@ def other_densities(rules: Rules) -> Iterator[Change]:
 
 def line_numbers(rules: Rules) -> Iterator[Change]:
     """They tell what quotas would, of an entity that has none."""
-    keys = rules.to_dict()
     for name, quota in zip(rules.entities, _quotas(rules), strict=True):
         if quota is None:
             rule = {"each": ["row", "column"], "sees": name, "exactly": "number"}
-            lines = listing([f"`{key} = {json.dumps(value)}`" for key, value in rule.items()])
-            yield from _valid(f"with a rule of {lines}", keys | {"rules": [*keys["rules"], rule]})
+            yield from _with_rule(rules, len(rules.sentences) - 1, rule)
 
 
 def hidden_numbers(rules: Rules) -> Iterator[Change]:
     """For each rule that shows all of its numbers."""
-    for index, rule in enumerate(rules.to_dict()["rules"]):
+    for index, rule in enumerate(Variation.of(rules).original):
         if rule.get("exactly") == "number" and not rule.get("hide"):
-            yield from _with_rule(rules, index, "with `hide = true`", rule | {"hide": True})
+            yield from _with_rule(rules, index, rule | {"hide": True})
 
 
-def _with_rule(rules: Rules, index: int, text: str, rule: RuleKeys) -> Iterator[Change]:
-    keys = rules.to_dict()
-    keys["rules"][index] = rule
-    return _valid(f"{text} in rule {index + 1}", keys)
-
-
-def _without(rule: RuleKeys, *keys: str) -> RuleKeys:
-    return {key: value for key, value in rule.items() if key not in keys}
+def _with_rule(rules: Rules, index: int, rule: RuleKeys, text: str = "") -> Iterator[Change]:
+    if (varied := Variation.of(rules).with_rule(index, rule)).is_valid:
+        yield Change(f"{text} in rule {index + 1}" if text else varied.in_keys(), varied.rules)
 
 
 def looser_rules(rules: Rules, indices: Sequence[int]) -> Iterator[Change]:
     """Each of those rules with one bound eased, and then left out."""
-    keys = rules.to_dict()
+    original = Variation.of(rules).original
     for index in indices:
-        rule = keys["rules"][index]
+        rule = original[index]
         least, most = rule.get("at_least", 0), rule.get("at_most")
         if rule.get("own"):
-            yield from _with_rule(rules, index, "without `own`", _without(rule, "own"))
+            yield from _with_rule(rules, index, without(rule, "own"))
         if isinstance(counts := rule.get("exactly"), list):
             eased = [("at_least", counts[0])] * (counts[0] > 0) + [("at_most", counts[-1])]
         elif least and most is not None:
@@ -131,8 +120,8 @@ def looser_rules(rules: Rules, indices: Sequence[int]) -> Iterator[Change]:
                 [("at_least", least - 1)] * (least > 1) if most is None else [("at_most", most + 1)]
             )
         for key, count in eased:
-            bare = _without(rule, "at_least", "at_most", "exactly")
-            yield from _with_rule(rules, index, f"with just `{key} = {count}`", bare | {key: count})
+            eased_rule = without(rule, *BOUNDS) | {key: count}
+            yield from _with_rule(rules, index, eased_rule, f"with just `{key} = {count}`")
         yield from without_rules(rules, [index])
 
 
@@ -164,7 +153,7 @@ def walls(rules: Rules, clue: str) -> Iterator[Change]:
     for index, rule in enumerate(keys["rules"]):
         blocked = rule | {"blocked_by": [*rule.get("blocked_by", []), name]}
         # The engine takes the key only on a ray.
-        if clue in rule["each"] + rule["sees"] and any(_valid("", keys | {"rules": [blocked]})):
+        if clue in rule["each"] + rule["sees"] and valid_rules(keys | {"rules": [blocked]}):
             keys["rules"][index] = blocked
             indices.append(index)
     if indices:

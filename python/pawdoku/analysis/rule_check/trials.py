@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from threading import Event
 from typing import TypeAlias
 
 import polars as pl
 
+from pawdoku.engine import Progress
 from pawdoku.errors import GenerationError
 from pawdoku.generation.run import stacked, work_of
 from pawdoku.grading.batches import as_results
@@ -19,7 +23,7 @@ from pawdoku.rules import Rules
 LONG, SHORT = 3000, 600
 """The most attempts of the first trial, and of each later one."""
 _WORK_PER_ATTEMPT = 1000
-_BLOCK = 100
+_FIRST_BLOCK, _BLOCK = 10, 100
 
 Shown: TypeAlias = tuple[str, str]
 """A "piece" and its name, which may be a mark's; or a "number" and its kind of place."""
@@ -50,6 +54,11 @@ class Trial:
     def duplicate_rate(self) -> float:
         return self.counters["duplicate"] / max(self.fair, 1)
 
+    @cached_property
+    def usable(self) -> list[Result]:
+        """The puzzles within a pack's limits."""
+        return [row for row in self.rows if not self.limits.exceeded_by(row)]
+
     def share_within(self, limits: Limits) -> float:
         return sum(not limits.exceeded_by(row) for row in self.rows) / max(len(self.rows), 1)
 
@@ -60,7 +69,7 @@ class Trial:
     @property
     def pack_yield(self) -> float:
         """The share of attempts that give a puzzle within a pack's limits."""
-        return self.fair_yield * self.share_within(self.limits)
+        return self.fair_yield * len(self.usable) / max(len(self.rows), 1)
 
     def uses(self, technique: str) -> bool:
         return any(row.get(f"uses_{technique}") for row in self.rows)
@@ -80,21 +89,51 @@ class Bench:
 
     limits: Limits
     threads: int
+    seed: int = 1
+    progress: Progress = None
+    """Is called during a trial, and stops it by raising."""
 
-    def trial(self, rules: Rules, tier: str | None = None, attempts: int = SHORT) -> Trial:
-        # Notes come with effort, of which one run is the cheapest.
+    def survey(self, rules: Rules) -> Trial:
+        """The long trial that a game's figures come from."""
+        return self._run(rules, LONG, {})
+
+    def trial(
+        self, rules: Rules, tier: str | None = None, attempts: int = SHORT, **filters: float
+    ) -> Trial:
+        """Its efforts are rough: notes come with effort, of which one run is the cheapest."""
         keys = rules.to_dict()
         quick = Rules.from_dict(keys | {"effort": keys["effort"] | {"runs": 1}})
+        return self._run(quick, attempts, {"tier": tier, **filters})
+
+    def trials(self, games: Sequence[Rules], attempts: int = SHORT) -> Iterator[Trial]:
+        """In order, and side by side: a short trial cannot keep several threads busy."""
+        ended = Event()
+
+        def check(_done: int) -> None:
+            if ended.is_set():
+                raise CancelledError
+
+        one = replace(self, threads=max(self.threads // max(len(games), 1), 1), progress=check)
+        pool = ThreadPoolExecutor(self.threads)
         try:
-            generator = quick._game.generator({"seed": 1, "tier": tier, "effort": True}, 2**62)
+            yield from pool.map(lambda rules: one.trial(rules, attempts=attempts), games)
+        finally:
+            # Ctrl-C reaches only this thread.
+            ended.set()
+            pool.shutdown(cancel_futures=True)
+
+    def _run(self, rules: Rules, attempts: int, wishes: dict[str, object]) -> Trial:
+        options = {"seed": self.seed, "effort": True, "structure": True} | wishes
+        try:
+            generator = rules._game.generator(options, 2**62, self.progress)
         except GenerationError as refusal:
             return Trial(self.limits, refusal=str(refusal))
-        batches = []
-        for start in range(0, attempts, _BLOCK):
-            made = generator.attempts(start, start + _BLOCK, self.threads)
+        batches, counters = [], Counter[str]()
+        while (start := counters["attempts"]) < attempts:
+            stop = min(start + min(max(start, _FIRST_BLOCK), _BLOCK), attempts)
+            made = generator.attempts(start, stop, self.threads, self.progress)
             batches.append(pl.DataFrame(generator.admit(made, _BLOCK)))
             counters = Counter(generator.counters())
-            is_spent = work_of(counters) > attempts * _WORK_PER_ATTEMPT
-            if is_spent or generator.gave_up():
+            if work_of(counters) > attempts * _WORK_PER_ATTEMPT or counters["impossible"]:
                 break
         return Trial(self.limits, as_results(stacked(batches)), counters)
