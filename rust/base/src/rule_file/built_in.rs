@@ -19,6 +19,7 @@ pub const BUILT_IN: &[(&str, &str)] = &rule_files!(
     "museum",
     "paddock",
     "pets",
+    "picnic",
     "pond",
     "queens",
     "river",
