@@ -49,7 +49,8 @@ def test_a_newcomer_is_taught_and_goes_on_without_a_questionnaire(packs, open_pa
     path, levels = packs["pets"]
     page = open_page(path, **DEVICES[device])
     page.click("#start")
-    expect(page.locator("#welcome")).to_contain_text("Nothing stands next to a cat")
+    page.click("#welcome summary")
+    expect(page.locator("#welcome").get_by_text("Nothing stands next to a cat")).to_be_visible()
     page.click("#guide")
     expect(page.locator("#hint-next")).to_be_visible()
     assert follow_hint(page) == ["Where to look", "Why", "The move"]

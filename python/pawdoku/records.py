@@ -8,6 +8,7 @@ from typing import Any, NotRequired, TypeAlias, TypedDict
 TIERS = ("easy", "medium", "hard")
 MAX_NOTES, MAX_CASES = 6, 8
 """What a pack allows by default."""
+EXPLORE_TRIES = 480
 
 RuleKeys: TypeAlias = dict[str, Any]
 """A rule file's keys, as TOML or JSON has them."""
@@ -161,6 +162,8 @@ class Level(TypedDict):
     seconds: float | None
     teaches: NotRequired[str]
     """Under the teaching curve: the technique that it introduces."""
+    new_rules: NotRequired[list[int]]
+    """Likewise the rules, by their numbers from 1. The first level has it even if it is empty."""
     puzzle: str
     solution: str
     grade: dict[str, Any]

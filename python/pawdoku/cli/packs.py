@@ -9,9 +9,11 @@ import typer
 
 import pawdoku
 from pawdoku.cli.common import (
+    AllRules,
     Clock,
     Column,
     Messages,
+    MinCrux,
     OutputFolder,
     RulesArgument,
     Seed,
@@ -57,6 +59,8 @@ def pack(
     update: Annotated[Path | None, typer.Option(help="A shipped pack whose levels stay.")] = None,
     max_notes: int = MAX_NOTES,
     max_cases: int = MAX_CASES,
+    all_rules: AllRules = False,
+    min_crux: MinCrux = None,
     allow_repeats: Annotated[
         bool, typer.Option("--allow-repeats", help="Admit repeated solutions and near-copies.")
     ] = False,
@@ -84,6 +88,8 @@ def pack(
         update=update,
         max_notes=max_notes,
         max_cases=max_cases,
+        all_rules=all_rules,
+        min_crux=min_crux,
         allow_repeats=allow_repeats,
         column=column,
         clock=clock,

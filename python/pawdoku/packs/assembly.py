@@ -14,6 +14,7 @@ from pawdoku.packs.candidate import Candidate
 from pawdoku.packs.candidates import Pool
 from pawdoku.packs.exports import pack_document, write_pack
 from pawdoku.packs.inputs import read_excluded, read_picks, read_times
+from pawdoku.packs.lessons import with_lessons
 from pawdoku.packs.planning import Inputs, Plan, grade_named, make_plan, minutes_of
 from pawdoku.packs.policy import CURVES
 from pawdoku.packs.selection import Selection
@@ -45,6 +46,8 @@ def pack(
     update: PathLike | None = None,
     max_notes: int = MAX_NOTES,
     max_cases: int = MAX_CASES,
+    all_rules: bool = False,
+    min_crux: float | None = None,
     allow_repeats: bool = False,
     column: str | None = None,
     clock: str | None = None,
@@ -55,7 +58,7 @@ def pack(
     """Assemble a pack and return it; with `output`, write its files there. See `docs/packs.md`."""
     rules = Rules.load(rules, messages)
     reading, quotas = Reading(rules, column, clock), zip(TIERS, (easy, medium, hard), strict=True)
-    limits = Limits.of(max_notes, max_cases)
+    limits = Limits.of(max_notes, max_cases).with_filters(rules, all_rules, min_crux)
     inputs = Inputs(
         quotas={tier: whole_number(tier, n, 0, MAX_QUOTA) for tier, n in quotas if n is not None},
         bands=minutes_of(bands, times is not None),
@@ -68,7 +71,7 @@ def pack(
         rules, corpus, reading, limits, seed_or_drawn(seed), threads, side_range(side), symmetry
     )
     curve = _curve(curve, inputs.shipped)
-    graded = grade_named(rules, inputs, pool, threads)
+    graded = grade_named(inputs, pool)
     plan = make_plan(inputs, graded, limits, Variety(rules, allow_repeats))
     selection = Selection(rules, plan.quotas, Variety(rules, allow_repeats), curve)
     _add_named(selection, plan, inputs, graded)
@@ -77,7 +80,7 @@ def pack(
         teaching.fill(rules, selection, pool, barred)
     selection.add_untimed(pool, barred)
     levels = selection.in_order()
-    levels = teaching.with_lessons(rules, levels) if curve == "teach" else levels
+    levels = with_lessons(rules, levels) if curve == "teach" else levels
     document = pack_document(rules, levels, inputs.retired)
     if output is not None:
         write_pack(rules, document, output)

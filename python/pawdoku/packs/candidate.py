@@ -19,6 +19,7 @@ class Candidate:
     position: int = 0
     shipped: Level | None = None
     teaches: str | None = None
+    new_rules: list[int] | None = None
 
     @property
     def id(self) -> str:

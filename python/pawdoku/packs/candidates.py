@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import random
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import compress
 from typing import Unpack
@@ -29,6 +30,7 @@ from pawdoku.support.progress import Bar
 # In attempts, not seconds, so that a seed repeats its pack.
 _SHORT_PATIENCE, _WORK_PER_ROW = 1000, 25_000
 _PATIENCE_WITH_THE_RARE = 5000
+_LOT_BITS = 60
 
 
 def check_same_game(rules: Rules, other: Rules | None, label: object) -> None:
@@ -54,7 +56,7 @@ class Pool:
         symmetry: str | None = None,
     ) -> None:
         self.sides, self._symmetry = sides, symmetry
-        self._rules, self._corpus, self._limits = rules, corpus, limits
+        self._rules, self._corpus, self.limits = rules, corpus, limits
         self._reading, self._seed, self._threads = reading, seed, threads
         # Refuses an unknown name even where no puzzle is drawn.
         self._are_symmetric([])
@@ -68,6 +70,15 @@ class Pool:
             # It is read several times, and a stream of batches can be read only once.
             self._corpus = polars_frame(corpus)  # type: ignore[arg-type]
 
+    def unfiltered(self) -> Pool:
+        """The same source without the filters on structure, for levels that teach."""
+        pool = copy.copy(self)
+        pool.limits = self.limits.without_filters()
+        return pool
+
+    def graded(self, puzzles: Iterable[str]) -> list[Result]:
+        return results_of(self._rules, puzzles, self._threads, structure=self.limits.structure)
+
     def find(self, ids: Collection[str]) -> dict[str, str]:
         """The puzzle text of those `ids` that the corpus has."""
         batches = self._regraded(self._corpus) if ids and self._corpus is not None else ()
@@ -80,7 +91,7 @@ class Pool:
         """Up to `counts` usable rows of each tier."""
         if self._corpus is None:
             return {tier: self._fresh(tier, count) for tier, count in counts.items()}
-        sample = self._sample(self._corpus, "tier", counts)
+        sample, lacks = self._sample(self._corpus, "tier", counts)
         drawn = {}
         for tier, count in counts.items():
             puzzles = sample.filter(tier=tier)["puzzle"]
@@ -89,11 +100,12 @@ class Pool:
                     f"{label_of(self._corpus)} has {puzzles.len()} fair {tier} puzzles"
                     + (" of side {}..{}".format(*self.sides) if self.sides else "")
                     + (f" with {self._symmetry} symmetry" if self._symmetry else "")
+                    + (" that pass the filters" if lacks[tier] else "")
                 )
-            rows = results_of(self._rules, puzzles, self._threads)
-            drawn[tier] = [row for row in rows if not self._limits.objection(row)]
-            over = (column for row in rows for column in self._limits.exceeded_by(row))
-            self.over_limits[tier] = Counter(map(self._limits.flag, over))
+            rows = self.graded(puzzles)
+            drawn[tier] = [row for row in rows if not self.limits.objection(row)]
+            over = (column for row in rows for column in self.limits.exceeded_by(row))
+            self.over_limits[tier] = Counter(map(self.limits.flag, over)) + lacks[tier]
         return drawn
 
     def draw_by_hardest(self, counts: Mapping[str, int]) -> list[Result]:
@@ -104,14 +116,13 @@ class Pool:
                 for name, n in counts.items()
                 for row in self.seek(self._rules, n, hardest=name, patience=_PATIENCE_WITH_THE_RARE)
             ]
-        return self.usable(self._sample(self._corpus, "hardest", counts)["puzzle"].to_list())
+        sample, _ = self._sample(self._corpus, "hardest", counts)
+        return self.usable(sample["puzzle"].to_list())
 
     def usable(self, puzzles: list[str]) -> list[Result]:
         """The rows of those puzzles that are fair, within the limits, and as symmetric as asked."""
-        rows = results_of(
-            self._rules, compress(puzzles, self._are_symmetric(puzzles)), self._threads
-        )
-        return [row for row in rows if not self._limits.objection(row)]
+        rows = self.graded(compress(puzzles, self._are_symmetric(puzzles)))
+        return [row for row in rows if not self.limits.objection(row)]
 
     def _are_symmetric(self, puzzles: list[str]) -> list[bool]:
         if self._symmetry is None:
@@ -139,12 +150,15 @@ class Pool:
             "seed": self._seed,
             "threads": self._threads,
             "effort": True,
-            "max_notes": self._limits.max_notes,
-            "max_cases": self._limits.max_cases,
+            "max_notes": self.limits.max_notes,
+            "max_cases": self.limits.max_cases,
+            "structure": self.limits.structure,
+            "all_rules": bool(self.limits.required_rules),
+            "min_crux": self.limits.min_crux,
         }
 
     def _fresh(self, tier: str, count: int) -> list[Result]:
-        limits, found, rejected = self._limits, [pl.DataFrame()], Counter[str]()
+        limits, found, rejected = self.limits, [pl.DataFrame()], Counter[str]()
         try:
             run = Run(self._rules, self._options() | {"tier": tier})
             try:
@@ -177,14 +191,16 @@ class Pool:
                 yield rows
         refuse_if_unreadable(self._rules, label, readable, first_error)
 
-    def _sample(self, corpus: Source, by: str, counts: Mapping[str, int]) -> pl.DataFrame:
-        """Up to `counts` fair rows for each value of the column `by`."""
+    def _sample(
+        self, corpus: Source, by: str, counts: Mapping[str, int]
+    ) -> tuple[pl.DataFrame, Mapping[str, Counter[str]]]:
+        """For each value of the column `by`: up to `counts` fair rows, and what the filters took."""
         # An id is a hash, so ordering by it samples uniformly, whatever the corpus's order.
         lot = pl.col("id").str.slice(1, 15).str.to_integer(base=16) ^ random.Random(
             self._seed
-        ).getrandbits(60)
+        ).getrandbits(_LOT_BITS)
         wanted = pl.col(by).replace_strict(counts, default=0, return_dtype=pl.Int64)
-        sample = pl.DataFrame()
+        sample, lacks = pl.DataFrame(), {name: Counter[str]() for name in counts}
         fits = pl.col("side").is_between(*self.sides) if self.sides else pl.lit(True)
         for rows in self._regraded(corpus):
             usable = rows.filter(fits, status="fair").select("id", "puzzle", by, lot=lot)
@@ -192,9 +208,35 @@ class Pool:
                 usable = usable.filter(
                     pl.Series(self._are_symmetric(usable["puzzle"].to_list()), dtype=pl.Boolean)
                 )
+            if self.limits != self.limits.without_filters():
+                usable = self._filtered(_able_to_enter(usable, sample, by, counts), by, lacks)
             sample = pl.concat([sample, usable])
             sample = sample.sort("lot", "puzzle").unique("id", keep="first", maintain_order=True)
             sample = sample.filter(pl.int_range(pl.len()).over(by) < wanted)
             # A copy, because each string that polars keeps holds on to its whole batch.
             sample = pl.DataFrame(sample.rows(), sample.schema, orient="row")
-        return sample
+        return sample, lacks
+
+    def _filtered(
+        self, rows: pl.DataFrame, by: str, lacks: Mapping[str, Counter[str]]
+    ) -> pl.DataFrame:
+        """The rows that pass the filters. What the others lack is added to `lacks`."""
+        graded = grade(
+            self._rules, rows["puzzle"], structure=True, threads=self._threads, progress=False
+        )
+        found = [*map(self.limits.lacks, as_results(graded))]
+        for name, own in zip(rows[by], found, strict=True):
+            lacks[name].update(own)
+        return rows.filter(pl.Series([not own for own in found], dtype=pl.Boolean))
+
+
+def _able_to_enter(
+    rows: pl.DataFrame, sample: pl.DataFrame, by: str, counts: Mapping[str, int]
+) -> pl.DataFrame:
+    """Structure costs several gradings, and few rows of a large corpus have a lot low enough."""
+    bars = dict.fromkeys(counts, 2**_LOT_BITS)
+    if sample.height:
+        groups = sample.group_by(by).agg(pl.len(), pl.max("lot")).rows()
+        bars |= {name: highest for name, size, highest in groups if size >= counts[name]}
+    bar = pl.col(by).replace_strict(bars, default=0, return_dtype=pl.Int64)
+    return rows.filter(pl.col("lot") < bar)

@@ -39,8 +39,11 @@ def _level(rules: Rules, candidate: Candidate) -> Level:
     # A shipped level keeps any keys that its designer added.
     level = candidate.shipped | level if candidate.shipped else level
     level.pop("teaches", None)
+    level.pop("new_rules", None)
     if candidate.teaches:
         level["teaches"] = candidate.teaches
+    if candidate.new_rules is not None:
+        level["new_rules"] = candidate.new_rules
     return level
 
 
@@ -67,6 +70,7 @@ def _booklet(rules: Rules, levels: Sequence[Level]) -> str:
         {
             "number": number,
             "tier": level["tier"],
+            "new_rules": level.get("new_rules", []),
             "puzzle": board_svg(rules, level["puzzle"], values["sprites"]),
             "solution": board_svg(rules, level["solution"], values["sprites"]),
         }
@@ -74,7 +78,10 @@ def _booklet(rules: Rules, levels: Sequence[Level]) -> str:
     ]
     tiers = [(tier, [level for level in drawn if level["tier"] == tier]) for tier in TIERS]
     example = _worked_example(rules, levels[0]) if levels else []
-    return render("booklet.html", example=example, levels=drawn, tiers=tiers, **values)
+    has_cards = any("new_rules" in level for level in levels)
+    return render(
+        "booklet.html", example=example, levels=drawn, tiers=tiers, has_cards=has_cards, **values
+    )
 
 
 def _levels_text(rules: Rules, levels: Sequence[PageLevel]) -> str:
@@ -95,6 +102,8 @@ def _page_level(level: Level) -> PageLevel:
     )
     if "teaches" in level:
         shown["teaches"] = level["teaches"]
+    if "new_rules" in level:
+        shown["new_rules"] = level["new_rules"]
     return shown
 
 

@@ -50,6 +50,7 @@ def openings(
                 side=side,
                 givens=(givens, most),
                 effort=False,
+                structure=False,
                 max_notes=None,
             )
             short += [row for row in rows if placements(row) >= least]

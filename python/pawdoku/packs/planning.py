@@ -8,7 +8,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from pawdoku.errors import InputError
-from pawdoku.grading.batches import results_of
 from pawdoku.grading.limits import Limits
 from pawdoku.packs import policy
 from pawdoku.packs.candidate import Candidate
@@ -18,7 +17,6 @@ from pawdoku.packs.selection import take_or_warn
 from pawdoku.packs.updates import Shipped
 from pawdoku.packs.variety import Variety
 from pawdoku.records import TIERS
-from pawdoku.rules import Rules
 from pawdoku.support.options import log
 
 DEFAULT_QUOTAS = {"easy": 30, "medium": 50, "hard": 70}
@@ -62,9 +60,7 @@ def minutes_of(bands: str | Sequence[float] | None, has_times: bool) -> tuple[fl
     return low, high
 
 
-def grade_named(
-    rules: Rules, inputs: Inputs, pool: Pool, threads: int | None
-) -> dict[str, Candidate]:
+def grade_named(inputs: Inputs, pool: Pool) -> dict[str, Candidate]:
     """Each shipped level, and each puzzle that a table names by its text or id."""
     named = [*inputs.timed.values(), *inputs.picked.values()]
     texts = {item.id: item.puzzle for item in named if item.puzzle}
@@ -77,7 +73,7 @@ def grade_named(
                 "`puzzle` column, or name its corpus with --from"
             )
     seconds = {id: item.seconds for id, item in inputs.timed.items()}
-    results = zip(texts, results_of(rules, texts.values(), threads), strict=True)
+    results = zip(texts, pool.graded(texts.values()), strict=True)
     return {id: Candidate(result, seconds.get(id)) for id, result in results}
 
 

@@ -12,6 +12,7 @@ from pawdoku import engine
 from pawdoku.errors import InputError
 from pawdoku.files.pack_file import pack_path, read_pack, schema_fault
 from pawdoku.packs import policy
+from pawdoku.packs.rule_use import RuleUse
 from pawdoku.records import TIERS, Level, Result, first_uses, grade_of
 from pawdoku.rules import Rules
 from pawdoku.support.decoding import PathLike, clean_text
@@ -40,7 +41,10 @@ def _is_unique(rules: Rules, row: Result) -> bool:
 
 def _prove(rules: Rules, level: Level, grader: int) -> tuple[list[str], list[str]]:
     """What is wrong under any grader; and, for a sound level, where this grader disagrees."""
-    row: Result = rules._game.call("grade", puzzle=clean_text(level["puzzle"]), effort=True)
+    structure = not level["grade"].keys().isdisjoint({"needed_rules", "crux"})
+    row: Result = rules._game.call(
+        "grade", puzzle=clean_text(level["puzzle"]), effort=True, structure=structure
+    )
     if not _is_unique(rules, row):
         return [f"the puzzle is {row['status']}{': ' + row['error'] if row['error'] else ''}"], []
     try:
@@ -121,6 +125,9 @@ def verify(path: PathLike) -> Verification:
             f"level {number}: {text}" for text in [*faults, _tier_fault(level)] if text
         )
     result.faults.extend([*_order_faults(levels), *_lesson_faults(levels)])
+    # Which rules are new at a level depends on all those before it, so they must be sound.
+    if len(levels) == result.levels and not any(faults for faults, _ in proofs):
+        disagreements += _card_faults(rules, levels)
     return result
 
 
@@ -129,6 +136,19 @@ def _lesson_faults(levels: dict[int, Level]) -> Iterator[str]:
     for (number, level), new in zip(levels.items(), first_uses(grades), strict=True):
         if (name := level.get("teaches")) and name not in new:
             yield f"level {number}: it is said to teach {name}, but is not the first to use it"
+
+
+def _card_faults(rules: Rules, levels: dict[int, Level]) -> Iterator[str]:
+    if not any("new_rules" in level for level in levels.values()):
+        return
+    use, met = RuleUse(rules), set[int]()
+    for number, level in levels.items():
+        said, new = {*level.get("new_rules", ())}, {*use.beyond(met, clean_text(level["puzzle"]))}
+        for rule in sorted(new - said):
+            yield f"level {number}: it is the first to call on rule {rule}, but lacks it in new_rules"
+        for rule in sorted(said - new):
+            yield f"level {number}: it has rule {rule} in new_rules, but is not the first to call on it"
+        met |= new
 
 
 def _order_faults(levels: dict[int, Level]) -> Iterator[str]:

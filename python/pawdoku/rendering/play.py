@@ -21,6 +21,7 @@ class PageLevel(TypedDict):
     solution: str
     tier: NotRequired[str]
     teaches: NotRequired[str]
+    new_rules: NotRequired[list[int]]
     warm_up: NotRequired[bool]
 
 

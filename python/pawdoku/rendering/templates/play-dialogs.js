@@ -1,20 +1,31 @@
-// The first lesson, the cards that teach a technique, and the map of levels.
+// The first lesson, the cards that teach a rule or a technique, and the map of levels.
 const cardView = new BoardView(byId("card-stage"));
 const FIRST_LESSON = "first lesson";
 const sideOf = ({ puzzle }) => Math.sqrt(puzzle.split(":")[0].length);
 const hasOneSide = new Set(page.levels.map(sideOf)).size === 1;
 
-// The level's own first use of its technique is the picture.
-function showCard() {
-  const { puzzle, teaches } = session.level;
-  const [{ title, text }, steps] = [game.lessons[teaches], game.steps(puzzle, { only_needed: true })];
-  const index = Math.max(steps.findIndex((step) => step.technique === teaches), 0);
+// The level's own first use of what is new. A rule that only closes cells has no step, and is shown broken.
+function cardPicture(technique, rules) {
+  const { puzzle } = session.level;
+  const steps = game.steps(puzzle, { only_needed: true });
+  const index = steps.findIndex((step) => (technique ? step.technique === technique : rules.includes(step.rule)));
+  if (index >= 0) return { shown: cardView.at(puzzle, steps, index), caption: `In this level: ${steps[index].text}` };
+  const broken = rules.length === 1 && breach(puzzle, rules[0]);
+  return broken ? { shown: [broken.board, broken.marks], caption: "The piece with the warning sign would break this rule." } : null;
+}
+
+function showCard(technique, rules) {
+  const lesson = game.lessons[technique];
   session.pause();
   cardView.layOut(session.layout);
-  cardView.draw(puzzle, ...cardView.at(puzzle, steps, index));
-  byId("card-title").textContent = `New: ${title}`;
-  byId("card-idea").textContent = text;
-  byId("card-step").textContent = `In this level: ${steps[index].text}`;
+  const example = cardPicture(lesson && technique, rules);
+  if (example) cardView.draw(session.level.puzzle, ...example.shown);
+  listRules(byId("card-rules").querySelector("ul"), rules);
+  byId("card-rules").querySelector("h2").textContent = rules.length > 1 ? "New rules" : "New rule";
+  byId("card-rules").hidden = !rules.length;
+  byId("card-stage").hidden = !example;
+  const texts = { "card-title": lesson && `New: ${lesson.title}`, "card-idea": lesson?.text, "card-step": example?.caption };
+  for (const [id, text] of Object.entries(texts)) Object.assign(byId(id), { textContent: text ?? "", hidden: !text });
   byId("card").showModal();
 }
 
@@ -23,10 +34,12 @@ function begin() {
   const { level, state } = session;
   const isNewcomer = isPack && !Object.keys(state.plays).length && !state.taught.includes(FIRST_LESSON);
   const hasNews = game.lessons[level.teaches] && !state.taught.includes(level.teaches) && !session.play;
-  // On the first level, the lesson does a card's work.
+  const rules = untaughtRules();
+  // The lesson lists the rules so far, and on the first level it does all of a card's work.
+  state.taught.push(...rules.map(lessonOf));
   if (hasNews && (!isNewcomer || !state.current)) state.taught.push(level.teaches);
   if (isNewcomer) byId("welcome").showModal();
-  else if (hasNews) showCard();
+  else if (hasNews || rules.length) showCard(hasNews ? level.teaches : null, rules);
   else session.start();
 }
 
@@ -53,10 +66,10 @@ function goTo(index) {
 function levelTile(tiles, level, index) {
   const [best, side] = [session.bestTime(level), sideOf(level)];
   const state = best !== null ? `✓ ${clockText(best)}` : session.state.plays[level.puzzle] ? "begun" : hasOneSide ? "" : `${side}×${side}`;
-  const tile = add(tiles, "button", { textContent: `${index + 1}${level.teaches ? " ★" : ""}`, className: best === null ? "" : "done" });
+  const tile = add(tiles, "button", { textContent: `${index + 1}${newsOf(level) ? " ★" : ""}`, className: best === null ? "" : "done" });
   add(tile, "small", { textContent: state });
   tile.dataset.level = index + 1;
-  tile.title = game.lessons[level.teaches]?.title ?? "";
+  tile.title = newsOf(level);
   tile.setAttribute("aria-current", index === session.state.current);
   tile.onclick = action(() => {
     byId("map").close("chosen");
@@ -77,7 +90,7 @@ function showMap() {
     const tiles = add(byId("map-tiers"), "div", { className: "tiles" });
     for (const level of own) levelTile(tiles, level, page.levels.indexOf(level));
   }
-  if (page.levels.some((level) => level.teaches)) add(byId("map-tiers"), "p", { className: "quiet", textContent: "★ teaches something new." });
+  if (page.levels.some(newsOf)) add(byId("map-tiers"), "p", { className: "quiet", textContent: "★ teaches something new." });
   byId("map").returnValue = "";
   byId("map").showModal();
   byId("map").querySelector('[aria-current="true"]').focus();

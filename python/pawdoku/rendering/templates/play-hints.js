@@ -89,8 +89,9 @@ function stepScreens(look, steps) {
     const before = { source, picked: own.picked, ruledOut: [...held], empty: [...crossed] };
     const causes = { ...before, cause: own.cause, closed: closedFor(step, candidates) };
     if (!screens.length) screens.push({ stage: LOOK, text: step === steps[0] ? look : "Look at the cells that stand out.", marks: { source, picked: own.picked } });
-    const idea = [step.rule && game.sentences[step.rule], game.lessons[step.technique].text].filter(Boolean).join(" ");
+    const idea = [step.rule && withNotice(step.rule, game.sentences[step.rule]), game.lessons[step.technique].text].filter(Boolean).join(" ");
     if (isLast) screens.push({ stage: WHY, text: idea, marks: causes });
+    else if (isLater(step.rule)) screens.push({ stage: WHY, text: withNotice(step.rule, game.sentences[step.rule]), marks: causes });
     held.push(...own.ruledOut);
     crossed.push(...own.empty);
     screens.push({

@@ -128,7 +128,7 @@ function listenToButtons() {
     "confirm-give-up": () => session.finish("gave_up"),
     next: () => (!isLast() ? goTo(session.state.current + 1) : isPack ? showMap() : download()),
     levels: showMap,
-    "show-card": showCard,
+    "show-card": () => showCard(session.level.teaches, rulesOf([session.level])),
     download,
     dark: () => (session.state.isDark = byId("dark").checked),
   };

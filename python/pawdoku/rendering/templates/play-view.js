@@ -3,6 +3,8 @@ const boardView = new BoardView(byId("stage"), "board");
 const entitySymbols = game.entities.map((entity) => entity.symbol);
 const view = { tool: entitySymbols[0], isNoting: false, remark: "" };
 const clockText = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+// The name of a level's card, or "".
+const newsOf = (level) => game.lessons[level.teaches]?.title ?? (level.new_rules?.length ? "New rule" : "");
 const openCells = (board) => [...boardView.cells.keys()].filter((cell) => board[cell] === ".");
 
 function assistMarks(board) {
@@ -59,7 +61,7 @@ function drawControls() {
   const shown = {
     cover: !isRunning && !isOver, playing: !isOver, controls: !hint.screen, hinting: hint.screen, extras: !isOver,
     feelings: solved && !isPack, ending: isOver && (isPack || !solved || play.felt), again: isPack,
-    "show-card": game.lessons[level.teaches], "assists-fixed": !isPack,
+    "show-card": newsOf(level), "assists-fixed": !isPack,
     "how-to-cycle": session.cycles, "how-to-choose": !session.cycles, "how-to-note": session.takesNotes,
     "keys-to-cycle": session.cycles, "keys-to-choose": !session.cycles, "key-to-note": session.takesNotes,
   };
@@ -69,7 +71,7 @@ function drawControls() {
     start: play ? "Resume" : "Start",
     next: isPack ? (isLast ? "All levels" : "Next level") : isLast ? "All done: download results to send back" : "Next puzzle",
     "hint-next": hint.isAtEnd ? "Do it" : "Next",
-    "show-card": `★ ${game.lessons[level.teaches]?.title}`,
+    "show-card": `★ ${newsOf(level)}`,
   };
   for (const [id, text] of Object.entries(texts)) byId(id).textContent = text;
   for (const id of ["pause", "hint", "stuck", "give-up"]) byId(id).disabled = !isRunning;
@@ -95,7 +97,8 @@ function endingText() {
 
 function drawMessage(faults) {
   const message = byId("message");
-  const text = session.isOver ? endingText() : session.isRunning ? (hint.screen?.text ?? faults[0]?.text ?? view.remark) : "";
+  const broken = faults[0];
+  const text = session.isOver ? endingText() : session.isRunning ? (hint.screen?.text ?? (broken && withNotice(broken.rule, broken.text)) ?? view.remark) : "";
   if (message.textContent !== text) message.textContent = text;
   message.classList.toggle("broken", faults.length > 0 && !hint.screen);
   if (hint.screen) message.dataset.stage = `${hint.screen.stage} · ${hint.place + 1} of ${hint.screens.length}`;
@@ -112,6 +115,7 @@ function draw() {
   drawBoard(faults);
   drawHeader();
   drawTools();
+  drawRules();
   drawControls();
   drawMessage(faults);
 }
