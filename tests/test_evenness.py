@@ -14,6 +14,7 @@ FEWER = {
     "minesweeper": 400,
     "museum": 1500,
     "paddock": 600,
+    "picnic": 3000,
     "pond": 1500,
     "queens": 2000,
     "river": 1500,

@@ -132,6 +132,9 @@ def raw_requests():
             "symmetry": "mirror",
         },
         {"call": "generate", "rules": "queens", "seed": 1, "symmetry": "half-turn"},
+        {"call": "generate", "rules": "christmas", "seed": 1, "n": 9, "all_rules": True},
+        {"call": "generate", "rules": "tango", "seed": 1, "min_crux": 0.6, "structure": True},
+        {"call": "grade", "structure": True, **on_puzzle},
         {"call": "generate", "rules": "pets", "seed": 1, "sketch": "Cx".ljust(81, ".")},
         {
             "call": "generate",
