@@ -7,7 +7,7 @@ mod trial;
 
 use pawdoku_base::work::Meter;
 
-use super::{Conclusions, Position, techniques};
+use super::{Position, Uncounted, techniques};
 use crate::rules::Technique;
 pub(crate) use gate::Gate;
 pub(crate) use rounds::Route;
@@ -22,7 +22,7 @@ pub(crate) fn round<const N: usize>(
     if meter.is_stopped() {
         return None;
     }
-    let mut conclusions = Conclusions::<N, false>::new();
+    let mut conclusions = Uncounted::<N>::new();
     for &technique in techniques {
         meter.work.passes += 1;
         techniques::find(technique, position, &mut conclusions);

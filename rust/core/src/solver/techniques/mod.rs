@@ -24,7 +24,7 @@ use pawdoku_base::with_techniques;
 
 use super::Position;
 use crate::rules::Technique;
-pub(crate) use sink::{Conclusions, Sink};
+pub(crate) use sink::{Conclusions, Sink, Uncounted};
 
 macro_rules! dispatcher {
     ($($variant:ident $name:ident $file:ident::$finder:ident $tier:ident $weight:literal $applies:ident $relies_on:tt,)*) => {

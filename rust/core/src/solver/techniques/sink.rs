@@ -69,6 +69,11 @@ pub(crate) struct Conclusions<const N: usize, const CASES: bool> {
     most: u32,
 }
 
+/// For a round whose cases nobody asks about. Each kind of sink is another copy of the techniques, so the
+/// general build of WebAssembly, which is downloaded, counts them all the same.
+pub(crate) type Uncounted<const N: usize> =
+    Conclusions<N, { cfg!(target_family = "wasm") && !crate::board::PLAIN }>;
+
 impl<const N: usize, const CASES: bool> Conclusions<N, CASES> {
     #[inline]
     pub fn new() -> Self {
