@@ -68,8 +68,10 @@ class Game:
     def steps(self, puzzle: str, only_needed: bool) -> list[StoredStep]:
         return list(self.call("steps", puzzle=puzzle, only_needed=only_needed))
 
-    def hint(self, puzzle: str, board: str | None) -> StoredHint:
-        return cast(StoredHint, self.call("hint", puzzle=puzzle, board=board))
+    def hint(
+        self, puzzle: str, board: str | None, ruled_out: Sequence[tuple[int, str]] | None = None
+    ) -> StoredHint:
+        return cast(StoredHint, self.call("hint", puzzle=puzzle, board=board, ruled_out=ruled_out))
 
     def check(self, puzzle: str, board: str | None) -> list[StoredFault]:
         return list(self.call("check", puzzle=puzzle, board=board))

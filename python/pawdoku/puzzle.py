@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from pawdoku.errors import PuzzleError
+from pawdoku.errors import InputError, PuzzleError
 from pawdoku.layout import Layout, layout_of
 from pawdoku.records import Result
 from pawdoku.rules import Messages, Rules, RulesLike
@@ -17,6 +18,13 @@ from pawdoku.support.options import whole_number
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+
+def _note(pair: object) -> tuple[int, str]:
+    match pair:
+        case [cell, str(entity)]:
+            return whole_number("a cell of ruled_out", cell), entity
+    raise InputError(f'ruled_out takes pairs such as (12, "dog"), not {pair!r}')
 
 
 class Puzzle:
@@ -75,9 +83,18 @@ class Puzzle:
         """
         return [*map(step_from, self.rules._game.steps(self.text, bool(only_needed)))]
 
-    def hint(self, board: str | NDArray[Any] | None = None) -> Hint:
-        """The easiest next entity or empty mark from the player's `board`, or a mistake on it."""
-        hint = self.rules._game.hint(self.text, self._position(board))
+    def hint(
+        self,
+        board: str | NDArray[Any] | None = None,
+        ruled_out: Iterable[tuple[int, str]] | None = None,
+    ) -> Hint:
+        """The easiest next entity or empty mark from the player's `board`, or a mistake on it.
+
+        `ruled_out` has the player's notes, each a cell and an entity's name. With it, even if it
+        is empty, the hint builds on them and has three steps at most, so it may only give a note.
+        """
+        notes = None if ruled_out is None else [*map(_note, ruled_out)]
+        hint = self.rules._game.hint(self.text, self._position(board), notes)
         steps = tuple(map(step_from, hint["steps"]))
         return Hint(hint["kind"], hint["text"], hint["cell"], hint["entity"], steps, hint["look"])
 

@@ -49,12 +49,12 @@ class Step:
 @dataclass(frozen=True)
 class Hint:
     kind: str
-    """One of "place", "empty", "mistake", "solved" and "stuck"."""
+    """One of "place", "empty", "rule_out", "mistake", "solved" and "stuck"."""
     text: str
     cell: int | None = None
     entity: str | None = None
     steps: tuple[Step, ...] = ()
-    """For "place" and "empty": the reasoning, ending in the step that writes `cell`."""
+    """For the first three kinds: the reasoning, ending in the step that is about `cell`."""
     look: str = ""
     """Where to look, without the move."""
 

@@ -1,4 +1,4 @@
-"""What `analyze` and the functions on rules return; `docs/analysis.md` describes the keys."""
+"""What `analyze` and the functions on rules return. The docs describe the keys."""
 
 from __future__ import annotations
 

@@ -58,7 +58,8 @@ export async function load(source = new URL("pawdoku.wasm", import.meta.url)) {
       grade: (puzzle, options) => ask("grade", { puzzle, ...options }),
       layout: (puzzle) => ask("layout", { puzzle: joined(puzzle) }),
       steps: (puzzle, options) => ask("steps", { puzzle, ...options }),
-      hint: (puzzle, board) => ask("hint", { puzzle, board: joined(board) }),
+      hint: (puzzle, board, notes) =>
+        ask("hint", { puzzle, board: joined(board), ...(Array.isArray(notes) ? { ruled_out: notes } : notes) }),
       check: (puzzle, board) => ask("check", { puzzle, board: joined(board) }),
       candidates: (puzzle, board) => ask("candidates", { puzzle, board: joined(board) }),
       solutions: (puzzle, limit) => ask("solutions", { puzzle, limit }),

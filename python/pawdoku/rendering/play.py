@@ -22,26 +22,43 @@ class PageLevel(TypedDict):
     tier: NotRequired[str]
     teaches: NotRequired[str]
     new_rules: NotRequired[list[int]]
+    date: NotRequired[str]
+    former_ids: NotRequired[list[str]]
     warm_up: NotRequired[bool]
 
 
+def _name(rules: Rules, player: str | None, contents: object, assists: Sequence[str] = ()) -> str:
+    named = [rules._game.about["fingerprint"], player, contents, *assists]
+    return hashlib.sha256(json.dumps(named).encode()).hexdigest()[:16]
+
+
+def saves_name(rules: Rules) -> str:
+    """Under which a pack's page saves progress. It stays through updates, but not a change of rules."""
+    return _name(rules, None, sorted(pieces_of(rules).items()))
+
+
 def play_page(
-    rules: Rules, levels: Sequence[PageLevel], player: str | None, assists: Sequence[str] = ()
+    rules: Rules,
+    levels: Sequence[PageLevel],
+    player: str | None,
+    assists: Sequence[str] = (),
+    *,
+    published: bool = False,
+    former_saves: Sequence[str] = (),
 ) -> str:
     """A `player` gets a batch to play in order, with `assists`; otherwise both can be picked."""
-    fingerprint = rules._game.about["fingerprint"]
-    # Names the batch in results and in the browser's storage. A pack keeps it through updates.
-    contents = [level["puzzle"] for level in levels] if player else sorted(pieces_of(rules).items())
-    batch = hashlib.sha256(json.dumps([fingerprint, player, contents, *assists]).encode())
+    puzzles = [level["puzzle"] for level in levels]
     page = {
         "results": {
             "format": RESULTS_FORMAT,
             "kind": RESULTS_KIND,
-            "rules": {"name": rules.name, "fingerprint": fingerprint},
-            "batch": batch.hexdigest()[:16],
+            "rules": {"name": rules.name, "fingerprint": rules._game.about["fingerprint"]},
+            "batch": _name(rules, player, puzzles, assists) if player else saves_name(rules),
             "player": player,
         },
         "assists": assists,
         "levels": levels,
+        "published": published,
+        "formerSaves": former_saves,
     }
     return render_app("play.html", rules, page)

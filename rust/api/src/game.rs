@@ -57,8 +57,9 @@ const CALLS: &[(&str, Call)] = &[
     }),
     ("hint", |game, request, meter| {
         let board = request.optional::<String>("board")?;
+        let ruled_out = request.optional::<Vec<(usize, String)>>("ruled_out")?;
         with_puzzle!(game, request, |core, set, puzzle| puzzle
-            .hint(board.as_deref(), meter)
+            .hint(board.as_deref(), ruled_out.as_deref(), meter)
             .map_err(at_fault)?)
     }),
     ("check", |game, request, _| {

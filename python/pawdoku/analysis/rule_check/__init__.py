@@ -27,7 +27,7 @@ def check_rules(
     max_cases: int = MAX_CASES,
     threads: int | None = None,
 ) -> RuleCheck:
-    """Whether the rules make a good game, and what to change; see `docs/analysis.md` for the keys."""
+    """Whether the rules make a good game, and what to change; see `docs/good-games.md` for the keys."""
     rules, bench = Rules.load(rules), Bench(Limits.of(max_notes, max_cases), thread_count(threads))
     exists = rules._game.fit(None)[0]
     usual = Trial(bench.limits) if exists is False else bench.survey(rules)

@@ -142,7 +142,7 @@ impl RuleFile {
 
     /// The oldest format of packs and levels that holds these rules.
     pub fn pack_format(&self) -> u32 {
-        if !self.is_of_first_format() {
+        if !self.is_of_first_format() || self.pieces.iter().any(PieceName::has_picture) {
             return 3;
         }
         let is_simple = |rule: &Rule| rule.unless.is_none() && rule.main.is_spelled_out();

@@ -9,6 +9,9 @@ use super::{Layout, PerUnit};
 use crate::indices::{EMPTY, MAX_PIECES, Piece, REGION};
 
 const MAX_NAME_CHARS: usize = 100;
+/// How a picture is written in an icon, before its bytes in Base64.
+const PICTURES: [&str; 3] =
+    ["data:image/png;base64,", "data:image/webp;base64,", "data:image/svg+xml;base64,"];
 const MOST_DENSITY: f64 = 0.9;
 
 /// What a rule can be about beside pieces, from `EMPTY` on.
@@ -39,6 +42,10 @@ impl PieceName {
     fn new(name: &str, symbol: u8, layer: Layer) -> Self {
         let (name, shape) = (name.to_owned(), Shape::Symbol);
         Self { name, symbol, icon: None, plural: None, density: None, shape, layer }
+    }
+
+    pub(super) fn has_picture(&self) -> bool {
+        self.icon.as_deref().and_then(picture_in).is_some()
     }
 
     /// A name for a subject that is no piece, so that sentences can treat it as one.
@@ -149,6 +156,19 @@ pub(super) fn check_name(node: &Node, name: &str) -> Result<()> {
     Ok(())
 }
 
+fn picture_in(icon: &str) -> Option<&str> {
+    PICTURES.iter().find_map(|start| icon.strip_prefix(start))
+}
+
+fn check_icon(node: &Node, icon: &str) -> Result<()> {
+    let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte);
+    match picture_in(icon) {
+        Some(data) if data.bytes().all(is_base64) => Ok(()),
+        Some(_) => Err(node.error("this picture is damaged: it is not in Base64")),
+        None => check_name(node, icon),
+    }
+}
+
 pub(super) fn read_pieces(root: &Table, layout: &Layout) -> Result<(Vec<PieceName>, Cast)> {
     let entities = root.require("entities")?;
     if let Some(cause) = layout.lacks_room(layout.side, entities.entries()?.len()) {
@@ -164,8 +184,12 @@ pub(super) fn read_pieces(root: &Table, layout: &Layout) -> Result<(Vec<PieceNam
         *end = pieces.len();
     }
     let cast = Cast(ends);
-    root.read("icons", |node| read_by_piece(node, &mut pieces, |piece| &mut piece.icon))?;
-    root.read("plurals", |node| read_by_piece(node, &mut pieces, |piece| &mut piece.plural))?;
+    root.read("icons", |node| {
+        read_by_piece(node, &mut pieces, check_icon, |piece| &mut piece.icon)
+    })?;
+    root.read("plurals", |node| {
+        read_by_piece(node, &mut pieces, check_name, |piece| &mut piece.plural)
+    })?;
     root.read("density", |node| read_densities(node, &mut pieces, cast, layout))?;
     Ok((pieces, cast))
 }
@@ -230,12 +254,12 @@ fn read_densities(
 fn read_by_piece(
     node: &Node,
     pieces: &mut [PieceName],
+    check: fn(&Node, &str) -> Result<()>,
     field: fn(&mut PieceName) -> &mut Option<String>,
 ) -> Result<()> {
     let table = node.table(&pieces.iter().map(|piece| &piece.name).collect::<Vec<_>>())?;
     for piece in pieces {
-        let text =
-            table.read(&piece.name, |node| check_name(node, node.text()?).and(node.text()))?;
+        let text = table.read(&piece.name, |node| check(node, node.text()?).and(node.text()))?;
         *field(piece) = text.map(str::to_owned);
     }
     Ok(())

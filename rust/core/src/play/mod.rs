@@ -1,6 +1,7 @@
 //! What a game asks about one puzzle: its steps, a hint, and the rules that a board breaks.
 
 mod editing;
+mod hint;
 mod layout;
 mod record;
 mod repairs;
@@ -11,6 +12,7 @@ use pawdoku_base::results::Status;
 use pawdoku_base::work::Meter;
 use serde::Serialize;
 
+pub use hint::Hint;
 pub use layout::{Layout, place_kind};
 pub use record::StepRecord;
 pub use repairs::Repair;
@@ -19,7 +21,7 @@ pub use replay::{Replay, replay};
 use crate::board::{Board, Cell, IndexSet};
 use crate::rules::{Breach, Laid, RuleSet};
 use crate::search;
-use crate::solver::{self, Move};
+use crate::solver;
 use crate::text::TextError;
 use crate::wording::{self, Wording};
 
@@ -34,18 +36,8 @@ pub enum PlayError {
         "cell {cell}: the board has {written:?} where the puzzle has {shown:?}; a player adds only entities and empty marks"
     )]
     OtherPuzzle { cell: Cell, written: char, shown: char },
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Hint {
-    pub kind: &'static str,
-    pub text: String,
-    /// Where to look, without the move.
-    pub look: String,
-    pub cell: Option<usize>,
-    pub entity: Option<String>,
-    /// The reasoning, ending in the step that writes `cell`.
-    pub steps: Vec<StepRecord>,
+    #[error("ruled_out: {0}")]
+    Note(String),
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -127,45 +119,6 @@ impl<'a> Puzzle<'a> {
             self.wording(),
             &solver::trace(&self.rules, &self.board, only_needed, meter),
         ))
-    }
-
-    pub fn hint(&self, board: Option<&str>, meter: &mut Meter) -> Result<Hint, PlayError> {
-        let (wording, rules) = (self.wording(), &**self.rules);
-        let (solution, position) = (self.solution("hints", meter)?, self.position(board)?);
-        let plain = |kind, text: String| Hint {
-            kind,
-            look: text.clone(),
-            text,
-            cell: None,
-            entity: None,
-            steps: Vec::new(),
-        };
-        Ok(match solver::next_move(rules, &self.board, &position, &solution, meter) {
-            Move::Solved => plain("solved", wording.say("hint.solved", [])),
-            Move::Stuck => plain("stuck", wording.say("hint.stuck", [])),
-            Move::Mistake(cell) => {
-                let place = ("cell", wording::cell(cell));
-                let text = match position.piece_at(cell) {
-                    Some(entity) => {
-                        wording.say("hint.wrong_piece", [place, ("entity", wording.piece(entity))])
-                    }
-                    None => wording.say("hint.wrong_mark", [place]),
-                };
-                let row = ("unit", wording::unit(rules.grid.main_units(cell)[1]));
-                let look = wording.say("look.mistake", [row]);
-                Hint { cell: Some(rules.grid.number[cell].into()), look, ..plain("mistake", text) }
-            }
-            Move::Next(steps) => {
-                let (look, steps) = (wording.look(&steps[0]), StepRecord::all(wording, &steps));
-                let last = &steps[steps.len() - 1];
-                let (kind, cell, entity) = match last.placements.first() {
-                    Some((cell, entity)) => ("place", Some(*cell), Some(entity.clone())),
-                    None => ("empty", last.empty.first().copied(), None),
-                };
-                let text = wording.join(steps.iter().map(|step| step.text.as_str()));
-                Hint { kind, text, look, cell, entity, steps }
-            }
-        })
     }
 
     /// What the pieces on a player's board already break. It needs no solution, and gives none away.

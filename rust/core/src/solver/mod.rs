@@ -12,9 +12,11 @@ mod telling;
 use position::{Basis, Count, Pairs, Site, taken};
 pub(crate) use position::{Knowledge, Position};
 pub(crate) use solving::{Gate, Route, round, yields_to_single_trials};
-pub(crate) use techniques::{Conclusions, Sink};
+pub(crate) use techniques::{Conclusions, Sink, Uncounted};
 pub(crate) use telling::memory;
-pub use telling::{Arg, Mention, Move, Reason, Running, Step, instances, next_move, trace};
+pub use telling::{
+    Arg, Mention, Move, Reason, Running, Step, Written, instances, next_move, trace,
+};
 
 use pawdoku_base::work::Meter;
 

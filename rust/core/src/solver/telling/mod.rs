@@ -10,7 +10,7 @@ mod subjects;
 mod trace;
 mod tracer;
 
-pub use hint::{Move, next_move};
+pub use hint::{Move, Written, next_move};
 pub use reason::{Arg, Mention, Reason, Running};
 pub use step::{Step, instances};
 pub(crate) use trace::memory;

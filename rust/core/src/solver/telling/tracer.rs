@@ -8,7 +8,7 @@ use super::trace::Trace;
 use super::{Arg, Mention, Reason};
 use crate::board::{Board, Cell, CellMap, Cells, IndexSet, Layers, MAX_SIDE, Piece};
 use crate::rules::{Rules, Technique, Tier, sized};
-use crate::solver::{Conclusions, Position, Route, techniques};
+use crate::solver::{Position, Route, Uncounted, techniques};
 
 /// A step's index, or none for what the board showed at the start.
 type Origins = CellMap<Option<u32>>;
@@ -58,6 +58,17 @@ impl<'a> Tracer<'a> {
             // Steps are large, so growing the list would cost more than finding them.
             trace: Trace { steps: Vec::with_capacity(rules.grid.cells.len() / 2) },
         }
+    }
+
+    /// Before the first round: the player has ruled out each entity in its cells of `notes`.
+    pub fn take_in(&mut self, notes: &Layers) {
+        self.position.candidates.iter_mut().zip(notes).for_each(|(cells, &gone)| *cells -= gone);
+        // Where notes leave nothing, an empty mark would only repeat them.
+        self.marked |= self.direct.open() - self.position.open();
+    }
+
+    pub fn candidates(&self) -> Layers {
+        self.position.candidates
     }
 
     /// Plays one round; false when the techniques have nothing left to do.
@@ -127,7 +138,7 @@ impl<'a> Tracer<'a> {
     /// Works out again what is in plain sight, and what has to be remembered.
     fn recall(&mut self) {
         let glance = |board: &Position<MAX_SIDE>| {
-            let mut seen = Conclusions::<MAX_SIDE, false>::new();
+            let mut seen = Uncounted::<MAX_SIDE>::new();
             if board.candidates != self.position.candidates {
                 let easy = board.rules.techniques_up_to(Tier::Easy);
                 easy.iter().for_each(|&technique| techniques::find(technique, board, &mut seen));
