@@ -12,9 +12,10 @@ from typing import Any, TypeAlias
 from pawdoku import engine
 from pawdoku.errors import InputError, MessagesError, RuleError
 from pawdoku.records import Grader, PerUnit, RuleKeys
-from pawdoku.support.decoding import PathLike, read_text
+from pawdoku.support.decoding import PathLike, as_path, read_text
 from pawdoku.support.documents import read_json
 from pawdoku.support.options import log
+from pawdoku.support.pictures import embedded, picture_files
 
 Messages: TypeAlias = PathLike | Mapping[str, Any]
 """A catalogue of messages, or the path of one."""
@@ -35,7 +36,7 @@ class Rules:
             self._game = engine.Game(source, file, self._translation)
         except MessagesError as error:
             raise MessagesError(f"{label}: {error}") from None
-        self._data = self._game.about["rules"]
+        self._data, self._source = self._game.about["rules"], self._game.about["source"]
         fitted_under = self._data.get("calibration", {}).get("grader", engine.GRADER_VERSION)
         self._stale = None
         if fitted_under != engine.GRADER_VERSION:
@@ -55,8 +56,9 @@ class Rules:
     def load(rules: RulesLike, messages: Messages | None = None) -> Rules:
         """A built-in rule set by its name, or a rule file by its path; worded by `messages`."""
         if messages is not None:
-            worded = Rules(Rules.load(rules).source, messages=messages)
-            worded._stale = None
+            bare = Rules.load(rules)
+            worded = Rules(bare._game.about["source"], messages=messages)
+            worded._stale, worded._source = None, bare.source
             return worded
         loaded = rules if isinstance(rules, Rules) else Rules._read(rules)
         if warning := loaded._stale:
@@ -71,7 +73,7 @@ class Rules:
         if isinstance(rules, str) and rules in engine.BUILT_IN:
             return _built_in(rules)
         try:
-            return Rules(read_text(rules, engine.MAX_RULE_FILE_BYTES), str(rules))
+            return Rules(read_text(rules, engine.MAX_RULE_FILE_BYTES), str(rules))._with_art(rules)
         except RuleError:
             raise
         except InputError as error:
@@ -79,6 +81,15 @@ class Rules:
                 raise RuleError(str(error)) from None
             hint = engine.suggest(str(rules), engine.BUILT_IN)
             raise RuleError(f"{rules}: no such rule file or built-in rule set; {hint}") from None
+
+    def _with_art(self, path: PathLike) -> Rules:
+        """Only a file's icons are looked for: rules that came in a pack get no files of ours."""
+        if not (files := picture_files(self._data["icons"])):
+            return self
+        icons = self._data["icons"] | embedded(files, as_path(path))
+        with_art = Rules.from_dict(self._data | {"icons": icons}, str(path))
+        with_art._source = self.source
+        return with_art
 
     @staticmethod
     def from_dict(data: Mapping[str, Any], file: str = "<rules>") -> Rules:
@@ -91,7 +102,7 @@ class Rules:
             raise RuleError(f"{file}: not a rule set: {error}") from None
 
     def to_dict(self) -> RuleKeys:
-        """The rule file's keys, with defaults filled in and simple reaches as offsets."""
+        """The rule file's keys, with defaults filled in, simple reaches as offsets, and art embedded."""
         return copy.deepcopy(self._data)
 
     @property
@@ -107,7 +118,7 @@ class Rules:
     @property
     def source(self) -> str:
         """The text of the rule file."""
-        return self._game.about["source"]
+        return self._source
 
     @property
     def name(self) -> str:
@@ -177,8 +188,9 @@ class Rules:
     def __hash__(self) -> int:
         return hash(self.name)
 
-    def __reduce__(self) -> tuple[type[Rules], tuple[object, ...]]:
-        return Rules, (self.source, "<rules>", self._translation)
+    def __reduce__(self) -> tuple[type[Rules], tuple[object, ...], dict[str, str]]:
+        arguments = self._game.about["source"], "<rules>", self._translation
+        return Rules, arguments, {"_source": self.source}
 
     def __repr__(self) -> str:
         return f"<Rules {self.name!r}>"

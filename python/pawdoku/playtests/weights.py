@@ -89,8 +89,14 @@ def rule_file_with(rules: Rules, weights: dict[str, float], scale: dict[str, flo
     meant, source = rules_with(rules, weights, scale), rules.source
     # Beside top-level dotted keys, tomlkit would put a new [header] above keys that are not its own.
     is_dotted = re.search(r"""^\s*["']?techniques["']?\s*\.""", source, re.MULTILINE)
+    # The new file is in another folder, so it holds its pictures itself.
+    art = {
+        ("icons", name): icon
+        for name, icon in rules.to_dict()["icons"].items()
+        if icon not in source
+    }
     with suppress(TOMLKitError, ValueError):
-        for key, value in _settings(weights, scale).items():
+        for key, value in [*_settings(weights, scale).items(), *art.items()]:
             document = tomlkit.parse(source)
             _set(document, key, value, tomlkit.inline_table if is_dotted else dict)
             source = tomlkit.dumps(document)
