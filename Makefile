@@ -76,10 +76,14 @@ counters:
 wasm:
 	sh rust/embed/build-wasm.sh python/pawdoku/embedding/pawdoku.wasm
 
+# Cargo says where it has put the libraries, as its settings may move them.
 library:
-	cargo build --release --locked -p pawdoku-embed
 	mkdir -p dist/library
-	cp rust/embed/pawdoku.h $$(ls target/release/*pawdoku.* | grep -v '\.d$$') dist/library
+	cargo build --release --locked -p pawdoku-embed --message-format json-render-diagnostics > dist/built.jsonl
+	$(PYTHON) -c 'import json, shutil; [shutil.copy(file, "dist/library") for line in map(json.loads, open("dist/built.jsonl", "rb")) \
+		if "cdylib" in line.get("target", {}).get("kind", []) for file in line.get("filenames", [])]'
+	rm dist/built.jsonl
+	cp rust/embed/pawdoku.h dist/library
 
 wheel: $(VENV)/.tools
 	$(BIN)/maturin build --release --locked --out dist
@@ -89,7 +93,7 @@ release: $(VENV)/.engine
 	$(BIN)/maturin develop --release --locked --quiet --skip-install
 
 bench: release $(VENV)/.checks
-	cargo build --quiet --release --locked -p pawdoku-api --example batch
+	cargo build --quiet --release --locked -p pawdoku-api --example batch --target-dir target
 	cargo build --quiet --release --locked --manifest-path benches/crates/Cargo.toml --target-dir target/peers
 	$(BIN)/pytest benches -q --benchmark-quiet $(if $(DATA),--data $(DATA)) $(if $(ONLY),-k "$(ONLY)")
 

@@ -83,7 +83,7 @@ export interface Step {
 }
 
 export interface Hint {
-  kind: "place" | "empty" | "mistake" | "solved" | "stuck";
+  kind: "place" | "empty" | "rule_out" | "mistake" | "solved" | "stuck";
   text: string;
   /** Where to look, without the move. */
   look: string;
@@ -91,6 +91,17 @@ export interface Hint {
   entity: string | null;
   steps: Step[];
 }
+
+/** What a hint of each kind is sure to have. */
+export type HintByKind = Hint &
+  (
+    | { kind: "place" | "rule_out"; cell: number; entity: string }
+    | { kind: "empty" | "mistake"; cell: number }
+    | { kind: "solved" | "stuck" }
+  );
+
+/** A player's notes: each says that an entity, by its name, does not go in a cell. */
+export type Notes = readonly (readonly [cell: number, entity: string])[];
 
 export interface BrokenRule {
   kind: "repeated" | "too_many" | "too_few" | "unpaired" | "no_room";
@@ -113,6 +124,7 @@ export interface Piece {
   symbol: string;
   /** Its name as players read it. */
   label: string;
+  /** A short text, the name of one of our pictures, or a picture as a `data:` address. */
   icon: string | null;
   looks: ("up" | "down" | "left" | "right")[];
   /** Whether a puzzle can show a number on it. */
@@ -226,7 +238,9 @@ export interface Game {
   /** All that it takes to draw a puzzle, a solution, or a board that has its puzzle's layers. */
   layout(puzzle: Board): Layout;
   steps(puzzle: string, options?: { only_needed?: boolean }): Step[];
-  hint(puzzle: string, board?: Board): Hint;
+  hint(puzzle: string, board?: Board): HintByKind & { kind: Exclude<Hint["kind"], "rule_out"> };
+  /** With notes, even none, a hint builds on them and has three steps at most. */
+  hint(puzzle: string, board: Board | undefined, notes: { ruled_out?: Notes } | Notes): HintByKind;
   check(puzzle: string, board?: Board): BrokenRule[];
   /** For each entity, the cells that the pieces and marks on the board leave open to it. */
   candidates(puzzle: string, board?: Board): number[][];
@@ -258,5 +272,8 @@ export class PawdokuError extends Error {
   found?: FairRow[];
 }
 
-/** By default from `pawdoku.wasm` beside this module. */
-export function load(source?: URL | string | BufferSource | Promise<BufferSource>): Promise<Engine>;
+/**
+ * From an address or a path, a `URL`, a `Response`, the bytes, a `WebAssembly.Module`, or a promise of one of
+ * those; by default from `pawdoku.wasm` beside this module. They are not named here, so Node needs no DOM types.
+ */
+export function load(source?: string | object): Promise<Engine>;

@@ -7,15 +7,19 @@ export class PawdokuError extends Error {
   }
 }
 
-async function bytesOf(source) {
-  if (!(source instanceof URL) && typeof source !== "string") return source;
-  if (globalThis.process?.versions?.node && !/^(https?|data):/.test(source)) {
-    const { readFile } = await import(/* webpackIgnore: true */ /* @vite-ignore */ "node:fs/promises");
-    return readFile(source);
-  }
-  const response = await fetch(source);
-  if (!response.ok) throw new Error(`${source}: ${response.status} ${response.statusText}`);
-  return response.arrayBuffer();
+async function opened(address) {
+  if (!globalThis.process?.versions?.node || /^(https?|data|blob):/.test(address)) return fetch(address);
+  // In a variable, so that a bundler for browsers does not look for it.
+  const files = "node:fs/promises";
+  const { readFile } = await import(/* webpackIgnore: true */ /* @vite-ignore */ files);
+  return readFile(/^file:/.test(address) ? new URL(address) : address);
+}
+
+async function compiled(source) {
+  if (source instanceof WebAssembly.Module) return source;
+  if (source instanceof URL || typeof source === "string") source = await opened(source);
+  if (source.ok === false) throw new Error(`${source.url}: ${source.status} ${source.statusText}`);
+  return WebAssembly.compile(source.arrayBuffer ? await source.arrayBuffer() : source);
 }
 
 function exchange({ memory, pawdoku_string, pawdoku_call, pawdoku_free }, text) {
@@ -32,8 +36,8 @@ function exchange({ memory, pawdoku_string, pawdoku_call, pawdoku_free }, text) 
 }
 
 export async function load(source = new URL("pawdoku.wasm", import.meta.url)) {
-  const { module, instance } = await WebAssembly.instantiate(await bytesOf(await source));
-  let { exports } = instance;
+  const module = await compiled(await source);
+  let { exports } = await WebAssembly.instantiate(module);
 
   function call(request) {
     const text = JSON.stringify(request, (_, value) => (typeof value === "bigint" ? String(value) : value));
