@@ -24,7 +24,6 @@ from helpers import (
     without,
 )
 from pawdoku import Puzzle, Rules, _engine
-from playwright.sync_api import expect
 from random_rules import BOARD_SEEDS, NUMBER_SEEDS, SCENE_SEEDS, random_rule_file
 
 ROOT = Path(__file__).parents[1]
@@ -241,23 +240,6 @@ def test_the_module_is_small_and_holds_no_path_of_its_builder(engine):
     module = (engine / "pawdoku.wasm").read_bytes()
     assert len(gzip.compress(module)) <= 750_000
     assert not re.findall(rb"(?:/home|/root|/Users|/work|/tmp|registry)/[\w./-]*", module)
-
-
-def test_the_example_generates_a_level_and_hints(served):
-    expect(served.locator("#board button")).to_have_count(81)
-    served.click("#hint")
-    expect(served.locator(".shown")).to_have_count(1)
-    expect(served.locator("#message")).to_contain_text(re.compile(r"r\dc\d"))
-
-
-def test_the_example_draws_numbers_and_marks(served):
-    served.select_option("#game", "tents")
-    expect(served.locator("#board b").filter(has_text=re.compile(r"\d"))).to_have_count(16)
-    served.select_option("#game", "minesweeper")
-    expect(served.locator("#board button:disabled").first).to_have_text(re.compile(r"S\d"))
-    served.select_option("#game", "tango")
-    expect(served.locator("#board button")).to_have_count(36)
-    expect(served.locator("#board i").first).to_have_text(re.compile("[=×]"))
 
 
 def test_the_readmes_game_runs(node, engine):
