@@ -89,3 +89,43 @@ def test_an_older_calibration_is_named_as_stale(tmp_path, caplog, line, is_stale
 def test_a_translation_that_was_whole_for_its_game_still_is(caplog):
     rules = Rules.load("pets", SAMPLES / "messages-1-german.json")
     assert "Katze" in rules.sentences[1] and not caplog.text
+
+
+def without_choices(folder, *arguments, **options):
+    """A pack as the releases wrote it, which had the catalogue only in the page's data."""
+    document = pack(*arguments, folder, easy=8, medium=0, hard=0, seed=1, **options)
+    del document["choices"]
+    page = {"levels": document["levels"], "messages": document.pop("translation", None)}
+    (folder / "pack.json").write_text(json.dumps(document))
+    script = f'<script id="page" type="application/json">{json.dumps(page)}</script>'
+    (folder / "play.html").write_text(script)
+
+
+@pytest.mark.parametrize(
+    ("name", "choices"),
+    [
+        ("pets", {}),
+        ("classic", {"symmetry": "quarter-turn"}),
+        ("pets", {"symmetry": "half-turn"}),
+        ("pets", {"curve": "teach"}),
+        ("queens", {"curve": "effort", "side": [6, 7]}),
+        ("minesweeper", {}),
+    ],
+)
+def test_choices_that_were_not_stored_are_read_from_the_levels(tmp_path, caplog, name, choices):
+    without_choices(tmp_path, name, **choices)
+    updated = pack(name, update=tmp_path, max_cases=8, seed=1)
+    assert updated["choices"] == choices and "translat" not in caplog.text
+    assert "cannot show --max-notes and --allow-repeats" in caplog.text
+
+
+def test_a_translation_that_was_not_stored_is_read_from_the_page(tmp_path, caplog):
+    catalogue = SAMPLES / "messages-1-german.json"
+    without_choices(tmp_path, "pets", messages=catalogue)
+    assert pack("pets", update=tmp_path, seed=1)["translation"] == json.loads(
+        catalogue.read_bytes()
+    )
+    for lost, verdict in [("play.html", "was translated"), ("levels.json", "may have been")]:
+        (tmp_path / lost).unlink()
+        assert "translation" not in pack("pets", update=tmp_path, seed=1)
+        assert verdict in caplog.text and "without --messages" in caplog.text

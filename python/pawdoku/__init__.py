@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from pawdoku.generation.run import generate, generate_batches
     from pawdoku.grading.batches import count_solutions, grade
     from pawdoku.grading.from_files import grade_file
-    from pawdoku.packs.assembly import pack
+    from pawdoku.packs.assembly import daily, pack
     from pawdoku.packs.verification import Verification, verify
     from pawdoku.playtests.calibration import calibrate
     from pawdoku.playtests.dealing import playtest
@@ -42,7 +42,7 @@ _HOMES = {
     "files.writing": "write_table",
     "generation.run": "generate generate_batches",
     "grading.batches": "count_solutions grade",
-    "packs.assembly": "pack",
+    "packs.assembly": "daily pack",
     "packs.verification": "Verification verify",
     "playtests.calibration": "calibrate",
     "playtests.dealing": "playtest",
@@ -73,6 +73,7 @@ __all__ = [
     "check_rules",
     "compare_rules",
     "count_solutions",
+    "daily",
     "explore_rules",
     "generate",
     "generate_batches",

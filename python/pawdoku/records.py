@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NotRequired, TypeAlias, TypedDict
 
 TIERS = ("easy", "medium", "hard")
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 MAX_NOTES, MAX_CASES = 6, 8
 """What a pack allows by default."""
 EXPLORE_TRIES = 480
@@ -154,7 +155,11 @@ class Grader(TypedDict):
 
 
 class Level(TypedDict):
+    date: NotRequired[str]
+    """In a daily pack, as YYYY-MM-DD."""
     id: str
+    former_ids: NotRequired[list[str]]
+    """Those that it had under earlier rules, oldest first."""
     tier: str
     position: int
     basis: str
@@ -171,9 +176,20 @@ class Level(TypedDict):
     steps: list[StoredStep]
 
 
+Weeks: TypeAlias = dict[str, list[str]]
+"""The tiers from Monday to Sunday, by the date from which they hold. The first starts the pack."""
+
+
 class Pack(TypedDict):
     format: int
     grader: Grader
     rules: RuleKeys
+    choices: NotRequired[dict[str, Any]]
+    """Those that are not the defaults. Packs of the first releases lack the key."""
+    translation: NotRequired[dict[str, Any]]
+    weeks: NotRequired[Weeks]
+    former_saves: NotRequired[list[str]]
+    """The names under which its pages saved progress under earlier rules, oldest first."""
     retired: NotRequired[list[str]]
+    retired_puzzles: NotRequired[list[str]]
     levels: list[Level]

@@ -6,13 +6,17 @@ import numpy as np
 import polars as pl
 
 from pawdoku.analysis.records import Curve, CurveLevel
+from pawdoku.files.pack_file import WEEKDAY
 from pawdoku.records import first_uses
 from pawdoku.support.correlation import spearman_interval
 
 
 def curve_of(pack: pl.DataFrame) -> Curve | None:
-    """`pack` has a row for each level, in order. None unless all have an effort."""
-    if "effort" not in pack.columns or pack["effort"].null_count():
+    """`pack` has a row for each level, in order. None unless all have an effort.
+
+    A daily pack has none either: it rises with its `weekday`, and players may begin on any day.
+    """
+    if WEEKDAY in pack.columns or "effort" not in pack.columns or pack["effort"].null_count():
         return None
     rows, techniques = (
         pack.to_dicts(),

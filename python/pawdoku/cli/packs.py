@@ -1,4 +1,4 @@
-"""`pawdoku pack` and `verify`."""
+"""`pawdoku pack`, `daily` and `verify`."""
 
 from __future__ import annotations
 
@@ -9,10 +9,8 @@ import typer
 
 import pawdoku
 from pawdoku.cli.common import (
-    AllRules,
     Clock,
     Column,
-    Messages,
     MinCrux,
     OutputFolder,
     RulesArgument,
@@ -24,8 +22,35 @@ from pawdoku.cli.common import (
     print_lines,
     tell,
 )
+from pawdoku.packs.dates import USUAL_WEEK
 from pawdoku.records import MAX_CASES, MAX_NOTES
 from pawdoku.support.english import counted
+
+# None is "not given", which under --update keeps the pack's own choice.
+Corpus = Annotated[Path | None, typer.Option("--from", help="A corpus or a file of puzzles.")]
+Exclude = Annotated[
+    list[Path] | None,
+    typer.Option(help="A pack or a list to leave out, with its near-copies; repeatable."),
+]
+Update = Annotated[
+    Path | None,
+    typer.Option(
+        help="A shipped pack, whose levels and choices stay. "
+        "`none` drops its --side, --symmetry or --messages."
+    ),
+]
+Migrate = Annotated[
+    bool, typer.Option("--migrate", help="With --update: carry the levels over to changed rules.")
+]
+MaxNotes = Annotated[int | None, typer.Option(help=f"{MAX_NOTES} by default.")]
+MaxCases = Annotated[int | None, typer.Option(help=f"{MAX_CASES} by default.")]
+AllRules = Annotated[bool | None, typer.Option(help="Only puzzles that need every rule.")]
+AllowRepeats = Annotated[
+    bool | None, typer.Option(help="Admit repeated solutions and near-copies.")
+]
+Messages = Annotated[
+    str | None, typer.Option(metavar="FILE", help="A translation; see `pawdoku rules messages`.")
+]
 
 
 @app.command()
@@ -41,9 +66,7 @@ def pack(
         str | None,
         typer.Option(help="The order of untimed levels: score (default), effort or teach."),
     ] = None,
-    corpus: Annotated[
-        Path | None, typer.Option("--from", help="A corpus or a file of puzzles.")
-    ] = None,
+    corpus: Corpus = None,
     times: Annotated[
         Path | None, typer.Option(help="A table of `seconds` and `puzzle` or `id`.")
     ] = None,
@@ -53,17 +76,17 @@ def pack(
     picks: Annotated[
         Path | None, typer.Option(help="A table that pins `tier` or `position`.")
     ] = None,
-    exclude: Annotated[
-        list[Path] | None, typer.Option(help="A pack or a list to leave out; repeatable.")
+    exclude: Exclude = None,
+    update: Update = None,
+    migrate: Migrate = False,
+    publish: Annotated[
+        bool | None, typer.Option(help="A page for the public, without the testers' controls.")
     ] = None,
-    update: Annotated[Path | None, typer.Option(help="A shipped pack whose levels stay.")] = None,
-    max_notes: int = MAX_NOTES,
-    max_cases: int = MAX_CASES,
-    all_rules: AllRules = False,
+    max_notes: MaxNotes = None,
+    max_cases: MaxCases = None,
+    all_rules: AllRules = None,
     min_crux: MinCrux = None,
-    allow_repeats: Annotated[
-        bool, typer.Option("--allow-repeats", help="Admit repeated solutions and near-copies.")
-    ] = False,
+    allow_repeats: AllowRepeats = None,
     column: Column = None,
     clock: Clock = None,
     messages: Messages = None,
@@ -71,32 +94,43 @@ def pack(
     threads: Threads = None,
 ) -> None:
     """Assemble the levels that a game ships."""
-    pawdoku.pack(
-        rules,
-        output,
-        easy=easy,
-        medium=medium,
-        hard=hard,
-        side=side,
-        symmetry=symmetry,
-        curve=curve,
-        corpus=corpus,
-        times=times,
-        bands=bands,
-        picks=picks,
-        exclude=exclude or (),
-        update=update,
-        max_notes=max_notes,
-        max_cases=max_cases,
-        all_rules=all_rules,
-        min_crux=min_crux,
-        allow_repeats=allow_repeats,
-        column=column,
-        clock=clock,
-        messages=messages,
-        seed=seed,
-        threads=threads,
-    )
+    pawdoku.pack(**locals())
+
+
+@app.command()
+def daily(
+    rules: RulesArgument,
+    output: OutputFolder,
+    start: Annotated[
+        str | None, typer.Option(metavar="YYYY-MM-DD", help="The first day. An update knows it.")
+    ] = None,
+    days: Annotated[
+        int | None, typer.Option(help="365 by default. With --update, the new total.")
+    ] = None,
+    week: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TIERS", help=f"From Monday to Sunday; by default {', '.join(USUAL_WEEK)}."
+        ),
+    ] = None,
+    corpus: Corpus = None,
+    exclude: Exclude = None,
+    update: Update = None,
+    migrate: Migrate = False,
+    side: Side = None,
+    symmetry: Symmetry = None,
+    max_notes: MaxNotes = None,
+    max_cases: MaxCases = None,
+    all_rules: AllRules = None,
+    min_crux: MinCrux = None,
+    allow_repeats: AllowRepeats = None,
+    column: Column = None,
+    messages: Messages = None,
+    seed: Seed = None,
+    threads: Threads = None,
+) -> None:
+    """Make a puzzle for each day, rising from Monday to Sunday, with a page to publish."""
+    pawdoku.daily(**locals())
 
 
 @app.command()

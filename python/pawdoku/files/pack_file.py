@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import date
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -16,9 +18,13 @@ from pawdoku.support.documents import read_document
 from pawdoku.support.options import whole_number
 
 FORMAT = 3
+_FORMAT_WITH_DATES = 3
 PACK = "pack.json"
 LEVELS = "levels.json"
+PAGE = "play.html"
 LEVELS_KIND = "pawdoku-levels"
+WEEKDAY = "weekday"
+"""A column of a daily pack's table, from 1 on Mondays."""
 
 
 def pack_schema(format: int = 1) -> dict[str, Any]:
@@ -68,13 +74,22 @@ def read_pack(path: PathLike, *, check_levels: bool = True) -> Pack:
     return document
 
 
+def is_daily(document: Pack) -> bool:
+    return document["format"] >= _FORMAT_WITH_DATES and "weeks" in document
+
+
 def level_rows(document: Pack) -> Iterator[dict[str, Any]]:
     """A pack as a table. `tier` is the one that a level ships in."""
     for level in document["levels"]:
         grade = level["grade"].items()
-        yield {name: value for name, value in grade if not isinstance(value, list | dict)} | {
+        row = {name: value for name, value in grade if not isinstance(value, list | dict)} | {
             name: level.get(name) for name in ("id", "tier", "puzzle", "solution", "seconds")
         }
+        if is_daily(document):
+            row[WEEKDAY] = None
+            with suppress(ValueError):
+                row[WEEKDAY] = date.fromisoformat(level.get("date", "")).isoweekday()
+        yield row
 
 
 def pack_text(document: Pack) -> str:

@@ -20,6 +20,7 @@ class Candidate:
     shipped: Level | None = None
     teaches: str | None = None
     new_rules: list[int] | None = None
+    date: str | None = None
 
     @property
     def id(self) -> str:

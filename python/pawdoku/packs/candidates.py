@@ -16,6 +16,7 @@ from pawdoku.errors import GenerationError, InputError
 from pawdoku.files.batches import LINE
 from pawdoku.files.columns import tell_ignored
 from pawdoku.files.frames import is_frame, polars_frame
+from pawdoku.files.pack_file import WEEKDAY
 from pawdoku.files.reading import stored_rules
 from pawdoku.files.request import Reading
 from pawdoku.files.tables import Source, batches_of, label_of, path_of
@@ -33,12 +34,13 @@ _PATIENCE_WITH_THE_RARE = 5000
 _LOT_BITS = 60
 
 
-def check_same_game(rules: Rules, other: Rules | None, label: object) -> None:
+def is_same_game(one: Rules, other: Rules) -> bool:
+    """Texts, art and the settings of the grader and the generator are no part of a game."""
+
     def game(own: Rules) -> tuple[object, ...]:
         return own._game.about["fingerprint"], pieces_of(own), own.terrain, own.marks
 
-    if other and game(other) != game(rules):
-        raise InputError(f"{label} was made for other rules or pieces ({other.name})")
+    return game(one) == game(other)
 
 
 class Pool:
@@ -56,8 +58,8 @@ class Pool:
         symmetry: str | None = None,
     ) -> None:
         self.sides, self._symmetry = sides, symmetry
-        self._rules, self._corpus, self.limits = rules, corpus, limits
-        self._reading, self._seed, self._threads = reading, seed, threads
+        self.rules, self._corpus, self.limits = rules, corpus, limits
+        self._reading, self._seed, self.threads = reading, seed, threads
         # Refuses an unknown name even where no puzzle is drawn.
         self._are_symmetric([])
         self.exhausted: dict[str, str] = {}
@@ -65,7 +67,8 @@ class Pool:
         self.over_limits: dict[str, Counter[str]] = {}
         """For each tier's latest draw, how many candidates each limit took."""
         if corpus is not None and (path := path_of(corpus)):
-            check_same_game(rules, stored_rules(path), path)
+            if (other := stored_rules(path)) and not is_same_game(rules, other):
+                raise InputError(f"{path} was made for other rules or pieces ({other.name})")
         elif corpus is not None and is_frame(corpus) and not isinstance(corpus, pl.LazyFrame):
             # It is read several times, and a stream of batches can be read only once.
             self._corpus = polars_frame(corpus)  # type: ignore[arg-type]
@@ -77,7 +80,7 @@ class Pool:
         return pool
 
     def graded(self, puzzles: Iterable[str]) -> list[Result]:
-        return results_of(self._rules, puzzles, self._threads, structure=self.limits.structure)
+        return results_of(self.rules, puzzles, self.threads, structure=self.limits.structure)
 
     def find(self, ids: Collection[str]) -> dict[str, str]:
         """The puzzle text of those `ids` that the corpus has."""
@@ -114,7 +117,7 @@ class Pool:
             return [
                 row
                 for name, n in counts.items()
-                for row in self.seek(self._rules, n, hardest=name, patience=_PATIENCE_WITH_THE_RARE)
+                for row in self.seek(self.rules, n, hardest=name, patience=_PATIENCE_WITH_THE_RARE)
             ]
         sample, _ = self._sample(self._corpus, "hardest", counts)
         return self.usable(sample["puzzle"].to_list())
@@ -127,7 +130,7 @@ class Pool:
     def _are_symmetric(self, puzzles: list[str]) -> list[bool]:
         if self._symmetry is None:
             return [True] * len(puzzles)
-        return list(self._rules._game.call("symmetric", texts=puzzles, symmetry=self._symmetry))
+        return list(self.rules._game.call("symmetric", texts=puzzles, symmetry=self._symmetry))
 
     def seek(self, rules: Rules, count: int, **wishes: Unpack[GenerateOptions]) -> list[Result]:
         """As many of `count` fresh rows as a short search finds."""
@@ -148,7 +151,7 @@ class Pool:
             "side": self.sides,
             "symmetry": self._symmetry,
             "seed": self._seed,
-            "threads": self._threads,
+            "threads": self.threads,
             "effort": True,
             "max_notes": self.limits.max_notes,
             "max_cases": self.limits.max_cases,
@@ -160,7 +163,7 @@ class Pool:
     def _fresh(self, tier: str, count: int) -> list[Result]:
         limits, found, rejected = self.limits, [pl.DataFrame()], Counter[str]()
         try:
-            run = Run(self._rules, self._options() | {"tier": tier})
+            run = Run(self.rules, self._options() | {"tier": tier})
             try:
                 for batch in run.batches(count, batch_rows=count):
                     found.append(batch)
@@ -178,8 +181,8 @@ class Pool:
         label, readable, first_error = label_of(corpus), 0, None
         with Bar("grading", None, None) as bar:
             for batch in batches_of(corpus, ["puzzle"], self._reading):
-                tell_ignored(batch, ["puzzle"], self._reading, label)
-                rows = grade(self._rules, batch["puzzle"], threads=self._threads, progress=False)
+                tell_ignored(batch, ["puzzle", WEEKDAY], self._reading, label)
+                rows = grade(self.rules, batch["puzzle"], threads=self.threads, progress=False)
                 if (bad := rows.with_columns(batch[LINE]).filter(status="invalid")).height:
                     error = f"line {bad[LINE][0]}: {bad['error'][0]}"
                     self._reading.tell(
@@ -189,7 +192,7 @@ class Pool:
                 readable += rows.height - bad.height
                 bar.advance(batch.height)
                 yield rows
-        refuse_if_unreadable(self._rules, label, readable, first_error)
+        refuse_if_unreadable(self.rules, label, readable, first_error)
 
     def _sample(
         self, corpus: Source, by: str, counts: Mapping[str, int]
@@ -222,7 +225,7 @@ class Pool:
     ) -> pl.DataFrame:
         """The rows that pass the filters. What the others lack is added to `lacks`."""
         graded = grade(
-            self._rules, rows["puzzle"], structure=True, threads=self._threads, progress=False
+            self.rules, rows["puzzle"], structure=True, threads=self.threads, progress=False
         )
         found = [*map(self.limits.lacks, as_results(graded))]
         for name, own in zip(rows[by], found, strict=True):

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from datetime import date
+from typing import cast
 
 from pawdoku.files.atomic import write_files
-from pawdoku.files.pack_file import LEVELS, LEVELS_KIND, PACK, pack_text
-from pawdoku.packs.candidate import Candidate
-from pawdoku.records import TIERS, Level, Pack, grade_of
+from pawdoku.files.pack_file import LEVELS, LEVELS_KIND, PACK, PAGE, is_daily, pack_text
+from pawdoku.records import TIERS, Level, Pack
 from pawdoku.rendering.pages import render, rule_values
 from pawdoku.rendering.play import PageLevel, play_page
 from pawdoku.rendering.svg import board_svg, step_svg
-from pawdoku.rules import Rules, grader_of
+from pawdoku.rules import Rules
 from pawdoku.steps import step_from
 from pawdoku.support import extras
 from pawdoku.support.decoding import PathLike, as_path
@@ -20,42 +21,7 @@ from pawdoku.support.english import counted
 from pawdoku.support.options import log
 
 _EXAMPLE_STEPS = 4
-
-
-def _level(rules: Rules, candidate: Candidate) -> Level:
-    result = candidate.result
-    level = Level(
-        id=candidate.id,
-        tier=candidate.tier,
-        position=candidate.position,
-        basis=candidate.basis,
-        why=candidate.why,
-        seconds=candidate.seconds,
-        puzzle=result["puzzle"],
-        solution=result["solution"],
-        grade=grade_of(result),
-        steps=rules._game.steps(result["puzzle"], only_needed=True),
-    )
-    # A shipped level keeps any keys that its designer added.
-    level = candidate.shipped | level if candidate.shipped else level
-    level.pop("teaches", None)
-    level.pop("new_rules", None)
-    if candidate.teaches:
-        level["teaches"] = candidate.teaches
-    if candidate.new_rules is not None:
-        level["new_rules"] = candidate.new_rules
-    return level
-
-
-def pack_document(rules: Rules, candidates: Sequence[Candidate], retired: Collection[str]) -> Pack:
-    levels = [_level(rules, candidate) for candidate in candidates]
-    return Pack(
-        format=rules._game.about["pack_format"],
-        grader=grader_of(rules),
-        rules=rules.to_dict(),
-        retired=sorted(retired),
-        levels=levels,
-    )
+_PLAYERS_KEYS = ("id", "tier", "puzzle", "solution", "teaches", "new_rules", "former_ids")
 
 
 def _worked_example(rules: Rules, level: Level) -> list[str]:
@@ -64,12 +30,19 @@ def _worked_example(rules: Rules, level: Level) -> list[str]:
     return [step_svg(rules, level["puzzle"], steps[: done + 1]) for done in range(len(steps))]
 
 
-def _booklet(rules: Rules, levels: Sequence[Level]) -> str:
-    values = rule_values(rules)
+def _in_words(iso: str) -> str:
+    day = date.fromisoformat(iso)
+    return f"{day:%A} {day.day} {day:%B %Y}"
+
+
+def _booklet(rules: Rules, document: Pack) -> str:
+    values, levels, is_dated = rule_values(rules), document["levels"], is_daily(document)
     drawn = [
         {
             "number": number,
             "tier": level["tier"],
+            "date": level["date"] if is_dated else None,
+            "day": _in_words(level["date"]) if is_dated else None,
             "new_rules": level.get("new_rules", []),
             "puzzle": board_svg(rules, level["puzzle"], values["sprites"]),
             "solution": board_svg(rules, level["solution"], values["sprites"]),
@@ -84,40 +57,38 @@ def _booklet(rules: Rules, levels: Sequence[Level]) -> str:
     )
 
 
-def _levels_text(rules: Rules, levels: Sequence[PageLevel]) -> str:
+def _levels_text(rules: Rules, document: Pack, levels: Sequence[PageLevel]) -> str:
     """All that a game with the engine needs."""
-    head = {
-        "format": rules._game.about["pack_format"],
-        "kind": LEVELS_KIND,
-        "rules": rules.to_dict(),
-    }
-    return json.dumps(
-        head | {"sentences": rules.sentences, "levels": levels}, separators=(",", ":")
-    )
+    # Readers of tables look for `levels` near the start, and art can make the rules long.
+    head = {"format": document["format"], "kind": LEVELS_KIND, "levels": levels}
+    told = {"rules": document["rules"], "sentences": rules.sentences}
+    return json.dumps(head | told, separators=(",", ":"))
 
 
-def _page_level(level: Level) -> PageLevel:
-    shown = PageLevel(
-        id=level["id"], tier=level["tier"], puzzle=level["puzzle"], solution=level["solution"]
-    )
-    if "teaches" in level:
-        shown["teaches"] = level["teaches"]
-    if "new_rules" in level:
-        shown["new_rules"] = level["new_rules"]
-    return shown
+def _page_levels(document: Pack) -> list[PageLevel]:
+    # In another pack, a date is a note of the designer's.
+    keys = ("date",) * is_daily(document) + _PLAYERS_KEYS
+    levels = map(dict, document["levels"])
+    return [cast(PageLevel, {key: one[key] for key in keys if key in one}) for one in levels]
 
 
 def write_pack(rules: Rules, document: Pack, folder: PathLike) -> None:
     """The pack first, so that nothing that goes wrong with a page can cost it."""
-    levels = [*map(_page_level, document["levels"])]
+    levels = _page_levels(document)
     folder, pages = as_path(folder), {}
-    write_files(folder, {PACK: pack_text(document), LEVELS: _levels_text(rules, levels)})
+    write_files(folder, {PACK: pack_text(document), LEVELS: _levels_text(rules, document, levels)})
     if message := extras.missing("pages", "Writing the pack's pages"):
         log.warning("%s", message)
     else:
         pages = {
-            "booklet.html": _booklet(rules, document["levels"]),
-            "play.html": play_page(rules, levels, None),
+            "booklet.html": _booklet(rules, document),
+            PAGE: play_page(
+                rules,
+                levels,
+                None,
+                published=document["choices"].get("publish", False),
+                former_saves=document.get("former_saves", []),
+            ),
         }
         write_files(folder, pages)
     log.info(

@@ -10,6 +10,7 @@ from pawdoku.errors import InputError
 from pawdoku.files.batches import LINE
 from pawdoku.files.columns import tell_ignored
 from pawdoku.files.numbers import finished, numbers, warn_if_minutes, with_usual_names
+from pawdoku.files.pack_file import WEEKDAY
 from pawdoku.files.request import Reading
 from pawdoku.files.tables import Source, label_of, read_named
 from pawdoku.rules import Rules
@@ -82,10 +83,16 @@ def read_picks(source: Source, rules: Rules, reading: Reading) -> dict[str, Name
     return picks
 
 
-def read_excluded(sources: Iterable[Source], rules: Rules, reading: Reading) -> set[str]:
-    excluded: set[str] = set()
+def read_boards(sources: Iterable[Source], rules: Rules, reading: Reading) -> dict[str, str | None]:
+    """The ids that the tables name, each with its puzzle if a row has that."""
+    boards: dict[str, str | None] = {}
     for source in sources:
         table = read_named(source, rules, reading)
-        tell_ignored(table, ["puzzle", "id"], reading, label_of(source))
-        excluded.update(table["id"])
-    return excluded
+        tell_ignored(table, ["puzzle", "id", WEEKDAY], reading, label_of(source))
+        for id, puzzle in zip(table["id"], table["puzzle"], strict=True):
+            boards[id] = puzzle or boards.get(id)
+    return boards
+
+
+def read_excluded(sources: Iterable[Source], rules: Rules, reading: Reading) -> set[str]:
+    return set(read_boards(sources, rules, reading))

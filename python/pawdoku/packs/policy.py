@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import TypeAlias
 
 from pawdoku.packs.candidate import Candidate
 from pawdoku.records import Level
@@ -12,7 +13,7 @@ from pawdoku.rules import Rules
 from pawdoku.support.english import spoken
 from pawdoku.support.options import log
 
-CURVES = ("score", "effort", "teach")
+PlayOrder: TypeAlias = Callable[[Sequence[Candidate]], list[Candidate]]
 
 
 def clock(seconds: float) -> str:
@@ -84,8 +85,8 @@ def assign_timed(
     return assigned
 
 
-def difficulty_key(rules: Rules, curve: str) -> Callable[[Candidate], tuple[float, ...]]:
-    """Time where known; else predicted time if the rules are calibrated; else by the curve."""
+def play_order(rules: Rules, curve: str) -> PlayOrder:
+    """By time where known; else by predicted time if the rules are calibrated; else by the curve."""
     scale = rules.to_dict().get("calibration")
 
     def key(row: Candidate) -> tuple[float, ...]:
@@ -96,20 +97,20 @@ def difficulty_key(rules: Rules, curve: str) -> Callable[[Candidate], tuple[floa
         score, effort = row.result["score"], row.result["effort"]
         return (score, effort) if curve == "score" else (effort, score)
 
-    return key
+    def ordered(rows: Sequence[Candidate]) -> list[Candidate]:
+        if scale:
+            return sorted(rows, key=key)
+        # Seconds and scores share no scale, so the two ordered lists are interleaved by relative rank.
+        lists = [
+            sorted((row for row in rows if (row.seconds is None) == untimed), key=key)
+            for untimed in (False, True)
+        ]
+        ranked = [
+            ((rank + 0.5) / len(part), row) for part in lists for rank, row in enumerate(part)
+        ]
+        return [row for _, row in sorted(ranked, key=lambda pair: pair[0])]
 
-
-def in_play_order(rules: Rules, rows: Sequence[Candidate], curve: str) -> list[Candidate]:
-    key = difficulty_key(rules, curve)
-    if "calibration" in rules.to_dict():
-        return sorted(rows, key=key)
-    # Seconds and scores share no scale, so the two ordered lists are interleaved by relative rank.
-    lists = [
-        sorted((row for row in rows if (row.seconds is None) == untimed), key=key)
-        for untimed in (False, True)
-    ]
-    ranked = [((rank + 0.5) / len(part), row) for part in lists for rank, row in enumerate(part)]
-    return [row for _, row in sorted(ranked, key=lambda pair: pair[0])]
+    return ordered
 
 
 def take_near(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 
 from pawdoku.errors import InputError, PawdokuError
@@ -12,7 +12,6 @@ from pawdoku.packs.candidates import Pool
 from pawdoku.packs.inputs import Named
 from pawdoku.packs.variety import Variety
 from pawdoku.records import TIERS
-from pawdoku.rules import Rules
 from pawdoku.support.english import listing
 from pawdoku.support.options import log
 
@@ -24,16 +23,17 @@ _GROWTH = 5
 
 def take_or_warn(variety: Variety, row: Candidate, named: Named) -> bool:
     if not (taken := variety.take(row.result)):
-        log.warning("%s: left out: it repeats another level's solution, or nearly", named.place)
+        other = "an excluded puzzle" if row.id in variety.like_excluded else "another level"
+        log.warning("%s: left out: it repeats %s's solution, or nearly", named.place, other)
     return taken
 
 
 class Selection:
     def __init__(
-        self, rules: Rules, quotas: Mapping[str, int], variety: Variety, curve: str
+        self, quotas: Mapping[str, int], variety: Variety, order: policy.PlayOrder
     ) -> None:
-        self._rules, self._curve = rules, curve
-        self.quotas, self.variety = quotas, variety
+        self.quotas, self.variety, self._ordered = quotas, variety, order
+        self._drawn: dict[str, dict[str, Candidate]] = {tier: {} for tier in TIERS}
         self.fixed: dict[str, dict[int, Candidate]] = {tier: {} for tier in TIERS}
         self._free: dict[str, list[Candidate]] = {tier: [] for tier in TIERS}
         self.holes: dict[str, list[float]] = {tier: [] for tier in TIERS}
@@ -60,9 +60,6 @@ class Selection:
         else:
             self._free[tier].append(row)
 
-    def _ordered(self, rows: Sequence[Candidate]) -> list[Candidate]:
-        return policy.in_play_order(self._rules, rows, self._curve)
-
     def levels_of(self, tier: str) -> list[Candidate]:
         return [*self.fixed[tier].values(), *self._free[tier]]
 
@@ -86,47 +83,74 @@ class Selection:
             if room
         }
 
-    def add_untimed(self, pool: Pool, barred: set[str]) -> None:
-        drawn: dict[str, set[str]] = {tier: set() for tier in TIERS}
+    def unbarred(self, barred: Set[str]) -> dict[str, list[Candidate]]:
+        """For each tier, the puzzles drawn so far."""
+        return {
+            tier: [row for id, row in drawn.items() if id not in barred]
+            for tier, drawn in self._drawn.items()
+        }
 
-        def take(row: Candidate) -> bool:
-            return self.variety.take(row.result)
-
+    def draws(self, pool: Pool, barred: Set[str]) -> Iterator[dict[str, list[Candidate]]]:
+        """Ever more puzzles to choose from, while any tier has room."""
         for draw in range(_DRAWS):
             counts = {
                 tier: count + len(barred)
                 for tier, count in self.wanted_counts(draw).items()
                 if tier not in pool.exhausted
             }
-            for tier, rows in (pool.draw(counts) if counts else {}).items():
-                drawn[tier].update(row["id"] for row in rows)
-                ordered = self._ordered(
-                    [
-                        policy.by_technique(Candidate(row))
-                        for row in rows
-                        if row["id"] not in barred
-                    ],
-                )
-                holes = self.holes[tier][: self.room()[tier]] if draw == 0 else []
+            if counts:
+                for tier, rows in pool.draw(counts).items():
+                    self._drawn[tier] |= {
+                        row["id"]: policy.by_technique(Candidate(row)) for row in rows
+                    }
+                yield self.unbarred(barred)
+            if draw and any(self.room().values()) and self.variety.loosen():
+                yield self.unbarred(barred)
+
+    def add_untimed(self, pool: Pool, barred: Set[str]) -> None:
+        def take(row: Candidate) -> bool:
+            return self.variety.take(row.result)
+
+        for drawn in self.draws(pool, barred):
+            for tier, rows in drawn.items():
+                ordered, holes, self.holes[tier] = self._ordered(rows), self.holes[tier], []
                 self._free[tier] += filter(
-                    None, (policy.take_near(ordered, hole, take) for hole in holes)
+                    None,
+                    [policy.take_near(ordered, hole, take) for hole in holes[: self.room()[tier]]],
                 )
                 self._free[tier] += policy.spread(ordered, self.room()[tier], take)
-        short = [
-            self._shortfall(tier, pool, drawn[tier], barred)
-            for tier, room in self.room().items()
-            if room
-        ]
-        if short:
-            raise PawdokuError(f"cannot fill the pack: {'; '.join(short)}. Nothing was written")
+        self.require_full(pool, barred)
 
-    def _shortfall(self, tier: str, pool: Pool, drawn: set[str], barred: set[str]) -> str:
-        """A tier that is short has tried all that were `drawn` for it."""
-        chosen = {row.id for row in self._free[tier]}
+    def require_full(self, pool: Pool, barred: Set[str], *advice: str) -> None:
+        short = [tier for tier, room in self.room().items() if room]
+        if not short:
+            self.variety.warn_if_close()
+            return
+        refused = self.variety.like_excluded | self.variety.like_a_level
+        if any(not refused.isdisjoint(self._drawn[tier]) for tier in short):
+            source = "these puzzles have" if pool.exhausted.keys() & short else "this game has"
+            remedies = [
+                "ask for fewer levels",
+                *["exclude less"] * bool(self.variety.like_excluded),
+                *["use larger boards (--side)"] * (pool.rules.box is None),
+            ]
+            advice += (
+                f"It seems that {source} too few solutions: "
+                f"{', '.join(remedies)}, or let solutions return with --allow-repeats",
+            )
+        causes = "; ".join(self._shortfall(tier, pool, barred) for tier in short)
+        raise PawdokuError(
+            ". ".join([f"cannot fill the pack: {causes}", *advice, "Nothing was written"])
+        )
+
+    def _shortfall(self, tier: str, pool: Pool, barred: Set[str]) -> str:
+        """A tier that is short has tried all that were drawn for it."""
+        drawn = self._drawn[tier].keys()
         took = {
             **pool.over_limits.get(tier, {}),
             "excluded or named elsewhere": len(drawn & barred),
-            "near-copies (see --allow-repeats)": len(drawn - barred - chosen),
+            "near-copies of excluded puzzles": len(drawn & self.variety.like_excluded),
+            "near-copies (see --allow-repeats)": len(drawn & self.variety.like_a_level),
         }
         losses = [
             f"{count:,} {'over ' * cause.startswith('--')}{cause}"

@@ -10,8 +10,9 @@ from dataclasses import dataclass, field
 
 from pawdoku import engine
 from pawdoku.errors import InputError
-from pawdoku.files.pack_file import pack_path, read_pack, schema_fault
+from pawdoku.files.pack_file import is_daily, pack_path, read_pack, schema_fault
 from pawdoku.packs import policy
+from pawdoku.packs.dates import date_faults
 from pawdoku.packs.rule_use import RuleUse
 from pawdoku.records import TIERS, Level, Result, first_uses, grade_of
 from pawdoku.rules import Rules
@@ -124,7 +125,10 @@ def verify(path: PathLike) -> Verification:
         result.faults.extend(
             f"level {number}: {text}" for text in [*faults, _tier_fault(level)] if text
         )
-    result.faults.extend([*_order_faults(levels), *_lesson_faults(levels)])
+    is_dated = is_daily(document)
+    if is_dated:
+        result.faults.extend(date_faults(document["weeks"], levels))
+    result.faults.extend([*_order_faults(levels, is_dated), *_lesson_faults(levels)])
     # Which rules are new at a level depends on all those before it, so they must be sound.
     if len(levels) == result.levels and not any(faults for faults, _ in proofs):
         disagreements += _card_faults(rules, levels)
@@ -151,16 +155,21 @@ def _card_faults(rules: Rules, levels: dict[int, Level]) -> Iterator[str]:
         met |= new
 
 
-def _order_faults(levels: dict[int, Level]) -> Iterator[str]:
+def _order_faults(levels: dict[int, Level], is_dated: bool) -> Iterator[str]:
     first: dict[str, int] = {}
     last: Counter[str] = Counter()
+    # Where tiers alternate, a level of unknown shape could be missing from any tier's count.
+    can_count = not is_dated or len(levels) == max(levels, default=0)
     for number, level in levels.items():
         tier, previous = level["tier"], levels.get(number - 1)
         if first.setdefault(level["id"], number) != number:
             yield f"level {number}: it repeats level {first[level['id']]}"
-        if previous and TIERS.index(tier) < TIERS.index(previous["tier"]):
+        for id in level.get("former_ids", ()):
+            if first.setdefault(id, number) != number:
+                yield f"level {number}: its former id {id} also belongs to level {first[id]}"
+        if previous and not is_dated and TIERS.index(tier) < TIERS.index(previous["tier"]):
             yield f"level {number}: its tier is {tier}, but it follows a {previous['tier']} level"
-        elif (previous or number == 1) and level["position"] != last[tier] + 1:
+        elif can_count and (previous or number == 1) and level["position"] != last[tier] + 1:
             yield (
                 f"level {number}: it is out of place as {tier} "
                 f"{level['position']}: a tier or the order was changed"
