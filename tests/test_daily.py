@@ -183,3 +183,13 @@ def test_analyze_follows_the_weekday():
     summary = pawdoku.analyze(SAMPLE, against="weekday")
     assert "curve" not in summary and summary["warnings"] == []
     assert summary["correlations"]["effort"]["spearman"] > 0.9
+
+
+def test_analyze_says_how_the_week_rises():
+    days = [
+        (date.fromisoformat(one["date"]), one) for one in json.loads(SAMPLE.read_text())["levels"]
+    ]
+    week = pawdoku.analyze(SAMPLE)["week"]
+    assert week["steps"] == week["rises"] == sum(day.weekday() > 0 for day, _ in days[1:])
+    mondays = [level["grade"]["effort"] for day, level in days if day.weekday() == 0]
+    assert min(mondays) <= week["medians"]["Monday"] <= max(mondays)

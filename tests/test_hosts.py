@@ -78,6 +78,8 @@ def calls_and_answers(rules, seed):
         yield ["solutions", weakened, 3], Puzzle(rules, weakened).solutions(3)
         for board in (half_played(puzzle, rng) for _ in range(5)):
             yield ["hint", puzzle.text, board], puzzle.hint(board)
+            notes = [[rng.randrange(puzzle.side**2), name] for name in rules.entities][:2]
+            yield ["hint", puzzle.text, board, {"ruled_out": notes}], puzzle.hint(board, notes)
             yield ["check", puzzle.text, list(board)], puzzle.check(board)
 
 
@@ -119,6 +121,7 @@ def raw_requests():
             {"call": name, **on_puzzle}
             for name in ("grade", "identify", "layout", "steps", "hint", "check")
         ),
+        {"call": "hint", **on_puzzle, "ruled_out": [[0, "dog"]]},
         *(
             {"call": name, **loose}
             for name in ("candidates", "solutions", "differences", "repairs")
@@ -257,7 +260,11 @@ def test_the_types_name_every_field(engine):
     marked = native({"call": "describe", "rules": "tango"})["result"]
     numbered = plain(Puzzle("tents", WITH_ENTRIES["tents"]).layout())
     shapes = {
-        "Row": [name for name in puzzle.grade(effort=True) if not name.startswith("uses_")],
+        "Row": [
+            name
+            for name in puzzle.grade(effort=True, structure=True)
+            if not name.startswith("uses_")
+        ],
         "Step": plain(puzzle.steps()[0]),
         "Hint": plain(puzzle.hint()),
         "Piece": described["clues"][0],

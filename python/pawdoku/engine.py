@@ -91,7 +91,8 @@ class Game:
     def grade_column(
         self, puzzles: pl.DataFrame, extras: Extras, threads: int, progress: Progress
     ) -> _engine.Table:
-        return self._native.grade(puzzles, *map(bool, extras), threads, progress)
+        effort, structure = map(bool, extras)
+        return self._native.grade(puzzles, effort, structure, threads, progress)
 
     def count_column(
         self, puzzles: pl.DataFrame, limit: int, threads: int, progress: Progress

@@ -18,6 +18,12 @@ def conclusions(summary: Summary) -> Iterator[str]:
     yield f"{summary['rows']:,} rows{remark * (sampled < summary['rows'])}."
     if "curve" in summary:
         yield from _curve(summary["curve"])
+    if week := summary.get("week"):
+        medians = ", ".join(f"{day} {effort:.3g}" for day, effort in week["medians"].items())
+        yield (
+            f"Within a week, effort rises at {week['rises']:,} of {counted(week['steps'], 'step')} "
+            f"from one day to the next. Its medians are: {medians}."
+        )
     if "against" in summary:
         yield from _prediction(summary)
     yield from _mix(summary)

@@ -5,10 +5,24 @@ from __future__ import annotations
 import numpy as np
 import polars as pl
 
-from pawdoku.analysis.records import Curve, CurveLevel
+from pawdoku.analysis.records import Curve, CurveLevel, Week
 from pawdoku.files.pack_file import WEEKDAY
-from pawdoku.records import first_uses
+from pawdoku.records import WEEKDAYS, first_uses
 from pawdoku.support.correlation import spearman_interval
+
+
+def week_of(pack: pl.DataFrame) -> Week | None:
+    """For a daily pack: each weekday's median effort, and the steps within weeks at which it rises."""
+    if not {WEEKDAY, "effort"} <= {*pack.columns}:
+        return None
+    days = pack.select(WEEKDAY, "effort").drop_nulls()
+    medians = days.group_by(WEEKDAY).median().sort(WEEKDAY).rows()
+    steps = days.select(pl.all().diff()).filter(pl.col(WEEKDAY) == 1)["effort"]
+    return Week(
+        medians={WEEKDAYS[int(day) - 1]: effort for day, effort in medians},
+        steps=len(steps),
+        rises=int((steps > 0).sum()),
+    )
 
 
 def curve_of(pack: pl.DataFrame) -> Curve | None:

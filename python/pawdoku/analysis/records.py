@@ -24,6 +24,12 @@ class Curve(TypedDict):
     falls: int
 
 
+class Week(TypedDict):
+    medians: dict[str, float]
+    steps: int
+    rises: int
+
+
 class Summary(TypedDict):
     format: int
     rows: int
@@ -41,6 +47,7 @@ class Summary(TypedDict):
     correlations: NotRequired[dict[str, Correlation]]
     tier_medians: NotRequired[dict[str, float]]
     curve: NotRequired[Curve]
+    week: NotRequired[Week]
     warnings: list[str]
 
 

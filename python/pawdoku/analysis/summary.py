@@ -13,7 +13,7 @@ import polars as pl
 
 from pawdoku import engine
 from pawdoku.analysis.boards import BoardCounts
-from pawdoku.analysis.curve import curve_of
+from pawdoku.analysis.curve import curve_of, week_of
 from pawdoku.analysis.records import Pair, Summary
 from pawdoku.errors import InputError
 from pawdoku.files.atomic import write_files
@@ -244,6 +244,8 @@ def analyze(
     is_whole_pack = path and is_pack(as_path(path)) and seen.rows <= SAMPLE_ROWS
     if is_whole_pack and (curve := curve_of(seen.sample)):
         summary["curve"] = curve
+    if is_whole_pack and (week := week_of(seen.sample)):
+        summary["week"] = week
     summary["warnings"] += remarks
     for warning in summary["warnings"]:
         log.warning("warning: %s", warning)

@@ -87,7 +87,9 @@ def tell_ignored(
     unused = [name for name in own_columns(table) if name not in used]
     if reading.rules and {"id", "hardest", "bottlenecks"} <= set(table.columns):
         no_boards = pl.DataFrame(schema={"puzzle": pl.String})
-        ours = pl.DataFrame(reading.rules._game.grade_column(no_boards, Extras(True, True), 1, None)).columns
+        ours = pl.DataFrame(
+            reading.rules._game.grade_column(no_boards, Extras(True, True), 1, None)
+        ).columns
         unused = [name for name in unused if name not in ours and table[name].count()]
     if unused:
         reading.tell(f"{source}: ignored columns: {', '.join(unused)}")

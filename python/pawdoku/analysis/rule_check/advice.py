@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import chain
 
 from pawdoku.analysis.rule_check import changes
@@ -11,6 +10,7 @@ from pawdoku.analysis.rule_check.changes import Change
 from pawdoku.analysis.rule_check.conflicts import Conflict
 from pawdoku.analysis.rule_check.figures import LOW_YIELD, MANY_DUPLICATES, RARE_TIER
 from pawdoku.analysis.rule_check.trials import Bench, Trial
+from pawdoku.grading.limits import Limits
 from pawdoku.records import TIERS
 from pawdoku.rules import Rules
 from pawdoku.support.english import counted, listing, percent, sentence
@@ -181,14 +181,16 @@ class Adviser:
                 return
 
     def _on_limits(self, tier: str, trial: Trial) -> Iterator[str]:
-        limits, flags = trial.limits, []
-        for column in ("notes", "cases"):
+        limits = trial.limits
+        most = {"notes": limits.max_notes, "cases": limits.max_cases}
+        flags = []
+        for column, usual in most.items():
             if over := trial.share_over(column):
                 yield f"{percent(over)} of the {tier} puzzles are over a pack's {limits.flag(column)}."
                 enough = sorted(row[column] for row in trial.rows)[len(trial.rows) * 4 // 5]
-                if enough > getattr(limits, f"max_{column}"):
-                    limits = replace(limits, **{f"max_{column}": enough})
-                    flags.append(limits.flag(column))
+                most[column] = max(usual, enough)
+                flags += [f"--max-{column} {enough}"] * (enough > usual)
+        limits = Limits.of(most["notes"], most["cases"])
         before, after = trial.share_within(trial.limits), trial.share_within(limits)
         change = Change(f"with `{' '.join(flags)}`", self._rules)
         yield _effect(change, "the share of them that a pack takes", before, after)

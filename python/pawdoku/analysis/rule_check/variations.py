@@ -163,8 +163,12 @@ class Variation:
             return self.with_rule(len(self.slots), rule | random.choice(_COUNTS))
         index, rule = random.choice(free)
         kinds = [_recounted(rule), _recast(rule, pieces)] * 3 + [[None]]
-        kinds += [[rule | {"within": reach} for reach in _REACHES]] * 3 * ("within" in rule)
+        kinds += [_moved(rule)] * 3 * ("within" in rule)
         return self.with_rule(index, random.choice(random.choice(kinds)))
+
+
+def _moved(rule: RuleKeys) -> list[RuleKeys | None]:
+    return [rule | {"within": reach} for reach in _REACHES]
 
 
 def _recounted(rule: RuleKeys) -> list[RuleKeys | None]:

@@ -88,7 +88,7 @@ impl Rules {
         let (grid, file) = (&self.grid, &self.file);
         let keeps_stars_apart = matches!(&file.roles.relations[..], [only] if only.at_most == Some(0) && only.offsets == KING);
         if !keeps_stars_apart
-            || file.pack_format() > 2
+            || file.may_have_wide_counts()
             || !file.layout.has_own_regions()
             || file.pieces.len() > 1
             || file.layout.has_extra_units()
