@@ -187,7 +187,8 @@ class Adviser:
         for column, usual in most.items():
             if over := trial.share_over(column):
                 yield f"{percent(over)} of the {tier} puzzles are over a pack's {limits.flag(column)}."
-                enough = sorted(row[column] for row in trial.rows)[len(trial.rows) * 4 // 5]
+                counts = (row["notes"] if column == "notes" else row["cases"] for row in trial.rows)
+                enough = sorted(counts)[len(trial.rows) * 4 // 5]
                 most[column] = max(usual, enough)
                 flags += [f"--max-{column} {enough}"] * (enough > usual)
         limits = Limits.of(most["notes"], most["cases"])
