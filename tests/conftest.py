@@ -80,18 +80,44 @@ def browser():
 
 
 @pytest.fixture
+def serve(browser, tmp_path):
+    """Opens a page of a site that holds the scratch folder's files, and which must raise no error."""
+    page, problems = browser.new_page(has_touch=True), []
+    page.on("pageerror", lambda error: problems.append(error))
+    page.on("console", lambda line: "Content Security" in line.text and problems.append(line.text))
+
+    def visit(name, policy=None):
+        def answer(route):
+            path = tmp_path / route.request.url.removeprefix("http://localhost/")
+            headers = {"Content-Security-Policy": policy} if policy else {}
+            route.fulfill(
+                **{"path": path, "headers": headers} if path.is_file() else {"status": 404}
+            )
+
+        page.route("**/*", answer)
+        page.goto(f"http://localhost/{name}")
+        return page
+
+    yield visit
+    page.close()
+    assert not problems
+
+
+@pytest.fixture
 def open_page(browser):
     """Opens a file, which must raise no error and ask nothing of the network."""
     problems = []
 
-    def open_file(path, **device):
+    def open_file(path, time=None, first_script="", **device):
         page = browser.new_context(**device).new_page()
         page.on("pageerror", lambda error: problems.append(error))
         page.on(
             "request", lambda request: request.url.startswith("http") and problems.append(request)
         )
         if device.get("java_script_enabled", True):
-            page.clock.install()
+            page.clock.install(time=time)
+        if first_script:
+            page.add_init_script(first_script)
         page.goto(path.as_uri())
         if device.get("java_script_enabled", True) and page.locator("#start").count():
             wait_for_engine(page)

@@ -14,6 +14,7 @@ DEVICES = {
     "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True},
     "desktop": {"viewport": {"width": 1280, "height": 800}},
 }
+MARKUP = '</script><img src=x onerror="window.ran=1">'
 PETS = "........C..............C.............C...................C...........C..H........"
 PETS_SOLUTION = ".....HD.C.D.....H..H.D.C.....DH......C...DH....H.....D...C...DHD...H.C..H...D...."
 

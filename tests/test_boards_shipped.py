@@ -113,7 +113,7 @@ def test_a_ten_by_ten_board_plays_on_a_phone(mixed, open_page):
     assert page.locator("[data-letter]").count() == 10
     page.tap("#hint")
     follow_hint(page)
-    expect(page.locator("#message")).to_contain_text(puzzle.hint().steps[-1].text)
+    expect(page.locator("#message")).to_contain_text(puzzle.hint(ruled_out=[]).steps[-1].text)
     page.tap("#hint-close")
     page.tap('.tool[data-symbol="Q"]')
     for cell in (0, 1):

@@ -42,8 +42,8 @@ MIXED = (
 )
 # Clicks from within the page spare a round trip for each screen of each hint.
 FOLLOW_ALL_HINTS = """() => {
-  const byId = (id) => document.getElementById(id);
-  for (let clicks = 0; clicks < 2000 && byId("ending").hidden; clicks++) {
+  const byId = (id) => document.getElementById("board").shadowRoot.getElementById(id);
+  for (let clicks = 0; clicks < 2000 && document.getElementById("ending").hidden; clicks++) {
     byId(byId("hinting").hidden ? "hint" : "hint-next").click();
   }
 }"""
@@ -139,7 +139,8 @@ def test_hints_finish_a_hard_level_from_a_players_own_start(play, game):
         cell(page, at).press(board[at])
     page.tap("#hint")
     follow_hint(page)
-    expect(page.locator("#message")).to_contain_text(puzzle.hint("".join(board)).steps[-1].text)
+    hint = puzzle.hint("".join(board), ruled_out=[])
+    expect(page.locator("#message")).to_contain_text(hint.steps[-1].text)
     expect(page.locator("#message")).to_be_in_viewport(ratio=1)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     page.evaluate(FOLLOW_ALL_HINTS)

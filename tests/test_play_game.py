@@ -97,7 +97,7 @@ def test_hints_follow_a_players_own_route(packs, open_page, game, device):
         board[at] = solution[at].replace(".", "x")
         write(page, at, board[at])
 
-    hint = puzzle.hint("".join(board))
+    hint = puzzle.hint("".join(board), ruled_out=[])
     page.click("#hint")
     assert marked(page, "source") and not marked(page, "place") + marked(page, "out")
     first = page.inner_text("#message")
@@ -107,7 +107,7 @@ def test_hints_follow_a_players_own_route(packs, open_page, game, device):
     assert follow_hint(page)[-2:] == ["Why", "The move"]
     expect(page.locator("#message")).to_have_text(hint.steps[-1].text)
     assert marked(page, "cause") == sorted(hint.steps[-1].causes)
-    assert hint.cell in marked(page, hint.kind)
+    assert hint.cell in marked(page, hint.kind.removeprefix("rule_"))
     page.click("#hint-close")
 
     slip = next(at for at in free if board[at] == "." != solution[at])
@@ -185,7 +185,7 @@ def test_a_quick_drag_skips_no_cell_and_a_full_row_shows_as_broken(packs, open_p
     expect(page.locator("#not")).to_have_count(0)
     page.click('.tool[data-symbol="x"]')
     cell(page, first).drag_to(cell(page, first + side - 1))
-    expect(page.locator('#board [data-symbol="x"]')).to_have_count(side)
+    expect(page.locator('#board .cell[data-symbol="x"]')).to_have_count(side)
     assert {*range(first, first + side)} <= {*marked(page, "broken")}
     expect(page.locator("#message")).to_contain_text("no room")
 

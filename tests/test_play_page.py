@@ -7,6 +7,7 @@ import polars as pl
 from helpers import (
     DEVICES,
     GERMAN_FILE,
+    MARKUP,
     cell,
     choose_level,
     follow_hint,
@@ -15,8 +16,6 @@ from helpers import (
     wait_for_engine,
 )
 from playwright.sync_api import expect
-
-MARKUP = '</script><img src=x onerror="window.ran=1">'
 
 
 def missing(puzzle):
@@ -153,6 +152,9 @@ def test_a_pack_on_a_phone_with_broken_rules_undo_and_hints(tmp_path, open_page)
             break
         page.tap("#hint")
         follow_hint(page)
+        if page.inner_text("#hint-next") == "Note it":
+            page.tap("#hint-next")
+            continue
         index = (marked(page, "place") or marked(page, "empty"))[0]
         assert f"r{index // 9 + 1}c{index % 9 + 1}" in page.inner_text("#message")
         place(page, [(index, level["solution"][index].replace(".", "x"))], "tap")
@@ -196,6 +198,6 @@ def test_a_page_says_so_where_scripts_cannot_run(tmp_path, open_page):
     page.click("#hint")
     follow_hint(page)
     puzzle = json.loads((tmp_path / "levels.json").read_text())["levels"][0]["puzzle"]
-    hint = pawdoku.Puzzle("pets", puzzle, messages=GERMAN_FILE).hint()
+    hint = pawdoku.Puzzle("pets", puzzle, messages=GERMAN_FILE).hint(ruled_out=[])
     expect(page.locator("#message")).to_contain_text(hint.steps[-1].text)
     expect(page.locator("aside")).to_contain_text("Neben einer Katze steht nichts.")

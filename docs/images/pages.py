@@ -1,11 +1,13 @@
 """Takes the docs' screenshots, after `make demo`: python docs/images/pages.py."""
 
 import base64
+import datetime
 import json
 import shutil
 from pathlib import Path
 
 import pawdoku
+from pawdoku.rendering.play import play_page
 from playwright.sync_api import Browser, Page, sync_playwright
 
 here = Path(__file__).resolve().parent
@@ -42,20 +44,47 @@ def play_screens(page: Page) -> list[bytes]:
     ):
         page.click(button)
     hint = page.screenshot()
-    page.check("#dark")
+    page.emulate_media(color_scheme="dark")
     page.click("#levels")
     return [hint, card, page.screenshot()]
 
 
-with sync_playwright() as playwright:
-    browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-    shots = play_screens(opened(browser, "play.html", 360, 660))
-    sheet = browser.new_page(viewport={"width": 1104, "height": 660})
+def daily_screens(browser: Browser) -> list[bytes]:
+    today, rules = datetime.date.today(), pawdoku.Rules.load("queens")
+    rows = pawdoku.generate(rules, 40, seed=1).select("id", "puzzle", "solution", "tier").to_dicts()
+    days = [row | {"date": str(today + datetime.timedelta(n - 35))} for n, row in enumerate(rows)]
+    (demo / "daily.html").write_text(play_page(rules, days, None), encoding="utf-8")
+    page = opened(browser, "daily.html", 360, 660)
+    page.wait_for_selector("#start:enabled")
+    shots = [page.screenshot()]
+    page.click("#start")
+    page.get_by_role("button", name="I know how").click()
+    page.click("#hint")
+    page.click("#hint-next")
+    page.click("#hint-next")
+    shots.append(page.screenshot())
+    for cell, symbol in enumerate(days[35]["solution"]):
+        if symbol != days[35]["puzzle"][cell]:
+            page.locator(f'#board [data-cell="{cell}"]').press(symbol, delay=1500)
+    shots.append(page.screenshot())
+    page.emulate_media(color_scheme="dark")
+    page.click("#levels")
+    return [*shots, page.screenshot()]
+
+
+def save_side_by_side(browser: Browser, shots: list[bytes], name: str) -> None:
+    sheet = browser.new_page(viewport={"width": 372 * len(shots) - 12, "height": 660})
     pictures = (
         f'<img src="data:image/png;base64,{base64.b64encode(one).decode()}">' for one in shots
     )
     sheet.set_content(f'<body style="margin:0;display:flex;gap:12px">{"".join(pictures)}')
-    sheet.screenshot(path=here / "play.png")
+    sheet.screenshot(path=here / name)
+
+
+with sync_playwright() as playwright:
+    browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    save_side_by_side(browser, play_screens(opened(browser, "play.html", 360, 660)), "play.png")
+    save_side_by_side(browser, daily_screens(browser), "published.png")
 
     thinned = pawdoku.grade("pets", [level["puzzle"].replace("C", ".", 1) for level in levels[20:]])
     ambiguous = thinned.filter(status="ambiguous")["puzzle"]

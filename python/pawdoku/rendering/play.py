@@ -46,7 +46,12 @@ def play_page(
     published: bool = False,
     former_saves: Sequence[str] = (),
 ) -> str:
-    """A `player` gets a batch to play in order, with `assists`; otherwise both can be picked."""
+    """A `player` gets a batch to play in order, with `assists`; otherwise both can be picked.
+
+    Dated levels make a daily page, which is always published.
+    """
+    is_daily = player is None and any("date" in level for level in levels)
+    published = published or is_daily
     puzzles = [level["puzzle"] for level in levels]
     page = {
         "results": {
@@ -57,8 +62,9 @@ def play_page(
             "player": player,
         },
         "assists": assists,
-        "levels": levels,
-        "published": published,
+        # The public has no need of the solutions, and could look them up.
+        "levels": [{**level, "solution": None} for level in levels] if published else levels,
+        "isDaily": is_daily,
         "formerSaves": former_saves,
     }
-    return render_app("play.html", rules, page)
+    return render_app("play-published.html" if published else "play-testing.html", rules, page)

@@ -6,8 +6,9 @@ import re
 import textwrap
 from collections.abc import Callable, Collection, Iterable, Sequence
 
+from pawdoku.embedding.board import parts as shared_parts
 from pawdoku.layout import Layout, Mark, Number, layout_of
-from pawdoku.rendering.pieces import FRAMES, Sprites, xml_text
+from pawdoku.rendering.pieces import Sprites, xml_text
 from pawdoku.rules import Rules, pieces_of
 from pawdoku.steps import Step
 
@@ -17,6 +18,7 @@ _CAPTION_LINE = 42
 _LABELS = 50
 _GUTTER = 76
 """Room for the numbers beside a board."""
+_FRAMES = shared_parts()["number_frames"]
 _RING = 'fill="none" stroke="#2b5fa8" stroke-width="7"'
 _PLACE = 'stroke="#1b7f3b" stroke-width="10"'
 _RULE_OUT = 'stroke="#7a3fb0" stroke-width="8" stroke-dasharray="16 10"'
@@ -189,7 +191,8 @@ def _document(body: str, label: str, layout: Layout, margin: int, caption: int =
     pixels = [round(length * _PIXELS_PER_CELL / _CELL) for length in (width, height)]
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{-margin} {top} {width} {height}" '
-        f'width="{pixels[0]}" height="{pixels[1]}" role="img" aria-label="{xml_text(label)}">'
+        f'width="{pixels[0]}" height="{pixels[1]}" color="#222" role="img" '
+        f'aria-label="{xml_text(label)}">'
         f'<rect x="{-margin}" y="{top}" width="{width}" height="{height}" fill="#fff"/>{body}</svg>'
     )
 
@@ -235,7 +238,7 @@ def _subjects(layout: Layout, step: Step) -> str:
     ]
     parts += [
         _moved(
-            f'<rect {FRAMES[one.kind]} rx="16" {_RING}/>',
+            f'<rect {_FRAMES[one.kind]} rx="16" {_RING}/>',
             *_number_corner(one, layout.side, _LABELS),
         )
         for one in layout.numbers

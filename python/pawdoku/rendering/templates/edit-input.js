@@ -48,7 +48,7 @@ function pressOnCell(cell, { key, shiftKey }) {
 }
 
 function pressKey(event) {
-  const { key, target } = event;
+  const [{ key }, [target]] = [event, event.composedPath()];
   if (event.ctrlKey || event.metaKey) {
     if (key.toLowerCase() !== "z") return;
     editor.undo();

@@ -1,8 +1,7 @@
 // What the designer sees.
-const boardView = new BoardView(byId("stage"), "board");
-const placeButtons = add(boardView.frame, "div", { className: "places" });
+const boardView = board._view;
+const placeButtons = add(board, "div", { className: "places" });
 const spoken = (name) => name.replaceAll("_", " ");
-const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const gradeText = ({ tier, hardest, effort }) => [tier, hardest && `up to ${spoken(hardest)}`, effort != null && `effort ${effort.toFixed(1)}`].filter(Boolean).join(" · ");
 const isBrush = ({ layer }) => ["terrain", "region"].includes(layer);
 const view = { tool: null, drawn: {} };
@@ -37,7 +36,7 @@ function regionTools() {
   });
 }
 
-const markPicture = (symbol) => `<svg viewBox="18 18 64 64" aria-hidden="true">${shapeOf(`|${symbol}`)}</svg>`;
+const markPicture = (symbol) => `<svg viewBox="18 18 64 64" aria-hidden="true">${pictures.use(`|${symbol}`)}</svg>`;
 
 function tellOfTool(message) {
   Object.assign(byId("tool-note"), { textContent: message, hidden: !message });
@@ -45,8 +44,8 @@ function tellOfTool(message) {
 
 function allTools() {
   return [
-    ...[...game.clues, ...game.entities].map(({ symbol, label }) => ({ layer: "piece", symbol, label, html: picture(symbol) })),
-    ...game.terrain.map(({ symbol, label }) => ({ layer: "terrain", symbol, label, html: picture(`~${symbol}`) })),
+    ...[...game.clues, ...game.entities].map(({ symbol, label }) => ({ layer: "piece", symbol, label, html: pictures.svg(symbol) })),
+    ...game.terrain.map(({ symbol, label }) => ({ layer: "terrain", symbol, label, html: pictures.svg(`~${symbol}`) })),
     ...game.marks.map(({ symbol, label }) => ({ layer: "mark", symbol, label, html: markPicture(symbol) })),
     ...(game.numbered.length ? [{ layer: "number", symbol: "", label: "number", html: "123" }] : []),
     ...regionTools(),

@@ -20,9 +20,11 @@ function* generate(game, options) {
   yield { puzzle: game.generate(options)[0].puzzle };
 }
 
+const startGame = async (packed, rules, messages) => (await startEngine(packed)).rules(rules, { messages });
+
 onmessage = async ({ data: { setUp, job, given } }) => {
   try {
-    const game = await (starting ??= startEngine(...setUp));
+    const game = await (starting ??= startGame(...setUp));
     for (const finding of { examine, read, generate }[job](game, given)) postMessage(finding);
   } catch (error) {
     postMessage({ failure: error.message });

@@ -8,9 +8,6 @@ const isLater = (rule) => hasRuleCards && rule > 0 && !isTaught(rule) && !rulesO
 // With those of the levels that the player has skipped.
 const untaughtRules = () => rulesOf(levelsSoFar().filter(({ puzzle }) => !session.state.plays[puzzle])).filter((rule) => !isTaught(rule));
 
-// Every rule holds on every level, so a player can run into one before its card.
-const withNotice = (rule, text) => (isLater(rule) ? `A rule that you have not met yet: ${text}` : text);
-
 function listRules(list, rules) {
   // Writing it again on every move would lose a reader's place.
   if (list.dataset.rules === String(rules)) return;
@@ -32,7 +29,7 @@ function drawRules() {
 // A piece on the level's board that breaks `rule`: if there is one, a piece that breaks nothing else.
 function breach(puzzle, rule) {
   let found = null;
-  for (const cell of session.layout.cells.keys()) {
+  for (const cell of blankPosition().layout.cells.keys()) {
     for (const { symbol } of puzzle[cell] === "." ? game.entities : []) {
       const board = [...puzzle].with(cell, symbol);
       const faults = game.check(puzzle, board);

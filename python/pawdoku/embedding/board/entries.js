@@ -2,12 +2,6 @@
 // The room for numbers beside a board, in cells.
 const GUTTER = 0.76;
 
-// For a square of 100 by 100. In a cell, its look depends on the `symbol` there.
-function numberShape(value, kind, symbol) {
-  const styles = page.numberStyles[symbol] ?? page.numberStyles[kind];
-  return styles[value % styles.length].replace("{}", value);
-}
-
 // The square for a place's number. Rows have theirs to the right and columns below, as hints label the other two sides.
 function numberCorner({ kind, cell }, side) {
   const [x, y, size] = [(cell % side) * 100, Math.floor(cell / side) * 100, side * 100];
@@ -35,23 +29,23 @@ function placesAbout(lists, layout) {
 }
 
 // All but the numbers in cells. The `picked` places get a solid frame, and the `broken` ones a dashed one.
-function entryShapes({ side, numbers, marks }, picked, broken) {
+function entryShapes({ game, pictures, layout: { side, numbers, marks } }, picked, broken) {
   const drawn = (place, corner, shape, outline) => {
     const look = picked.includes(place) ? "picked" : broken.includes(place) ? "faulty" : "";
     return `<g data-place="${place}" transform="translate(${corner})">${shape}${look && `<${outline} class="${look}"/>`}</g>`;
   };
   const markShapes = marks.map(({ place, name, cells: [cell, other] }) => {
     const [[x, y], isBeside] = [numberCorner({ cell }, side), other - cell === 1];
-    return drawn(place, isBeside ? [x + 50, y] : [x, y + 50], shapeOf((isBeside ? "|" : "-") + named(game.marks, name).symbol), 'circle cx="50" cy="50" r="26"');
+    return drawn(place, isBeside ? [x + 50, y] : [x, y + 50], pictures.use((isBeside ? "|" : "-") + named(game.marks, name).symbol), 'circle cx="50" cy="50" r="26"');
   });
   const numberShapes = numbers.filter(({ kind }) => kind !== "cell").map((number) => {
-    return drawn(number.place, numberCorner(number, side), numberShape(number.value, number.kind), `rect ${page.numberFrames[number.kind]} rx="16"`);
+    return drawn(number.place, numberCorner(number, side), pictures.number(number.value, number.kind), `rect ${PARTS.number_frames[number.kind]} rx="16"`);
   });
   return [...markShapes, ...numberShapes].join("");
 }
 
 // For a screen reader: the number of each of a cell's units, by kind, and the marks on its edges.
-function entryWords(cell, layout) {
+function entryWords(cell, { game, layout }) {
   const own = layout.numbers.filter((number) => cellsUnder(number, layout).includes(cell));
   const ways = { [-layout.side]: "above", [-1]: "to the left", 1: "to the right", [layout.side]: "below" };
   const marks = layout.marks.filter(({ cells }) => cells.includes(cell));

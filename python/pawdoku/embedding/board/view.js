@@ -1,42 +1,42 @@
 // A board on the screen. Each kind of mark has a shape of its own, so none rests on colour.
-const CROSS = '<path d="M35 35l30 30m0-30l-30 30" stroke="currentColor" stroke-width="7" stroke-linecap="round"/>';
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-const frame = (style) => `<rect x="6" y="6" width="88" height="88" rx="8" fill="none" ${style}/>`;
-const DASHED = frame('stroke="#7a3fb0" stroke-width="7" stroke-dasharray="14 8"');
+// A finger that slips less far than this, in pixels, still taps.
+const SHORTEST_DRAG = 10;
+const framed = (style) => `<rect x="6" y="6" width="88" height="88" rx="8" fill="none" ${style}/>`;
+const DASHED = framed('class="no" stroke-width="7" stroke-dasharray="14 8"');
 const MARKS = {
-  blocked: '<path d="M0 0h100v100H0z" fill="#223" opacity=".24"/>',
-  crossed: `<g opacity=".45" transform="translate(15 15) scale(.7)">${CROSS}</g>`,
-  closed: '<circle cx="50" cy="50" r="8" fill="#2b5fa8"/>',
-  cause: '<circle cx="50" cy="50" r="46" fill="none" stroke="#2b5fa8" stroke-width="7"/>',
+  blocked: '<path class="shade" d="M0 0h100v100H0z"/>',
+  crossed: `<g opacity=".35">${scaled(CROSS, 76)}</g>`,
+  closed: '<circle class="dot" cx="50" cy="50" r="8"/>',
+  cause: '<circle class="ring" cx="50" cy="50" r="46" stroke-width="7"/>',
   differs: '<path d="M50 16l34 34l-34 34l-34-34z" fill="#ffd166" stroke="#222" stroke-width="4"/><text x="50" y="65" font-size="42" font-weight="700" text-anchor="middle" fill="#222">?</text>',
-  place: frame('stroke="#fff" stroke-width="17"') + frame('stroke="#1b7f3b" stroke-width="10"'),
-  empty: `${DASHED}<g opacity=".6">${CROSS}</g>`,
+  place: framed('stroke="#fff" stroke-width="15"') + framed('class="yes" stroke-width="10"'),
+  empty: `${DASHED}<g opacity=".5">${CROSS}</g>`,
   out: DASHED,
-  wrong: `${frame('stroke="#b3261e" stroke-width="10"')}<path d="M74 2l26 44H48z" fill="#b3261e" stroke="#fff" stroke-width="3"/><path d="M74 17v14m0 7v1" stroke="#fff" stroke-width="6" stroke-linecap="round"/>`,
+  wrong: `${framed('class="bad" stroke-width="10"')}<path d="M74 2l26 44H48z" fill="#b3261e" stroke="#fff" stroke-width="3"/><path d="M74 17v14m0 7v1" stroke="#fff" stroke-width="6" stroke-linecap="round"/>`,
 };
+// What a screen reader says of them.
+const MARK_WORDS = { broken: "breaks a rule", differs: "solutions differ", wrong: "a mistake", place: "hint: place here", empty: "hint: empty", out: "hint: rule out" };
 
-const shapeOf = (symbol) => (symbol === "x" ? CROSS : `<use href="#${page.sprites[symbol]}"/>`);
-const svgOf = (shapes) => (shapes ? `<svg viewBox="0 0 100 100" aria-hidden="true">${shapes}</svg>` : "");
-const picture = (symbol, number = null) => svgOf((symbol === "." ? "" : shapeOf(symbol)) + (number === null ? "" : numberShape(number, "cell", symbol)));
-const struck = (symbol) => `<g opacity=".6">${shapeOf(symbol)}</g><path d="M12 88l76-76" stroke="#7a3fb0" stroke-width="11" stroke-linecap="round"/>`;
-const named = (pieces, name) => pieces.find((piece) => piece.name === name);
+// Names only ever go into a page as text.
+function add(parent, tag, properties = {}) {
+  return Object.assign(parent.appendChild(document.createElement(tag)), properties);
+}
 
 class BoardView {
-  // A board without an `id` is only a picture.
-  constructor(stage, id) {
+  constructor(stage, game, pictures) {
+    Object.assign(this, { stage, game, pictures, cells: [], focus: 0 });
     this.names = new Map([...game.entities, ...game.clues].map((piece) => [piece.symbol, piece.label]));
-    stage.insertAdjacentHTML("afterbegin", '<div class="frame"><div class="board" role="grid"></div><svg class="lines" aria-hidden="true"></svg><svg class="entries" aria-hidden="true"></svg></div>');
+    const layers = '<div class="board" role="grid"></div><svg class="lines" aria-hidden="true"></svg><svg class="entries" aria-hidden="true"></svg><div class="labels" aria-hidden="true"></div>';
+    stage.innerHTML = `<div class="frame">${layers}<slot></slot></div>${pictures.definitions}`;
     this.frame = stage.firstChild;
-    [this.element, this.lines, this.entries] = this.frame.children;
-    if (id) this.element.id = id;
-    this.cells = [];
-    this.focus = 0;
+    [this.element, this.lines, this.entries, this.labels] = this.frame.children;
   }
 
   rowOf = (cell) => Math.floor(cell / this.side);
   columnOf = (cell) => cell % this.side;
   cornerOf = (cell) => [this.columnOf(cell) * 100, this.rowOf(cell) * 100];
-  symbolOf = (name) => named(game.entities, name).symbol;
+  symbolOf = (name) => named(this.game.entities, name).symbol;
   cellsOf = ({ kind, number }) => this.layout.units.find((unit) => unit.kind === kind && unit.number === number).cells;
 
   // Takes what the engine's `layout` gives, and draws its ground. It leaves room for the numbers of `places`.
@@ -45,16 +45,16 @@ class BoardView {
     const { side, cells, borders, units } = (this.layout = layout);
     if (side !== this.side) this.makeCells(side);
     this.frame.style.inset = gridInset(places, side);
-    this.words = cells.map((_, cell) => entryWords(cell, layout));
-    this.element.setAttribute("aria-label", `Board${this.words[0].board ?? ""}`);
+    this.words = cells.map((_, cell) => entryWords(cell, this));
+    this.element.setAttribute("aria-label", `${this.game.title}, ${side} by ${side}${this.words[0].board ?? ""}`);
     this.element.classList.toggle("regions", Boolean(cells[0].colour));
     for (const [cell, { region, letter, colour, terrain }] of cells.entries()) {
-      const [element, ground] = [this.cells[cell], named(game.terrain, terrain)];
+      const [element, ground] = [this.cells[cell], named(this.game.terrain, terrain)];
       const data = { region: cells.find((first) => first.letter && first.region === region)?.letter, terrain: ground?.label, letter };
       for (const [name, value] of Object.entries(data)) value ? (element.dataset[name] = value) : delete element.dataset[name];
       element.querySelector(".tile")?.remove();
-      if (ground) element.insertAdjacentHTML("afterbegin", `<span class="tile">${picture(`~${ground.symbol}`)}</span>`);
-      element.style.setProperty("--ground", colour ?? "");
+      if (ground) element.insertAdjacentHTML("afterbegin", `<span class="tile">${this.pictures.svg(`~${ground.symbol}`)}</span>`);
+      element.style.setProperty("--region", colour ? `var(--pawdoku-region-${region}, ${colour})` : "");
     }
     const walls = borders.map(([one, other]) => `M${this.cornerOf(other)}${other - one === 1 ? "v" : "h"}100`);
     for (const svg of [this.lines, this.entries]) svg.setAttribute("viewBox", `0 0 ${side * 100} ${side * 100}`);
@@ -85,15 +85,16 @@ class BoardView {
 
   makeCells(side) {
     [this.side, this.focus, this.cells] = [side, 0, []];
+    const numbers = Array.from({ length: side }, (_, line) => `<span>${line + 1}</span>`).join("");
+    this.labels.innerHTML = `<div>${numbers}</div>`.repeat(2);
     this.element.replaceChildren();
     for (let cell = 0; cell < side * side; cell++) {
       const [row, column] = [this.rowOf(cell), this.columnOf(cell)];
       if (column === 0) add(this.element, "div").setAttribute("role", "row");
       const element = add(this.element.lastChild, "div", { className: "cell", innerHTML: '<span class="marks"></span>' });
       element.setAttribute("role", "gridcell");
-      if (this.element.id) element.dataset.cell = cell;
-      if (!row) add(element, "span", { className: "line above", textContent: column + 1 });
-      if (!column) add(element, "span", { className: "line before", textContent: row + 1 });
+      element.setAttribute("part", "cell");
+      element.dataset.cell = cell;
       element.style.setProperty("--wave", `${(row + column) * 40}ms`);
       this.cells.push(element);
     }
@@ -126,18 +127,20 @@ class BoardView {
 
   // Each "not this one" has its own place in the cell.
   notesShape(symbols) {
+    const { game, pictures } = this;
     const count = game.entities.length;
     const across = Math.ceil(Math.sqrt(count));
     const [size, top] = [88 / across, 50 - (44 / across) * Math.ceil(count / across)];
-    const placed = ({ symbol }, place) => `<g transform="translate(${6 + (place % across) * size} ${top + Math.floor(place / across) * size}) scale(${size / 100})">${struck(symbol)}</g>`;
+    const placed = ({ symbol }, place) => `<g transform="translate(${6 + (place % across) * size} ${top + Math.floor(place / across) * size}) scale(${size / 100})">${pictures.struck(symbol)}</g>`;
     return game.entities.map((entity, place) => (symbols.includes(entity.symbol) ? placed(entity, place) : "")).join("");
   }
 
   // `marks` has cells for the names in MARKS and for `source`; pairs of a cell and a symbol for `ghosts`
   // and `ruledOut`; lists of cells for `blocks` and `faults`; and places of numbers and marks for `picked`.
   draw(puzzle, board, { faults = [], picked = [], ...others } = {}) {
+    const { game, pictures } = this;
     const marks = { ...others, broken: faults.flat() };
-    const entries = entryShapes(this.layout, picked, placesAbout(faults, this.layout));
+    const entries = entryShapes(this, picked, placesAbout(faults, this.layout));
     if (this.entries.shapes !== entries) this.entries.innerHTML = this.entries.shapes = entries;
     this.lines.querySelector(".blocks").setAttribute("d", (marks.blocks ?? []).map((cells) => this.around(cells)).join(""));
     this.element.classList.toggle("hinting", Boolean(marks.source));
@@ -147,23 +150,25 @@ class BoardView {
       const [symbol, isFixed, { number }] = [board[cell], puzzle[cell] !== ".", this.layout.cells[cell]];
       if (element.dataset.symbol !== symbol || element.number !== number) {
         element.querySelector(":scope > svg")?.remove();
-        element.insertAdjacentHTML("beforeend", picture(symbol, number));
+        element.insertAdjacentHTML("beforeend", pictures.svg(symbol, number));
         [element.dataset.symbol, element.number] = [symbol, number];
       }
       const has = (name) => Boolean(marks[name]?.includes(cell));
       const symbols = (name) => (symbol === "." ? [...new Set((marks[name] ?? []).filter(([at]) => at === cell).map(([, own]) => own))] : []);
       const [own, ruledOut] = [Object.keys(MARKS).filter(has), symbols("ruledOut")];
-      const ghosts = symbols("ghosts").map((ghost) => `<g opacity=".5">${shapeOf(ghost)}</g>`);
+      const ghosts = symbols("ghosts").map((ghost) => `<g opacity=".5">${pictures.use(ghost)}</g>`);
       const isNotedInFull = has("out") && ruledOut.length === 1;
-      const shapes = own.map((name) => MARKS[name]).join("") + ghosts.join("") + (isNotedInFull ? `<g transform="translate(12 12) scale(.76)">${struck(ruledOut[0])}</g>` : this.notesShape(ruledOut));
+      const shapes = own.map((name) => MARKS[name]).join("") + ghosts.join("") + (isNotedInFull ? scaled(pictures.struck(ruledOut[0]), 76) : has("empty") ? "" : this.notesShape(ruledOut));
       if (element.shapes !== shapes) element.querySelector(".marks").innerHTML = svgOf((element.shapes = shapes));
-      const states = { lit: played.cells[cell].lit, source: has("source"), broken: has("broken"), fixed: isFixed, plate: isFixed && symbol in page.numberStyles, tagged: this.words[cell].region };
+      const states = { lit: played.cells[cell].lit, source: has("source"), broken: has("broken"), fixed: isFixed, plate: isFixed && pictures.isPlate(symbol), tagged: this.words[cell].region };
       element.className = ["cell", ...own, ...Object.keys(states).filter((name) => states[name])].join(" ");
-      if (this.element.id) element.tabIndex = cell === this.focus ? 0 : -1;
-      const remarks = [...ruledOut.map((one) => `not ${this.names.get(one)}`), isFixed && "fixed", states.lit && "lit", has("broken") && "breaks a rule", has("differs") && "solutions differ"];
+      element.tabIndex = cell === this.focus ? 0 : -1;
+      const remarks = [...ruledOut.map((one) => `not ${this.names.get(one)}`), isFixed && "fixed", states.lit && "lit", ...Object.keys(MARK_WORDS).filter(has).map((name) => MARK_WORDS[name])];
       element.setAttribute("aria-label", this.labelOf(cell, symbol, remarks));
     }
   }
+
+  cheer(isOn) { this.element.classList.toggle("cheering", isOn); }
 
   labelOf(cell, symbol, remarks) {
     const [{ region: letter, terrain }, { region, number }, words] = [this.cells[cell].dataset, this.layout.cells[cell], this.words[cell]];
@@ -192,25 +197,38 @@ class BoardView {
     return [...cells];
   }
 
-  // `press(cell, event)` may return a function, which then gets the cells that the pointer is dragged
-  // over. If it returns none, `tap(cell, event)` waits for the click, so that a swipe can scroll.
-  listen({ press, tap }) {
-    let [drag, last, wasDrag] = [null, null, false];
+  // `press(cell, event)` may return a function, which then gets the cells that the pointer is dragged over. If it returns
+  // none, `drag(cell)` may, once the pointer leaves that cell. If neither does, `tap(cell, event)` waits for the click.
+  listen({ press, drag, tap }) {
+    let touch = null;
     this.element.onpointerdown = (event) => {
-      const [cell] = this.cellsBetween(event, event);
-      [drag, last] = [cell === undefined ? null : press(cell, event), event];
-      wasDrag = Boolean(drag);
+      const [cell] = event.isPrimary ? this.cellsBetween(event, event) : [];
+      touch = cell === undefined ? null : { cell, last: event, brush: press(cell, event) };
     };
-    document.addEventListener("pointermove", (event) => {
-      if (drag && event.buttons) drag(this.cellsBetween(last, (last = event)));
-    });
-    for (const type of ["pointerup", "pointercancel"]) document.addEventListener(type, () => (drag = null));
+    this.element.onpointermove = (event) => {
+      if (!touch || touch.isOver || !event.buttons || !event.isPrimary) return;
+      const { cell, last } = touch;
+      const cells = this.cellsBetween(last, event);
+      const hasLeft = cells.length > 1 && Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY) >= SHORTEST_DRAG;
+      if (hasLeft && event.buttons === 1) touch.brush ||= drag?.(cell);
+      if (!touch.brush) return;
+      if (cells.length > 1 && event.isTrusted) this.element.setPointerCapture(event.pointerId);
+      touch.last = event;
+      touch.brush(cells);
+    };
+    this.element.onpointerup = () => touch && (touch.isOver = true);
+    // A click that no pointer made comes from a screen reader or a script.
     this.element.onclick = (event) => {
-      if (!wasDrag && event.target.dataset.cell) tap(Number(event.target.dataset.cell), event);
-      wasDrag = false;
+      const [own, target] = [event.detail > 0 && touch, event.target.closest(".cell")];
+      const isNear = own && Math.hypot(event.clientX - own.last.clientX, event.clientY - own.last.clientY) < SHORTEST_DRAG;
+      touch = null;
+      if (!own?.brush && (isNear || target)) tap(isNear ? own.cell : Number(target.dataset.cell), event);
     };
     this.element.oncontextmenu = (event) => event.preventDefault();
-    this.element.addEventListener("focusin", ({ target }) => (this.focus = Number(target.dataset.cell)));
+    this.element.addEventListener("focusin", ({ target }) => {
+      this.cells[this.focus].tabIndex = -1;
+      [this.focus, target.tabIndex] = [Number(target.dataset.cell), 0];
+    });
   }
 
   // The cell that an arrow key leads to, if the board has one.
@@ -219,9 +237,11 @@ class BoardView {
     return Math.min(row, column) >= 0 && Math.max(row, column) < this.side ? row * this.side + column : undefined;
   }
 
-  // Whether `key` is an arrow.
+  // Returns whether `key` is an arrow, Home or End.
   moveFocus(key) {
-    if (key in ARROWS) this.cells[this.beside(this.focus, key) ?? this.focus].focus();
-    return key in ARROWS;
+    const first = this.focus - this.columnOf(this.focus);
+    const cell = key in ARROWS ? (this.beside(this.focus, key) ?? this.focus) : { Home: first, End: first + this.side - 1 }[key];
+    this.cells[cell]?.focus();
+    return cell !== undefined;
   }
 }
