@@ -88,6 +88,7 @@ def sentences(messages):
         "solved": puzzle.solve(),
     }
     found |= {f"hint.{key}": puzzle.hint(board).text for key, board in boards.items()}
+    found["hint.wrong_note"] = puzzle.hint(ruled_out=[(6, "dog")]).text
     helpless = pawdoku.Puzzle(up_to_tier(puzzle.rules, None), PETS, messages=messages)
     return found | {"hint.stuck": helpless.hint().text}
 

@@ -4,7 +4,7 @@ import random
 
 import pawdoku
 import pytest
-from helpers import PETS, PETS_SOLUTION, generate_what_exists, with_cell
+from helpers import PETS, PETS_SOLUTION, SAMPLES, generate_what_exists, with_cell
 from pawdoku import InputError, Puzzle, Rules
 from random_rules import BOARD_SEEDS, NUMBER_SEEDS, SCENE_SEEDS, random_rule_file
 
@@ -87,7 +87,9 @@ def test_a_wrong_note_is_a_mistake_until_the_piece_covers_it():
     puzzle, cell = Puzzle("pets", PETS), PETS_SOLUTION.index("D")
     hint = puzzle.hint(ruled_out=[[cell, "dog"]])
     assert (hint.kind, hint.cell, hint.entity) == ("mistake", cell, "dog")
-    assert hint.text == "Something in r1c7 is wrong."
+    assert hint.text == "The note “not dog” at r1c7 is wrong."
+    earlier = Puzzle("pets", PETS, SAMPLES / "messages-1-german.json").hint(None, [(cell, "dog")])
+    assert "wrong" not in earlier.text and earlier.text != earlier.look
     assert puzzle.hint(with_cell(PETS, cell, "D"), [(cell, "dog")]).kind != "mistake"
 
 

@@ -128,3 +128,9 @@ def test_an_icon_holds_nothing_but_a_picture():
     assert Rules.from_dict(keys | {"icons": {"dog": "/etc/a.png"}}).to_dict()["icons"] == {
         "dog": "/etc/a.png"
     }
+
+
+def test_art_takes_no_address_from_a_star_battle():
+    icon = f"data:image/png;base64,{base64.b64encode(png()).decode()}"
+    rules = Rules.from_dict(Rules.load("queens").to_dict() | {"icons": {"queen": icon}})
+    assert Puzzle(rules, "AABBACBBCCDBCDDD").to_puzzlink().endswith("/4/4/1/b70998")

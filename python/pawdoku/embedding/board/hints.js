@@ -53,13 +53,11 @@ class Hint {
 
   mistakeScreens() {
     const { position, view, found: { cell, entity, look, text } } = this;
-    const [row, column, noted] = [view.rowOf(cell) + 1, view.columnOf(cell) + 1, named(position.game.entities, entity)];
-    // The engine's catalogue has no sentence that names the note.
-    const words = noted && position.game.language === "en" ? `The note “not ${noted.label}” at r${row}c${column} is wrong.` : text;
+    const [row, noted] = [view.rowOf(cell) + 1, named(position.game.entities, entity)];
     this.mending = [[cell, ".", position.notesAt(cell).replace(noted?.symbol ?? "", "")]];
     return [
       { stage: LOOK, text: look, marks: { source: view.cellsOf({ kind: "row", number: row }) } },
-      { stage: "A mistake", text: words, marks: { source: [], wrong: [cell] } },
+      { stage: "A mistake", text, marks: { source: [], wrong: [cell] } },
     ];
   }
 

@@ -26,6 +26,9 @@ const FOR_WIDE_COUNTS: &[&str] = &[
     "naked_single.rule", "no_partner.rule", "shared_threat.ways",
 ];
 
+/// Younger than some whole translations. Where one lacks it, an older message stands in.
+pub const WRONG_NOTE: &str = "hint.wrong_note";
+
 static ENGLISH: LazyLock<Catalogue> = LazyLock::new(|| {
     let file = serde_json::from_str(ENGLISH_FILE).map_err(|error| error.to_string());
     file.and_then(Catalogue::compile).expect("the English messages are tested")
@@ -140,7 +143,11 @@ impl Catalogue {
                 || FOR_WIDE_COUNTS.contains(&key)
         };
         let has_wide = rules.may_have_wide_counts();
-        self.missing().filter(move |key| has_wide || !is_wide(key))
+        self.missing().filter(move |&key| key != WRONG_NOTE && (has_wide || !is_wide(key)))
+    }
+
+    pub fn has_own(&self, key: &str) -> bool {
+        self.templates.contains_key(key)
     }
 
     fn template(&self, key: &str) -> Option<&Template> {

@@ -1,5 +1,6 @@
 //! A hint as hosts get it.
 
+use pawdoku_base::catalogue::WRONG_NOTE;
 use pawdoku_base::rule_file::suggest;
 use pawdoku_base::work::Meter;
 use serde::Serialize;
@@ -52,10 +53,15 @@ impl Puzzle<'_> {
                 };
                 self.mistake(cell, text)
             }
-            Move::WrongNote(cell, entity) => Hint {
-                entity: Some(rules.file.pieces[entity].name.clone()),
-                ..self.mistake(cell, wording.say("look.mistake", [("unit", wording::cell(cell))]))
-            },
+            Move::WrongNote(cell, entity) => {
+                let place = |slot| (slot, wording::cell(cell));
+                let text = match self.catalogue.has_own(WRONG_NOTE) {
+                    true => wording.say(WRONG_NOTE, [place("cell"), ("entity", wording.piece(entity))]),
+                    false => wording.say("look.mistake", [place("unit")]),
+                };
+                let entity = Some(rules.file.pieces[entity].name.clone());
+                Hint { entity, ..self.mistake(cell, text) }
+            }
             Move::Next(steps) => self.reasoning(&steps),
         })
     }
