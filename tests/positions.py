@@ -467,5 +467,5 @@ def instances(technique, rules, pieces, gone):
 
 def instances_on(technique, rules, text, gone):
     eliminated = [(cell, list(rules.entities).index(name)) for cell, name in gone]
-    found = rules._game.call("instances", technique=technique, puzzle=text, gone=eliminated)
+    found = rules._game._call(list, "instances", technique=technique, puzzle=text, gone=eliminated)
     return [*map(step_from, found)]

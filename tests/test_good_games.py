@@ -75,9 +75,9 @@ def test_a_game_without_puzzles_has_no_figures():
 
 def test_a_turn_of_the_board_or_a_swap_of_names_is_no_new_game():
     def likeness(each, sees, within):
-        return make_rules(entities="AB", rules=[(each, sees, within, "at_least", 1)])._game.call(
-            "likeness"
-        )
+        return make_rules(
+            entities="AB", rules=[(each, sees, within, "at_least", 1)]
+        )._game.likeness()
 
     same = {likeness("A", "B", ["up", "down"]), likeness("B", "A", ["left", "right"])}
     assert len(same) == 1 and likeness("A", "B", "up") not in same

@@ -80,10 +80,10 @@ def test_a_pack_works_away_from_the_rule_file_and_runs_no_script(drawn, tmp_path
 
 
 def test_a_calibrated_rule_file_keeps_its_art_and_its_comments(drawn):
-    from pawdoku.playtests.weights import rule_file_with
+    from pawdoku.playtests.weights import rules_with
 
     rules = Rules.load(drawn)
-    text = rule_file_with(rules, {}, {"seconds": 2.0, "exponent": 1.0})
+    text = rules_with(rules, {}, {"seconds": 2.0, "exponent": 1.0}).source
     assert "# Drawn in May." in text and Rules(text).to_dict()["icons"] == rules.to_dict()["icons"]
 
 

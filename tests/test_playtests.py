@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 from helpers import PETS, SAMPLES, TIERS, with_cell
 from pawdoku import InputError, Rules, calibrate
-from pawdoku.playtests.weights import rule_file_with
+from pawdoku.playtests.weights import rules_with
 from pawdoku.support.correlation import spearman
 from playwright.sync_api import expect
 from simulate_playtests import DESIGNS, simulate, trial
@@ -182,7 +182,7 @@ def test_fitted_weights_go_into_the_designers_own_file(tmp_path):
 )
 def test_weights_can_be_set_however_the_file_is_laid_out(techniques):
     rules = Rules(f"{techniques}\n{Rules.load('pets').source}")
-    changed = Rules(rule_file_with(rules, {"fish": 20.0, "box_single": 0.5}, {"seconds": 9.0}))
+    changed = Rules(rules_with(rules, {"fish": 20.0, "box_single": 0.5}, {"seconds": 9.0}).source)
     assert [changed.techniques[name]["weight"] for name in ("fish", "box_single")] == [20, 0.5]
     assert changed._game.about["fingerprint"] == rules._game.about["fingerprint"]
 

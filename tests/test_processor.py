@@ -20,7 +20,7 @@ ADVICE = "RUSTFLAGS=-Ctarget-cpu=x86-64"
 GENERATE = """
 from pawdoku.engine import Game
 for name in ("pets", "queens", "tents"):
-    print(Game(name, None).call("generate", n=3, seed=1, effort=True))
+    print(Game(name, None)._call(list, "generate", n=3, seed=1, effort=True))
 """
 
 

@@ -13,7 +13,7 @@ import xlsxwriter
 from helpers import FAULTS, PETS, SAMPLES
 from pawdoku import InputError, Rules, pack
 from pawdoku.files.atomic import workspace
-from pawdoku.playtests.weights import rule_file_with
+from pawdoku.playtests.weights import rules_with
 
 SMALL = {"easy": 2, "medium": 0, "hard": 0}
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
@@ -145,7 +145,7 @@ def test_a_cap_on_address_space(cli, tmp_path):
 def test_every_fitted_value_reaches_the_rule_file(source):
     rules = Rules(source)
     weights = {name: 20.0 + n for n, name in enumerate(rules.to_dict()["techniques"])}
-    text = rule_file_with(rules, weights | {"empty_mark": 0.5}, {"seconds": 9.0})
+    text = rules_with(rules, weights | {"empty_mark": 0.5}, {"seconds": 9.0}).source
     written = Rules(text).to_dict()
     assert {name: row["weight"] for name, row in written["techniques"].items()} == weights
     assert (written["effort"]["empty_mark"], "# mine" in text) == (0.5, True)

@@ -4,15 +4,27 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict, TypeVar, cast
 
 from pawdoku import _engine
 from pawdoku.errors import engine_error
-from pawdoku.records import Description, RuleKeys, StoredFault, StoredHint, StoredStep
+from pawdoku.records import (
+    Description,
+    Findings,
+    Looks,
+    Result,
+    RuleKeys,
+    StoredFault,
+    StoredHint,
+    StoredLayout,
+    StoredRepair,
+    StoredStep,
+)
 
 if TYPE_CHECKING:
     import polars as pl
 
+T = TypeVar("T")
 Generator: TypeAlias = _engine.Generator
 Progress: TypeAlias = Callable[[int], object] | None
 
@@ -22,6 +34,11 @@ class Extras(NamedTuple):
 
     effort: bool = False
     structure: bool = False
+
+
+class _Fit(TypedDict):
+    exists: bool | None
+    witness: str | None
 
 
 def _request(**fields: object) -> str:
@@ -41,6 +58,11 @@ def suggest(typed: str, known: Iterable[str]) -> str:
     return str(_result(_engine.call(_request(call="suggest", typed=typed, known=[*known]))))
 
 
+def with_settings(source: str, settings: Mapping[tuple[str, ...], float | str]) -> str:
+    """A rule file with a value at each path of keys, and its comments and layout as they were."""
+    return _engine.with_settings(source, [([*keys], value) for keys, value in settings.items()])
+
+
 _ABOUT = _result(_engine.call(_request(call="about")))
 VERSION: str = _ABOUT["version"]
 GRADER_VERSION: int = _ABOUT["grader"]
@@ -55,38 +77,90 @@ class Game:
 
     def __init__(self, rules: str | RuleKeys, file: str | None, messages: object = None) -> None:
         self._native = _engine.Game(_request(rules=rules, file=file, messages=messages))
-        self.about: Description = self.call("describe")
+        self.about = self._call(Description, "describe")
 
-    def call(self, name: str, **fields: object) -> Any:
-        return _result(self._native.call(name, _request(**fields)))
+    def _call(self, _reply: type[T], name: str, **fields: object) -> T:
+        """The one place where a reply gets its type."""
+        return cast(T, _result(self._native.call(name, _request(**fields))))
+
+    def messages(self) -> dict[str, Any]:
+        return self._call(dict[str, Any], "messages")
+
+    def rules_by_name(self) -> list[RuleKeys]:
+        """With their reaches by name, so that they fit a board of any side."""
+        return self._call(list[RuleKeys], "rules_by_name")
+
+    def bare_sentences(self) -> list[str]:
+        """The engine's own words for each rule, without remarks."""
+        return self._call(list[str], "bare_sentences")
+
+    def likeness(self) -> str:
+        """Equal for games that differ only in their names, or by a turn of the board."""
+        return self._call(str, "likeness")
+
+    def fit(self, clue: str | None) -> tuple[bool | None, str | None]:
+        """Whether some board obeys the rules and has `clue`, if that is known; if none does, why."""
+        found = self._call(_Fit, "fit", clue=clue)
+        return found["exists"], found["witness"]
+
+    def blank(self) -> str:
+        return self._call(str, "blank")
+
+    def find(self, lines: Sequence[str]) -> Findings:
+        return self._call(Findings, "find", texts=lines)
+
+    def holds(self, texts: Sequence[str]) -> list[str]:
+        """For each: "unsolved" or "solved" if it is a board, else "other"."""
+        return self._call(list[str], "holds", texts=texts)
+
+    def symmetric(self, puzzles: Sequence[str], symmetry: str) -> list[bool]:
+        return self._call(list[bool], "symmetric", texts=puzzles, symmetry=symmetry)
 
     def identify(self, text: str) -> tuple[str, str]:
         """The board's plain text and its id."""
-        found = self.call("identify", puzzle=text)
+        found = self._call(dict[str, str], "identify", puzzle=text)
         return found["puzzle"], found["id"]
 
+    def layout(self, board: str) -> StoredLayout:
+        return self._call(StoredLayout, "layout", puzzle=board)
+
+    def looks(self, puzzle: str, solution: str) -> Looks:
+        return self._call(Looks, "looks", puzzle=puzzle, solution=solution)
+
+    def without_clues(self, puzzle: str) -> str:
+        """Also without its numbers and marks."""
+        return self._call(str, "without_clues", puzzle=puzzle)
+
+    def puzzlink(self, puzzle: str) -> str:
+        return self._call(str, "puzzlink", puzzle=puzzle)
+
+    def grade(self, puzzle: str, *, effort: bool = False, structure: bool = False) -> Result:
+        return self._call(Result, "grade", puzzle=puzzle, effort=effort, structure=structure)
+
+    def solutions(self, puzzle: str, limit: int) -> list[str]:
+        return self._call(list[str], "solutions", puzzle=puzzle, limit=limit)
+
+    def repairs(self, puzzle: str) -> list[StoredRepair]:
+        return self._call(list[StoredRepair], "repairs", puzzle=puzzle)
+
     def steps(self, puzzle: str, only_needed: bool) -> list[StoredStep]:
-        return list(self.call("steps", puzzle=puzzle, only_needed=only_needed))
+        return self._call(list[StoredStep], "steps", puzzle=puzzle, only_needed=only_needed)
 
     def hint(
         self, puzzle: str, board: str | None, ruled_out: Sequence[tuple[int, str]] | None = None
     ) -> StoredHint:
-        return cast(StoredHint, self.call("hint", puzzle=puzzle, board=board, ruled_out=ruled_out))
+        return self._call(StoredHint, "hint", puzzle=puzzle, board=board, ruled_out=ruled_out)
 
     def check(self, puzzle: str, board: str | None) -> list[StoredFault]:
-        return list(self.call("check", puzzle=puzzle, board=board))
+        return self._call(list[StoredFault], "check", puzzle=puzzle, board=board)
 
     def replay(
         self, puzzle: str, solution: str, steps: Sequence[StoredStep], grader: int
     ) -> tuple[str | None, str | None]:
         """The first step that is wrong under any grader, and the first that this one does not give."""
-        found = self.call("replay", puzzle=puzzle, solution=solution, steps=steps, grader=grader)
+        asked = {"puzzle": puzzle, "solution": solution, "steps": steps, "grader": grader}
+        found = self._call(dict[str, str | None], "replay", **asked)
         return found["unsound"], found["underived"]
-
-    def fit(self, clue: str | None) -> tuple[bool | None, str | None]:
-        """Whether some board obeys the rules and has `clue`, if that is known; if none does, why."""
-        found = self.call("fit", clue=clue)
-        return found["exists"], found["witness"]
 
     def grade_column(
         self, puzzles: pl.DataFrame, extras: Extras, threads: int, progress: Progress

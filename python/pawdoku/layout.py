@@ -79,14 +79,16 @@ class Layout:
 
 
 def layout_of(rules: Rules, board: str) -> Layout:
-    found = rules._game.call("layout", puzzle=board)
+    found = rules._game.layout(board)
     return Layout(
         side=found["side"],
         fills=found["fills"],
         cells=tuple(Cell(**cell) for cell in found["cells"]),
-        borders=tuple(map(tuple, found["borders"])),
-        units=tuple(Unit(**unit | {"cells": tuple(unit["cells"])}) for unit in found["units"]),
+        borders=tuple((one, other) for one, other in found["borders"]),
+        units=tuple(
+            Unit(one["kind"], one["number"], tuple(one["cells"])) for one in found["units"]
+        ),
         numbers=tuple(Number(**number) for number in found["numbers"]),
         places=tuple(Place(**place) for place in found["places"]),
-        marks=tuple(Mark(**mark | {"cells": tuple(mark["cells"])}) for mark in found["marks"]),
+        marks=tuple(Mark(one["place"], one["name"], tuple(one["cells"])) for one in found["marks"]),
     )

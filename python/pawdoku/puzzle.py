@@ -70,11 +70,11 @@ class Puzzle:
     def solutions(self, limit: int = 2) -> list[str]:
         """Up to `limit` solutions. Raises PuzzleError if the search reaches its node limit."""
         limit = whole_number("limit", limit, 1)
-        return list(self.rules._game.call("solutions", puzzle=self.text, limit=limit))
+        return self.rules._game.solutions(self.text, limit)
 
     def repairs(self) -> list[Repair]:
         """The single changes that make it fair, in the order of the cells; none if it is."""
-        return [Repair(**found) for found in self.rules._game.call("repairs", puzzle=self.text)]
+        return [Repair(**found) for found in self.rules._game.repairs(self.text)]
 
     def steps(self, *, only_needed: bool = False) -> list[Step]:
         """The techniques' steps, to the end or to where they stall.
@@ -135,7 +135,7 @@ class Puzzle:
 
     def to_puzzlink(self) -> str:
         """Its puzz.link address. Raises PuzzleError unless it is a Star Battle with open cells."""
-        return str(self.rules._game.call("puzzlink", puzzle=self.text))
+        return self.rules._game.puzzlink(self.text)
 
     def to_numpy(self) -> NDArray[np.int8]:
         """The cells, without regions, terrain, numbers or marks.

@@ -146,6 +146,40 @@ class StoredFault(TypedDict):
     text: str
 
 
+class StoredRepair(TypedDict):
+    kind: str
+    cell: int
+    text: str
+    grade: Result
+
+
+class StoredLayout(TypedDict):
+    """Its lists hold the fields of the classes in `layout`."""
+
+    side: int
+    fills: bool
+    borders: list[tuple[int, int]]
+    cells: list[dict[str, Any]]
+    units: list[dict[str, Any]]
+    numbers: list[dict[str, Any]]
+    places: list[dict[str, Any]]
+    marks: list[dict[str, Any]]
+
+
+class Looks(TypedDict):
+    """A level under each symmetry, with a character from "0" up for each thing that it could show."""
+
+    puzzle: list[str]
+    solution: list[str]
+    placement: str
+    """Where the entities stand, the same however the board is turned and whatever else it shows."""
+
+
+class Findings(TypedDict):
+    puzzles: list[dict[str, Any]]
+    skipped: list[int]
+
+
 class Grader(TypedDict):
     """What a stored grade depends on, beside the rules."""
 

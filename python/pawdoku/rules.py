@@ -113,7 +113,7 @@ class Rules:
     @property
     def messages(self) -> dict[str, Any]:
         """The catalogue in use, with these rules' pieces and texts: the start of a translation."""
-        return dict(self._game.call("messages"))
+        return self._game.messages()
 
     @property
     def source(self) -> str:

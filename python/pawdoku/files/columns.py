@@ -26,7 +26,7 @@ class MissingColumnError(InputError):
 
 def boards_among(rules: Rules, texts: Iterable[str]) -> set[str]:
     """Whether there are "unsolved" boards, "solved" ones, both or neither."""
-    return set(rules._game.call("holds", texts=[*texts])) - {"other"}
+    return set(rules._game.holds([*texts])) - {"other"}
 
 
 def as_text(column: pl.Series) -> pl.Series:

@@ -51,7 +51,7 @@ class Found:
 
 def find(rules: Rules, lines: Sequence[Line]) -> tuple[list[Found], list[int]]:
     """The puzzles, and the indices of the lines that are plainly none."""
-    findings = rules._game.call("find", texts=[text for _, text in lines])
+    findings = rules._game.find([text for _, text in lines])
     return [Found(**found) for found in findings["puzzles"]], findings["skipped"]
 
 

@@ -130,7 +130,7 @@ class Pool:
     def _are_symmetric(self, puzzles: list[str]) -> list[bool]:
         if self._symmetry is None:
             return [True] * len(puzzles)
-        return list(self.rules._game.call("symmetric", texts=puzzles, symmetry=self._symmetry))
+        return self.rules._game.symmetric(puzzles, self._symmetry)
 
     def seek(self, rules: Rules, count: int, **wishes: Unpack[GenerateOptions]) -> list[Result]:
         """As many of `count` fresh rows as a short search finds."""

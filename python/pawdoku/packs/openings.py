@@ -102,9 +102,6 @@ def _played_up_to(rules: Rules, row: Result, technique: str) -> str:
 
 def _with_telling_clues(rules: Rules, puzzles: Sequence[str]) -> list[str]:
     """Those that the givens do not settle without the clues, numbers and marks."""
-    without_clues = str.maketrans(dict.fromkeys(rules.clues.values(), "."))
-    grids = (puzzle.rpartition(":")[0] if has_entries(rules) else puzzle for puzzle in puzzles)
-    parts = (text.partition(":") for text in grids)
-    bare = [cells.translate(without_clues) + colon + layers for cells, colon, layers in parts]
+    bare = [*map(rules._game.without_clues, puzzles)]
     counts = count_solutions(rules, bare, progress=False)
     return [puzzle for puzzle, count in zip(puzzles, counts, strict=True) if count != 1]

@@ -54,9 +54,7 @@ def _symmetry(rules: Rules, puzzles: list[str]) -> str | None:
     found = []
     for name in _SYMMETRIES:
         with suppress(InputError):
-            if sum(rules._game.call("symmetric", texts=puzzles, symmetry=name)) > _MOST * len(
-                puzzles
-            ):
+            if sum(rules._game.symmetric(puzzles, name)) > _MOST * len(puzzles):
                 found.append(name)
     # Boards that show only numbers have every symmetry.
     return found[0] if 0 < len(found) < len(_SYMMETRIES) else None

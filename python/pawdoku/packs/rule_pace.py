@@ -36,7 +36,7 @@ class RulePace:
         if not new:
             return _PUT_OFF * (is_due and not is_lesson)
         is_early = self.short_places > 0 and not is_due
-        graded = self._rules._game.call("grade", puzzle=row["puzzle"], structure=True)
+        graded = self._rules._game.grade(row["puzzle"], structure=True)
         return (
             _TOO_SOON * (is_lesson or is_early or not self._shipped_cards.isdisjoint(new))
             + _TOGETHER * (len(new) - 1)

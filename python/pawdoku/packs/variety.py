@@ -20,59 +20,26 @@ _SAME_SOLUTION = 0.85
 # Terrain and the walls between regions count as pieces, and any two maps share about half of theirs.
 _SAME_WITH_WALLS = 0.85
 
-_FIRST_PIECE = 2
-_KINDS_OF_PLACE = 5
-
 Images: TypeAlias = NDArray[np.uint8]
 """A row for each symmetry, with a code for each thing that a board could show; 0 if it does not."""
-
-
-def _walls(regions: Images, side: int) -> Images:
-    grids = regions.reshape(-1, side, side)
-    walls = [(np.diff(grids, axis=axis) != 0).reshape(len(grids), -1) for axis in (1, 2)]
-    return np.hstack(walls).astype(np.uint8)
-
-
-def _by_place(numbers: Images, side: int) -> Images:
-    """From four codes for each number that is shown."""
-    kinds, rows, columns, values = numbers.reshape(len(numbers), -1, 4).transpose(2, 0, 1)
-    places = np.zeros((len(numbers), _KINDS_OF_PLACE, side, side), np.uint8)
-    places[np.arange(len(numbers))[:, None], kinds, rows, columns] = values + 1
-    return places.reshape(len(numbers), -1)
-
-
-def _layers(rules: Rules, board: str, side: int) -> dict[str, Images]:
-    """The parts of a board's form, as `docs/formats.md` has it under "Ids", that these rules use."""
-    texts, about = rules._game.call("images", puzzle=board), rules._game.about
-    codes = np.frombuffer("".join(texts).encode("latin-1"), np.uint8) - np.uint8(ord("0"))
-    rest, layers = codes.reshape(len(texts), -1), {}
-    grids = [name for name in ("cells", "terrain", "regions") if name in about["layers"]]
-    for name in grids + ["marks to the right", "marks below"] * bool(rules.marks):
-        layers[name], rest = np.hsplit(rest, [side**2])
-    if "regions" in layers:
-        layers["regions"] = _walls(layers["regions"], side)
-    if about["numbered"]:
-        layers["numbers"] = _by_place(rest, side)
-    return layers
 
 
 class _Forms(NamedTuple):
     side: int
     puzzle: Images
     solution: Images
-    placement: bytes
-    """Where the entities stand, the same however the board is turned and whatever else it shows."""
+    placement: str
+
+
+def _images(texts: list[str]) -> Images:
+    codes = np.frombuffer("".join(texts).encode("latin-1"), np.uint8) - np.uint8(ord("0"))
+    return codes.reshape(len(texts), -1)
 
 
 def _forms(rules: Rules, row: Result) -> _Forms:
-    puzzle, solved = (
-        _layers(rules, text, row["side"]) for text in (row["puzzle"], row["solution"])
-    )
-    # A solution is its entities, which have the first labels, and its regions.
-    entities = solved["cells"] * (solved["cells"] < _FIRST_PIECE + len(rules.entities))
-    walls = [solved["regions"]] if "regions" in solved else []
-    shown, solution = np.hstack([*puzzle.values()]), np.hstack([entities, *walls])
-    return _Forms(row["side"], shown, solution, min(map(bytes, entities)))
+    looks = rules._game.looks(row["puzzle"], row["solution"])
+    puzzle, solution = _images(looks["puzzle"]), _images(looks["solution"])
+    return _Forms(row["side"], puzzle, solution, looks["placement"])
 
 
 class _Stack:
@@ -104,7 +71,7 @@ class _Known:
     """Puzzles and their solutions."""
 
     def __init__(self) -> None:
-        self.placements: set[bytes] = set()
+        self.placements: set[str] = set()
         self._puzzles: dict[int, _Stack] = defaultdict(_Stack)
         self._solutions: dict[int, _Stack] = defaultdict(_Stack)
 

@@ -34,7 +34,7 @@ class Verification:
 def _is_unique(rules: Rules, row: Result) -> bool:
     """By the exact search, which shares nothing with the techniques."""
     try:
-        return len(rules._game.call("solutions", puzzle=row["puzzle"], limit=2)) == 1
+        return len(rules._game.solutions(row["puzzle"], 2)) == 1
     except InputError:
         # Fairness proves uniqueness too, where a large board is beyond the search.
         return row["status"] == "fair"
@@ -43,9 +43,7 @@ def _is_unique(rules: Rules, row: Result) -> bool:
 def _prove(rules: Rules, level: Level, grader: int) -> tuple[list[str], list[str]]:
     """What is wrong under any grader; and, for a sound level, where this grader disagrees."""
     structure = not level["grade"].keys().isdisjoint({"needed_rules", "crux"})
-    row: Result = rules._game.call(
-        "grade", puzzle=clean_text(level["puzzle"]), effort=True, structure=structure
-    )
+    row = rules._game.grade(clean_text(level["puzzle"]), effort=True, structure=structure)
     if not _is_unique(rules, row):
         return [f"the puzzle is {row['status']}{': ' + row['error'] if row['error'] else ''}"], []
     try:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from pawdoku.errors import InputError, PawdokuError
+from pawdoku.errors import InputError
 from pawdoku.files.atomic import write_files
 from pawdoku.files.tables import Source, one_or_many, path_of
 from pawdoku.files.writing import csv_text
@@ -166,7 +166,7 @@ def _summary(
 
 
 def _write_results(rules: Rules, found: Findings, summary: Calibration, output: Path) -> None:
-    from pawdoku.playtests.weights import rule_file_with, rules_with
+    from pawdoku.playtests.weights import rules_with
 
     weights, scale = summary["weights"], summary["scale"]
     results = {
@@ -174,8 +174,6 @@ def _write_results(rules: Rules, found: Findings, summary: Calibration, output: 
         "rejects.csv": csv_text(found.rejects()),
         "costs.csv": csv_text(pl.DataFrame(summary["costs"], [*Effect.__annotations__])),
         "stalls.csv": csv_text(pl.DataFrame(summary["stalls"], [*Gathering.__annotations__])),
-        "rules.toml": rule_file_with(rules, weights, scale),
+        "rules.toml": rules_with(rules, weights, scale).source,
     }
     write_files(output, results)
-    if Rules.load(output / "rules.toml") != rules_with(rules, weights, scale):
-        raise PawdokuError(f"{output / 'rules.toml'} does not read back with the fitted values")

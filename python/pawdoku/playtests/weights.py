@@ -2,25 +2,19 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import polars as pl
-import tomlkit
 from scipy import optimize, special
-from tomlkit.exceptions import TOMLKitError
 
-from pawdoku.engine import GRADER_VERSION
+from pawdoku.engine import GRADER_VERSION, with_settings
 from pawdoku.grading.batches import grade
 from pawdoku.playtests.summary import Gain
 from pawdoku.records import TIERS
 from pawdoku.rules import Rules
 from pawdoku.support.correlation import Correlation, Floats, spearman_interval
-from pawdoku.support.options import log
 from pawdoku.support.progress import Bar
 
 EMPTY_MARK = "empty_mark"
@@ -66,44 +60,14 @@ def _settings(weights: dict[str, float], scale: dict[str, float] | None) -> dict
     return values | {("calibration", name): value for name, value in calibration.items()}
 
 
-def _set(table: Any, key: _Key, value: Any, new_table: Callable[[], Any] = dict) -> None:
-    """New tables go in filled: tomlkit loses what is added to one that stands in several pieces."""
-    depth = 0
-    while depth < len(key) - 1 and key[depth] in table:
-        table, depth = table[key[depth]], depth + 1
-    for inner in reversed(range(depth + 1, len(key))):
-        filled = new_table() if inner > 1 else {}
-        filled[key[inner]], value = value, filled
-    table[key[depth]] = value
-
-
 def rules_with(rules: Rules, weights: dict[str, float], scale: dict[str, float] | None) -> Rules:
-    data = rules.to_dict()
-    for key, value in _settings(weights, scale).items():
-        _set(data, key, value)
-    return Rules.from_dict(data)
-
-
-def rule_file_with(rules: Rules, weights: dict[str, float], scale: dict[str, float] | None) -> str:
-    """The rule file with these values set, and its comments and layout kept if that can be done."""
-    meant, source = rules_with(rules, weights, scale), rules.source
-    # Beside top-level dotted keys, tomlkit would put a new [header] above keys that are not its own.
-    is_dotted = re.search(r"""^\s*["']?techniques["']?\s*\.""", source, re.MULTILINE)
-    # The new file is in another folder, so it holds its pictures itself.
-    art = {
-        ("icons", name): icon
-        for name, icon in rules.to_dict()["icons"].items()
-        if icon not in source
+    """Its `source` is the designer's file with these values set."""
+    # That file goes in another folder, so it holds its pictures itself.
+    icons = rules.to_dict()["icons"].items()
+    art: dict[_Key, str] = {
+        ("icons", name): icon for name, icon in icons if icon.startswith("data:")
     }
-    with suppress(TOMLKitError, ValueError):
-        for key, value in [*_settings(weights, scale).items(), *art.items()]:
-            document = tomlkit.parse(source)
-            _set(document, key, value, tomlkit.inline_table if is_dotted else dict)
-            source = tomlkit.dumps(document)
-        if Rules(source) == meant:
-            return source
-    log.warning("the rule file's layout could not be kept, so the fitted one has no comments")
-    return meant.source
+    return Rules(with_settings(rules.source, {**_settings(weights, scale), **art}))
 
 
 def _rounded(value: float) -> float:

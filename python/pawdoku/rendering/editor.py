@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-from string import ascii_uppercase
 
 from pawdoku.errors import InputError
 from pawdoku.files.atomic import write_files
@@ -11,13 +10,6 @@ from pawdoku.rendering.pages import render_app
 from pawdoku.rules import Messages, Rules, RulesLike
 from pawdoku.support.decoding import PathLike, as_path
 from pawdoku.support.options import log
-
-
-def _blank(rules: Rules) -> str:
-    """Any regions start as the rows."""
-    rows = "".join(letter * rules.side for letter in ascii_uppercase[: rules.side])
-    blank = {"regions": rows, "entries": ""}
-    return ":".join(blank.get(layer, "." * rules.side**2) for layer in rules._game.about["layers"])
 
 
 def write_editor(
@@ -31,7 +23,7 @@ def write_editor(
     rules, output = Rules.load(rules, messages), as_path(output)
     if output.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{output}: the editor is an .html file")
-    text, _ = rules._game.identify(_blank(rules) if puzzle is None else puzzle)
+    text = rules._game.blank() if puzzle is None else rules._game.identify(puzzle)[0]
     page = {
         "puzzle": text,
         "draftKey": hashlib.sha256(f"{rules.source}{text}".encode()).hexdigest()[:16],

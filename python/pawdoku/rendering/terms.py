@@ -28,7 +28,7 @@ _TERMS = {
     "notes": "The most deductions that a player must keep in mind at once.",
     "empty_marks": "How many cells the simulated player has to cross out.",
     "needed_rules": "The rules without which a puzzle is no longer fair.",
-    "crux": "The share of the pieces that stand when the last hardest step comes. Near 0, the rest is mopping up.",
+    "crux": "The share of the pieces that stand at the last hardest step. Near 0, the rest is mopping up.",
     "rules_needed": "For each rule, the share of puzzles that are no longer fair without it.",
     "yield": "The share of the generator's attempts that give a puzzle which a pack would take.",
     "variety": "In effect, how many techniques are the hardest one of medium and hard puzzles.",

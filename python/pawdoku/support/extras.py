@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pawdoku.errors import PawdokuError
 
 _MODULES = {
-    "calibrate": ("scipy", "tomlkit", "altair", "vl_convert", "jinja2"),
+    "calibrate": ("scipy", "altair", "vl_convert", "jinja2"),
     "dask": ("distributed",),
     "excel": ("fastexcel",),
     "pages": ("jinja2",),

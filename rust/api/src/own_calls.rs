@@ -35,7 +35,14 @@ pub(crate) const CALLS: &[(&str, Call)] = &[
             texts.iter().map(has_it).collect()
         }))
     }),
-    ("images", Game::images),
+    ("looks", Game::looks),
+    ("without_clues", |game, request, _| {
+        with_puzzle!(game, request, |core, set, puzzle| core::play::without_clues(
+            &puzzle.rules,
+            &puzzle.board
+        ))
+    }),
+    ("blank", |game, _, _| Ok(pawdoku_core::play::blank(&game.engine.general.usual()).into())),
     ("replay", Game::replay),
     ("instances", Game::instances),
     ("fit", Game::fit),
@@ -55,13 +62,13 @@ fn texts(request: &mut Request) -> Result<Vec<String>> {
 }
 
 impl Game {
-    /// For each image, a character for each cell of each layer; `0` is an open cell.
-    fn images(&self, request: &mut Request, _: &mut Meter) -> Result<Value> {
-        let text =
-            |image: &Vec<u8>| image.iter().map(|code| char::from(b'0' + code)).collect::<String>();
-        with_puzzle!(self, request, |core, set, puzzle| Vec::from_iter(
-            puzzle.rules.images(&puzzle.board).iter().map(text)
-        ))
+    fn looks(&self, request: &mut Request, _: &mut Meter) -> Result<Value> {
+        let solution = request.require::<String>("solution")?;
+        with_puzzle!(self, request, |core, set, puzzle| {
+            let solution =
+                set.read_beside(&puzzle.rules, &puzzle.board, &solution).map_err(at_fault)?;
+            core::play::Looks::of(&puzzle.rules, &puzzle.board, &solution)
+        })
     }
 
     fn replay(&self, request: &mut Request, meter: &mut Meter) -> Result<Value> {

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use serde_json::Value;
 
-use crate::arrow::{BATCH_ROWS, Batch, Strings, Table};
+use crate::arrow::{BATCH_ROWS, Strings, Table, batch_of};
 use crate::errors::raised;
 use crate::watch::watched;
 
@@ -58,7 +58,7 @@ impl Game {
                     watch.advance(1);
                     self.0.engine.grade(texts[index], extras, watch)
                 });
-                Ok(Batch::of(&rows?.collect::<Vec<_>>(), extras))
+                Ok(batch_of(&rows?.collect::<Vec<_>>(), extras))
             };
             let batches = texts.chunks(BATCH_ROWS).chain(texts.is_empty().then_some(&[][..]));
             batches.map(batch).collect::<Result<_, _>>().map(Table)

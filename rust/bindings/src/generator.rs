@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use arrow_array::RecordBatch;
 use pawdoku_api::{Kind, Request, start_generating};
 use pawdoku_base::generation::{self, Ledger};
 use pawdoku_base::results::{Graded, PuzzleId};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::arrow::{BATCH_ROWS, Batch, Strings, Table};
+use crate::arrow::{BATCH_ROWS, Strings, Table, batch_of};
 use crate::errors::raised;
 use crate::game::Game;
 use crate::watch::watched;
@@ -20,8 +21,8 @@ pub struct Generator {
 }
 
 impl Generator {
-    fn to_batch(&self, rows: Vec<Graded>) -> Batch {
-        Batch::of(&rows.into_iter().map(Ok).collect::<Vec<_>>(), self.generator.options.extras)
+    fn to_batch(&self, rows: Vec<Graded>) -> RecordBatch {
+        batch_of(&rows.into_iter().map(Ok).collect::<Vec<_>>(), self.generator.options.extras)
     }
 }
 

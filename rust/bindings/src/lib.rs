@@ -4,6 +4,7 @@ mod arrow;
 mod errors;
 mod game;
 mod generator;
+mod settings;
 mod watch;
 
 use pyo3::ffi;
@@ -32,7 +33,7 @@ mod checked_engine {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::{arrow::Table, game::Game, generator::Generator};
+    use crate::{arrow::Table, game::Game, generator::Generator, settings::with_settings};
 
     #[pyfunction]
     fn call(py: Python<'_>, request: &str) -> String {

@@ -46,7 +46,7 @@ class Adviser:
         return [self._on_yield(*pair) for pair in better[:_MOST_REMEDIES]]
 
     def _named(self, conflict: Conflict) -> str:
-        sentences = self._rules._game.call("bare_sentences")
+        sentences = self._rules._game.bare_sentences()
         quoted = [f'{index + 1} ("{sentences[index]}")' for index in conflict.indices]
         return f"rule{'s' * (len(quoted) > 1)} {listing(quoted)}" if quoted else "the units alone"
 

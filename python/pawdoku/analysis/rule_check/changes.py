@@ -61,7 +61,7 @@ def more_givens(rules: Rules) -> Iterator[Change]:
 def other_sizes(rules: Rules) -> list[Change]:
     """The nearest first."""
     key, values = ("box", _BOXES) if rules.box else ("side", [rules.side + n for n in _SIDE_STEPS])
-    keys = rules.to_dict() | {"rules": rules._game.call("rules_by_name")}
+    keys = rules.to_dict() | {"rules": rules._game.rules_by_name()}
     # With boxes, "equal" has become a number, which would leave a larger board unfilled.
     share, also = rules.side / len(rules.entities), ""
     if rules.box and rules.per_unit == share > 1:

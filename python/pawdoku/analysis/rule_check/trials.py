@@ -77,7 +77,7 @@ class Trial:
     def shown(self, rules: Rules) -> Iterator[Shown]:
         """Lazily, as the first few puzzles mostly show all that there is."""
         for row in self.rows:
-            layout = rules._game.call("layout", puzzle=row["puzzle"])
+            layout = rules._game.layout(row["puzzle"])
             yield from (("piece", cell["piece"]) for cell in layout["cells"] if cell["piece"])
             yield from (("piece", mark["name"]) for mark in layout["marks"])
             yield from (("number", number["kind"]) for number in layout["numbers"])

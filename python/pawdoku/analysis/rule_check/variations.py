@@ -80,7 +80,7 @@ class Variation:
 
     @staticmethod
     def of(base: Rules) -> Variation:
-        original = tuple(base._game.call("rules_by_name"))
+        original = tuple(base._game.rules_by_name())
         return Variation(base, original, original)
 
     def with_rule(self, index: int, rule: RuleKeys | None) -> Variation:
@@ -211,7 +211,7 @@ class Variator:
 
     @staticmethod
     def of(base: Rules, seed: int, fixed: Sequence[int] = (), may_add: bool = True) -> Variator:
-        return Variator(Random(seed), {base._game.call("likeness")}, fixed, may_add)
+        return Variator(Random(seed), {base._game.likeness()}, fixed, may_add)
 
     def draw(self, parents: Sequence[Variation], count: int) -> list[Variation]:
         """Each is one edit away from one of `parents`. Fewer than `count` if there are no more."""
@@ -219,7 +219,7 @@ class Variator:
         while len(found) < count and misses < _MOST_MISSES:
             one = self.random.choice(parents).edited(self.random, self.fixed, self.may_add)
             misses += 1
-            likeness = one.is_valid and one.is_modest() and one.rules._game.call("likeness")
+            likeness = one.is_valid and one.is_modest() and one.rules._game.likeness()
             if likeness and likeness not in self.seen:
                 self.seen.add(likeness)
                 found.append(one)

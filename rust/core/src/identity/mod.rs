@@ -14,7 +14,7 @@ use crate::random::Random;
 use entries::Entries;
 
 /// In a form, a cell is 0 when open, 1 when marked empty, and otherwise this plus its piece's label.
-const FIRST_PIECE: u8 = 2;
+pub(crate) const FIRST_PIECE: u8 = 2;
 const MARKED: u8 = 1;
 /// Any terrain follows the cells, in the same codes; then a puzzle's own regions, numbered from 0 as
 /// they first appear.

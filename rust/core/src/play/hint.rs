@@ -56,7 +56,9 @@ impl Puzzle<'_> {
             Move::WrongNote(cell, entity) => {
                 let place = |slot| (slot, wording::cell(cell));
                 let text = match self.catalogue.has_own(WRONG_NOTE) {
-                    true => wording.say(WRONG_NOTE, [place("cell"), ("entity", wording.piece(entity))]),
+                    true => {
+                        wording.say(WRONG_NOTE, [place("cell"), ("entity", wording.piece(entity))])
+                    }
                     false => wording.say("look.mistake", [place("unit")]),
                 };
                 let entity = Some(rules.file.pieces[entity].name.clone());

@@ -3,6 +3,7 @@
 mod editing;
 mod hint;
 mod layout;
+mod looks;
 mod record;
 mod repairs;
 mod replay;
@@ -14,6 +15,7 @@ use serde::Serialize;
 
 pub use hint::Hint;
 pub use layout::{Layout, place_kind};
+pub use looks::{Looks, blank, without_clues};
 pub use record::StepRecord;
 pub use repairs::Repair;
 pub use replay::{Replay, replay};
