@@ -7,7 +7,7 @@ import pawdoku
 import pytest
 from helpers import DEVICES, cell, choose_level, start, with_cell
 from pawdoku import Puzzle, Rules
-from pawdoku.packs.rule_use import RuleUse
+from pawdoku.packs.teaching.rule_use import RuleUse
 from playwright.sync_api import expect
 
 GAMES = ["christmas", "monsters", "tango"]

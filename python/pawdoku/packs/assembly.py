@@ -7,12 +7,13 @@ from datetime import date
 
 from pawdoku.files.request import Reading
 from pawdoku.files.tables import Source
-from pawdoku.packs import teaching, weekdays
+from pawdoku.packs import weekdays
 from pawdoku.packs.dates import Calendar
 from pawdoku.packs.inputs import read_picks, read_times
 from pawdoku.packs.job import Job, Order
-from pawdoku.packs.lessons import with_lessons
 from pawdoku.packs.planning import Inputs, make_plan, minutes_of, quotas_of
+from pawdoku.packs.teaching.filling import fill_to_teach
+from pawdoku.packs.teaching.lessons import with_lessons
 from pawdoku.records import Pack
 from pawdoku.rules import Messages, RulesLike
 from pawdoku.support.decoding import PathLike
@@ -84,7 +85,7 @@ def pack(
     barred = job.barred | inputs.timed.keys() | inputs.picked.keys()
     teaches = order.choices.curve == "teach"
     if teaches:
-        teaching.fill(rules, selection, job.pool, barred)
+        fill_to_teach(selection, job.pool, barred)
     selection.add_untimed(job.pool, barred)
     levels = selection.in_order()
     return job.finish(with_lessons(rules, levels) if teaches else levels, output)

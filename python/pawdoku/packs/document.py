@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from pawdoku.packs.candidate import Candidate
 from pawdoku.packs.choices import Choices
-from pawdoku.packs.updates import Shipped
+from pawdoku.packs.updating.shipped import Shipped
 from pawdoku.records import Level, Pack, Weeks, grade_of
 from pawdoku.rules import Rules, grader_of
 

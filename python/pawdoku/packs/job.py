@@ -17,9 +17,9 @@ from pawdoku.packs.choices import Choices, is_none
 from pawdoku.packs.document import pack_document
 from pawdoku.packs.exports import write_pack
 from pawdoku.packs.inputs import read_boards
-from pawdoku.packs.original import Original
 from pawdoku.packs.selection import Selection
-from pawdoku.packs.updates import Shipped
+from pawdoku.packs.updating.original import Original
+from pawdoku.packs.updating.shipped import Shipped
 from pawdoku.packs.variety import Variety
 from pawdoku.records import Pack, Weeks
 from pawdoku.rules import Messages, Rules, RulesLike
@@ -111,7 +111,7 @@ class Job:
 
     def selection(self, quotas: Mapping[str, int]) -> Selection:
         """With the kept levels in their places."""
-        order = policy.play_order(self._rules, self._choices.curve)
+        order = policy.play_order(self._rules.to_dict().get("calibration"), self._choices.curve)
         selection = Selection(quotas, self.variety(), order)
         self.shipped.keep_in(selection)
         return selection

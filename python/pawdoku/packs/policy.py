@@ -9,7 +9,6 @@ from typing import TypeAlias
 
 from pawdoku.packs.candidate import Candidate
 from pawdoku.records import Level
-from pawdoku.rules import Rules
 from pawdoku.support.english import spoken
 from pawdoku.support.options import log
 
@@ -85,9 +84,8 @@ def assign_timed(
     return assigned
 
 
-def play_order(rules: Rules, curve: str) -> PlayOrder:
-    """By time where known; else by predicted time if the rules are calibrated; else by the curve."""
-    scale = rules.to_dict().get("calibration")
+def play_order(scale: Mapping[str, float] | None, curve: str) -> PlayOrder:
+    """By time where known; else by predicted time if there is a `scale`; else by the curve."""
 
     def key(row: Candidate) -> tuple[float, ...]:
         if row.seconds is not None:

@@ -13,7 +13,7 @@ from pawdoku.errors import InputError
 from pawdoku.files.pack_file import is_daily, pack_path, read_pack, schema_fault
 from pawdoku.packs import policy
 from pawdoku.packs.dates import date_faults
-from pawdoku.packs.rule_use import RuleUse
+from pawdoku.packs.teaching.rule_use import RuleUse
 from pawdoku.records import TIERS, Level, Result, first_uses, grade_of
 from pawdoku.rules import Rules
 from pawdoku.support.decoding import PathLike, clean_text

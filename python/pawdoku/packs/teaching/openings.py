@@ -27,10 +27,9 @@ def placements(row: Result) -> int:
     return sum(shown != solved and solved != "." for shown, solved in pairs)
 
 
-def openings(
-    rules: Rules, pool: Pool, techniques: Sequence[str], whole: Sequence[Result]
-) -> list[Result]:
+def openings(pool: Pool, techniques: Sequence[str], whole: Sequence[Result]) -> list[Result]:
     """For each hardest technique, levels from a few placements up to as many as `whole` puzzles have."""
+    rules = pool.rules
     side = pool.sides[0] if pool.sides else rules.side
     pieces, short = max(_usual_pieces(rules, whole, side), 2), list[Result]()
     fewest = min(_FEWEST_PLACEMENTS, pieces - 1)

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from pawdoku.packs.openings import placements
+from pawdoku.packs.teaching.openings import placements
 from pawdoku.records import Result
 
 # Quantiles of a tier's efforts: where the pack starts and ends, and where tiers hand over.

@@ -7,10 +7,9 @@ from collections.abc import Set
 from dataclasses import dataclass
 
 from pawdoku.packs.candidates import Pool
-from pawdoku.packs.openings import openings, placements
 from pawdoku.packs.selection import Selection
+from pawdoku.packs.teaching.openings import openings, placements
 from pawdoku.records import Result, techniques_used
-from pawdoku.rules import Rules
 
 _PER_TECHNIQUE = 64
 
@@ -28,17 +27,13 @@ class Offer:
         return self.row["effort"]
 
 
-def gather_offers(rules: Rules, selection: Selection, pool: Pool, barred: Set[str]) -> list[Offer]:
+def gather_offers(selection: Selection, pool: Pool, barred: Set[str]) -> list[Offer]:
     """The tiers' usual puzzles; more for each technique that few of those turn on; and opening levels."""
     counts = selection.wanted_counts(0)
     drawn = pool.draw({tier: count + len(barred) for tier, count in counts.items()})
     rows = [row for own in drawn.values() for row in own]
     in_use = {name for row in rows for name in techniques_used(row)}
-    tiers = {
-        name: rules.techniques[name]["tier"]
-        for name in rules._game.about["techniques"]
-        if name in in_use
-    }
+    tiers = {name: one["tier"] for name, one in pool.rules.techniques.items() if name in in_use}
     wanted = Counter(
         {
             name: max(_PER_TECHNIQUE, counts[tier] // 2)
@@ -55,12 +50,7 @@ def gather_offers(rules: Rules, selection: Selection, pool: Pool, barred: Set[st
         pool.over_limits[tier]["with nothing to place"] = sum(not placements(row) for row in own)
     rows, short = [*filter(placements, rows + lessons)], list[Result]()
     if drawn.get("easy") and (whole := [row for row in rows if row["tier"] == "easy"]):
-        short = openings(
-            rules,
-            lenient,
-            [name for name, tier in tiers.items() if tier == "easy"],
-            whole,
-        )
+        short = openings(lenient, [name for name, tier in tiers.items() if tier == "easy"], whole)
     offers = [Offer(row, techniques_used(row), True) for row in filter(placements, short)]
     offers += [
         Offer(row, techniques_used(row), False, bool(pool.limits.lacks(row))) for row in rows

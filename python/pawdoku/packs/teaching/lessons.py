@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from pawdoku.packs.candidate import Candidate
-from pawdoku.packs.rule_use import RuleUse
+from pawdoku.packs.teaching.rule_use import RuleUse
 from pawdoku.records import first_uses
 from pawdoku.rules import Rules
 from pawdoku.support.correlation import spearman_by_formula, stated

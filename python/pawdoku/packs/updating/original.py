@@ -8,10 +8,10 @@ from pathlib import Path
 
 from pawdoku.errors import InputError
 from pawdoku.files.pack_file import is_daily, pack_path, read_pack
-from pawdoku.packs import recovery
 from pawdoku.packs.candidates import is_same_game
 from pawdoku.packs.choices import Choices, as_flag
 from pawdoku.packs.dates import date_faults
+from pawdoku.packs.updating import recovery
 from pawdoku.records import Pack
 from pawdoku.rules import Rules
 from pawdoku.support.decoding import PathLike

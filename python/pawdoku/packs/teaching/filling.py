@@ -9,27 +9,21 @@ from collections.abc import Sequence, Set
 from pawdoku.packs import policy
 from pawdoku.packs.candidate import Candidate
 from pawdoku.packs.candidates import Pool
-from pawdoku.packs.course import PRACTICE, WIDEST_LESSON_GAP, Course, new_techniques
-from pawdoku.packs.offers import Offer, gather_offers
-from pawdoku.packs.ramp import Aim, ramp
-from pawdoku.packs.rule_pace import RulePace
 from pawdoku.packs.selection import Selection
+from pawdoku.packs.teaching.course import PRACTICE, WIDEST_LESSON_GAP, Course
+from pawdoku.packs.teaching.offers import Offer, gather_offers
+from pawdoku.packs.teaching.ramp import Aim, ramp
+from pawdoku.packs.teaching.rule_pace import RulePace
 from pawdoku.records import TIERS, techniques_used
-from pawdoku.rules import Rules
 
 
 def _syllabus(course: Course, tier: str, offers: Sequence[Offer], room: int) -> list[str]:
     """What the tier teaches, in order: as many of the most used techniques as it has room to practise."""
-    rules, levels = (
-        course.rules,
-        [one for own in course.selection.fixed.values() for one in own.values()],
-    )
+    levels = [one for own in course.selection.fixed.values() for one in own.values()]
     shipped = {name for one in levels if one.shipped for name in techniques_used(one.result)}
     uses = Counter(name for one in offers if not one.is_opening for name in one.used)
-    names = [name for name in rules._game.about["techniques"] if uses[name] > PRACTICE]
-    names = [
-        name for name in names if rules.techniques[name]["tier"] == tier and name not in shipped
-    ]
+    names = [name for name, own in course.tiers.items() if own == tier and name not in shipped]
+    names = [name for name in names if uses[name] > PRACTICE]
     kept = sorted(names, key=lambda name: -uses[name])[: max(room // 2, 1)]
     return [name for name in names if name in kept]
 
@@ -77,7 +71,7 @@ def _fill_tier(course: Course, tier: str, offers: list[Offer], aims: Sequence[Ai
                 if one.row["tier"] == tier and (is_opening or not one.is_opening)
             ]
             if following := fixed.get(position + 1):
-                due = new_techniques(course.rules, following.result, course.known)
+                due = course.new_in(following.result)
                 due = [
                     name
                     for name in due
@@ -102,11 +96,11 @@ def _fill_tier(course: Course, tier: str, offers: list[Offer], aims: Sequence[Ai
         course.meet(fixed[position].result)
 
 
-def fill(rules: Rules, selection: Selection, pool: Pool, barred: Set[str]) -> None:
+def fill_to_teach(selection: Selection, pool: Pool, barred: Set[str]) -> None:
     """Gives every level a position, and fills the others as far as the pool goes."""
     shipped = (one.shipped for tier in TIERS for one in selection.levels_of(tier) if one.shipped)
-    pace = RulePace(rules, {rule for level in shipped for rule in level.get("new_rules", ())})
-    offers, course = gather_offers(rules, selection, pool, barred), Course(rules, selection, pace)
+    pace = RulePace(pool.rules, {rule for level in shipped for rule in level.get("new_rules", ())})
+    offers, course = gather_offers(selection, pool, barred), Course(pool, selection, pace)
     usual = [one.row for one in offers if not (one.is_opening or one.only_teaches)]
     rows = {
         tier: [row for row in usual if row["tier"] == tier]
@@ -114,7 +108,7 @@ def fill(rules: Rules, selection: Selection, pool: Pool, barred: Set[str]) -> No
         for tier in TIERS
     }
     if rows := {tier: own for tier, own in rows.items() if own}:
-        order = [None, *rules._game.about["techniques"]]
+        order = [None, *course.tiers]
         short = [one.row for one in offers if one.is_opening]
         short.sort(key=lambda row: order.index(row["hardest"]))
         for tier, aims in ramp(rows, short, selection.quotas).items():

@@ -6,15 +6,16 @@ import heapq
 import math
 import statistics
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from pawdoku.packs.offers import Offer
-from pawdoku.packs.ramp import Aim
-from pawdoku.packs.rule_pace import RulePace
+from pawdoku.packs.candidates import Pool
 from pawdoku.packs.selection import Selection
+from pawdoku.packs.teaching.offers import Offer
+from pawdoku.packs.teaching.ramp import Aim
+from pawdoku.packs.teaching.rule_pace import RulePace
 from pawdoku.records import Result, StoredStep, techniques_used
-from pawdoku.rules import Rules
 
 PRACTICE = 2
 WIDEST_LESSON_GAP = 6
@@ -38,7 +39,7 @@ _FALL, _SAME_HARDEST, _LATE, _WIDE = 3.0, 0.6, 3.0, 0.25
 class Course:
     """The pack so far, as its player has met it."""
 
-    rules: Rules
+    pool: Pool
     selection: Selection
     pace: RulePace
     known: set[str] = field(default_factory=set)
@@ -49,8 +50,17 @@ class Course:
     hardest: Counter[str | None] = field(default_factory=Counter)
     """In the present tier."""
 
+    @cached_property
+    def tiers(self) -> dict[str, str]:
+        """Each technique's, in the order of trying."""
+        return {name: setting["tier"] for name, setting in self.pool.rules.techniques.items()}
+
+    def new_in(self, row: Result) -> list[str]:
+        new = techniques_used(row) - self.known
+        return [name for name in self.tiers if name in new]
+
     def meet(self, row: Result) -> None:
-        new = new_techniques(self.rules, row, self.known)
+        new = self.new_in(row)
         self.known.update(new)
         self.pace.meet(row)
         self.latest, self.since_lesson = (
@@ -70,7 +80,7 @@ class Course:
         return Aim(max(effort * _EASIER, min(earlier, effort * _BARELY_EASIER)))
 
     def _steps(self, offer: Offer) -> list[StoredStep]:
-        return self.rules._game.steps(offer.row["puzzle"], only_needed=True)
+        return self.pool.rules._game.steps(offer.row["puzzle"], only_needed=True)
 
     def _ranked(self, offers: Iterable[Offer], cost: Callable[[Offer], float]) -> Iterator[Offer]:
         """By `cost` and that of their new rules, which takes solving and so is found only as needed."""
@@ -135,9 +145,3 @@ class Course:
                 allowed, lambda one: 100 * len(one.used - self.known) + aim.missed_by(one.row)
             )
         )
-
-
-def new_techniques(rules: Rules, row: Result, known: Set[str]) -> list[str]:
-    return [
-        name for name in rules._game.about["techniques"] if name in techniques_used(row) - known
-    ]

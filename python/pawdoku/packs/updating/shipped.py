@@ -10,9 +10,9 @@ from pawdoku.files.pack_file import is_daily
 from pawdoku.packs import policy
 from pawdoku.packs.candidate import Candidate
 from pawdoku.packs.candidates import Pool, is_same_game
-from pawdoku.packs.migration import Carried, respelling
-from pawdoku.packs.original import Original
 from pawdoku.packs.selection import Selection
+from pawdoku.packs.updating.migration import Carried, respelling
+from pawdoku.packs.updating.original import Original
 from pawdoku.records import TIERS, Level
 from pawdoku.rendering.play import saves_name
 from pawdoku.support.english import counted

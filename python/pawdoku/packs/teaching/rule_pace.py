@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Set
 
-from pawdoku.packs.rule_use import RuleUse
+from pawdoku.packs.teaching.rule_use import RuleUse
 from pawdoku.records import Result, needed_rules
 from pawdoku.rules import Rules
 
