@@ -88,7 +88,9 @@ def test_a_wrong_note_is_a_mistake_until_the_piece_covers_it():
     hint = puzzle.hint(ruled_out=[[cell, "dog"]])
     assert (hint.kind, hint.cell, hint.entity) == ("mistake", cell, "dog")
     assert hint.text == "The note “not dog” at r1c7 is wrong."
-    earlier = Puzzle("pets", PETS, SAMPLES / "messages-1-german.json").hint(None, [(cell, "dog")])
+    earlier = Puzzle("pets", PETS, messages=SAMPLES / "messages-1-german.json").hint(
+        None, [(cell, "dog")]
+    )
     assert "wrong" not in earlier.text and earlier.text != earlier.look
     assert puzzle.hint(with_cell(PETS, cell, "D"), [(cell, "dog")]).kind != "mistake"
 
