@@ -4,6 +4,10 @@ set -eu
 target=wasm32-unknown-unknown
 has_target() { [ -d "$(rustc --print sysroot)/lib/rustlib/$target" ]; }
 
+command -v wasm-opt >/dev/null || {
+    echo "wasm-opt is missing: install the package binaryen" >&2
+    exit 1
+}
 toolchain=$PWD/target/wasm-toolchain
 if ! has_target && [ ! -d "$toolchain" ] && ! rustup target add $target 2>/dev/null; then
     command -v micromamba >/dev/null || {
@@ -24,5 +28,5 @@ done
 # The linker pads every address to five bytes unless it is told not to.
 CARGO_ENCODED_RUSTFLAGS=$flags-Ctarget-feature=+simd128 cargo rustc --locked -p pawdoku-embed --crate-type cdylib \
     --profile wasm --target $target --target-dir target/wasm-build -- -Clink-arg=--compress-relocations
-cp target/wasm-build/$target/wasm/pawdoku.wasm "$1"
-chmod -x "$1"
+wasm-opt -Oz --enable-simd --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int \
+    --enable-mutable-globals target/wasm-build/$target/wasm/pawdoku.wasm -o "$1"
