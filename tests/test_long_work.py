@@ -132,6 +132,7 @@ import multiprocessing, numpy, pawdoku, polars
 def work(seed):
     rows = pawdoku.generate("monsters", 20_000, seed=seed, threads=2)
     graded = pawdoku.grade("monsters", rows, threads=2)
+    pawdoku.grade("monsters", polars.DataFrame({"puzzle": rows["puzzle"][:2], "by": [None, "a"]}))
     puzzle = pawdoku.Puzzle("monsters", graded["puzzle"][0])
     counts = pawdoku.count_solutions("monsters", numpy.stack([puzzle.to_numpy()] * 600), threads=2)
     return graded["id"][-1], int(counts.sum()), puzzle.hint().text, pawdoku.grade("pets", ["?"]).height

@@ -69,7 +69,7 @@ def test_entries_in_columns_of_their_own_are_not_lost(tmp_path, caplog, name, su
     rows = [text.replace("/", ":", 1).split(":") for text in PUZZLES[name]]
     path = save([["cells", "first", "rest"], *rows], tmp_path / f"levels{suffix}")
     assert read(name, path) == PUZZLES[name]
-    assert "taking numbers and marks from the column `rest`" in caplog.text
+    assert "taking a part of each puzzle from the column `rest`" in caplog.text
 
 
 def test_a_frame_may_keep_its_entries_apart_or_repeat_them():

@@ -77,7 +77,7 @@ def test_a_turned_board_with_one_empty_mark_more_is_a_near_copy():
     variety = Variety(rules, allow_repeats=False)
     variety.add(first)
     # With another's solution, only the pieces and numbers that are shown can tell.
-    assert not variety.admits(turned | {"solution": other["solution"]})
+    assert not variety.admits(turned | {"solution": other["solution"][:36]})
     assert variety.admits(other)
 
 

@@ -172,7 +172,7 @@ def test_a_damaged_puzzle_is_one_invalid_row(read, damaged):
         (f"Puzzle:\n{grid(A)}\nSolution:\n{grid(SOLVED)}\n\n{grid(B)}", [A, B]),
         (f"[Puzzle]\n{grid(A)}\n[State]\n{grid('3' + A[1:])}", [A]),
         (f"[code]{grid(A)}[/code]\nPuzzle 2: {grid(B)} SE 7.2", [A, B]),
-        (f"{A.replace('...', '…')}\n**{B}**\n:01:{A.replace('4', '+4')}:", [A, B, A]),
+        (f"{A.replace('...', '…')}\n**{B}**\n:01:+3{A[1:]}:", [A, B, A]),
         (f'puzzle,by\n{A},"\n{B},"\n{A},Ann', [A, B, A]),
         (f"| Name | Puzzle |\n|---|:---:|\n| a | {A} |", [A]),
         (f"5.3E+80,hard\n{A},easy", [None, A]),

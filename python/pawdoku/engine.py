@@ -11,6 +11,7 @@ from pawdoku.errors import engine_error
 from pawdoku.records import (
     Description,
     Findings,
+    Joined,
     Looks,
     Result,
     RuleKeys,
@@ -110,8 +111,18 @@ class Game:
         return self._call(Findings, "find", texts=lines)
 
     def holds(self, texts: Sequence[str]) -> list[str]:
-        """For each: "unsolved" or "solved" if it is a board, else "other"."""
+        """For each: "unsolved", "solved", a layer's name, or "other"."""
         return self._call(list[str], "holds", texts=texts)
+
+    def bears_on_a_puzzle(self, column: str, texts: Sequence[str]) -> bool:
+        """Whether `join` must see a column that has these values."""
+        return self._call(bool, "bears_on_a_puzzle", column=column, texts=texts)
+
+    def join(
+        self, names: Sequence[str], records: Sequence[Sequence[str]], is_chosen: bool
+    ) -> list[Joined]:
+        """Each record is its puzzle's field, which the user may have chosen, and one for each name."""
+        return self._call(list[Joined], "join", names=names, records=records, is_chosen=is_chosen)
 
     def symmetric(self, puzzles: Sequence[str], symmetry: str) -> list[bool]:
         return self._call(list[bool], "symmetric", texts=puzzles, symmetry=symmetry)

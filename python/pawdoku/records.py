@@ -180,6 +180,13 @@ class Findings(TypedDict):
     skipped: list[int]
 
 
+class Joined(TypedDict):
+    text: str
+    used: list[int]
+    """The places of the other fields that became part of the text."""
+    problem: str | None
+
+
 class Grader(TypedDict):
     """What a stored grade depends on, beside the rules."""
 

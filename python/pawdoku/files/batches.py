@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TypeAlias, TypeVar
 
 import polars as pl
 
-from pawdoku.files.delimited import Row, column_name
+from pawdoku.files.delimited import MAX_COLUMNS, Row, column_name, too_many_columns
 
 LINE = "__line"
 """The column that holds a row's line in a text file, or its row in another."""
@@ -19,6 +19,9 @@ NUMERIC = "__numeric"
 HIDDEN = (LINE, PROBLEM, NUMERIC)
 
 BATCH_ROWS = 32_768
+_BATCH_CELLS = 128 * BATCH_ROWS
+_CHARS_IN_A_CELL = 32
+_LONGEST_SUFFIX = 100
 
 T = TypeVar("T")
 Record: TypeAlias = tuple[int, dict[str, str | None], str | None]
@@ -34,13 +37,20 @@ def own_columns(batch: pl.DataFrame) -> list[str]:
 
 
 def unique_names(header: Iterable[str]) -> list[str]:
-    names: list[str] = []
+    """A repeated name gets one more `_` each time, until its place is the shorter way to tell it."""
+    names = dict.fromkeys(HIDDEN)
     for number, text in enumerate(header, 1):
         name = column_name(text) or f"column_{number}"
-        while name in names or name in HIDDEN:
+        if name + "_" * _LONGEST_SUFFIX in names:
+            name += f"_{number}"
+        while name in names:
             name += "_"
-        names.append(name)
-    return names
+        names[name] = None
+    return [*names][len(HIDDEN) :]
+
+
+def rows_in_a_batch(columns: int) -> int:
+    return max(1, min(BATCH_ROWS, _BATCH_CELLS // max(columns, 1)))
 
 
 def numeric_names(names: Iterable[str], values: Sequence[object]) -> str | None:
@@ -50,11 +60,25 @@ def numeric_names(names: Iterable[str], values: Sequence[object]) -> str | None:
     return f" {' '.join(name for name, value in pairs if type(value) is Number)} "
 
 
-def in_batches(rows: Iterator[T]) -> Iterator[list[T]]:
-    """At least one, which may be empty."""
-    yield list(islice(rows, BATCH_ROWS))
-    while batch := list(islice(rows, BATCH_ROWS)):
+def in_batches(rows: Iterator[T], cells: Callable[[T], int] = lambda _: 0) -> Iterator[list[T]]:
+    """At least one, which may be empty. Rows of many `cells` come in shorter batches."""
+
+    def taken() -> Iterator[T]:
+        room = _BATCH_CELLS
+        for row in islice(rows, BATCH_ROWS):
+            yield row
+            if (room := room - cells(row)) <= 0:
+                return
+
+    yield list(taken())
+    while batch := list(taken()):
         yield batch
+
+
+def _parts(rows: list[T], columns: int) -> Iterator[list[T]]:
+    """Short rows under a wide header grow as they are filled up. There is at least one part."""
+    size = rows_in_a_batch(columns)
+    return (rows[start : start + size] for start in range(0, len(rows) or 1, size))
 
 
 def _frame(
@@ -66,15 +90,25 @@ def _frame(
     return frame.with_columns(frame[name].str.strip_chars().replace("", None) for name in names)
 
 
-def text_batches(header: list[str], rows: Iterator[Row]) -> Iterator[pl.DataFrame]:
+def _filled_width(fields: list[str], least: int = 0) -> int:
+    """Without the blank fields at the end, but for the first `least`."""
+    if len(fields) <= least or not "".join(fields[least:]).strip():
+        return least
+    return next(width for width in range(len(fields), 0, -1) if fields[width - 1].strip())
+
+
+def text_batches(
+    header: list[str], rows: Iterator[Row], source: object = "the table"
+) -> Iterator[pl.DataFrame]:
     """Unnamed columns at the end count only if one of the first rows fills them."""
+    width = _filled_width(header)
+    if width > MAX_COLUMNS:
+        raise too_many_columns(source)
     filled = (row for row in rows if "".join(row[1]).strip() and row[1] != header)
-    batches = in_batches(filled)
-    first, width = next(batches), len(header)
-    while width and not header[width - 1].strip():
-        if any("".join(fields[width - 1 : width]).strip() for _, fields in first):
-            break
-        width -= 1
+    batches = in_batches(filled, lambda row: len(row[1]) + len("".join(row[1])) // _CHARS_IN_A_CELL)
+    first = next(batches)
+    for _, fields in first if width < len(header) else ():
+        width = _filled_width(fields[: len(header)], width)
     names = unique_names(header[:width])
 
     def fitted(number: int, fields: list[str]) -> tuple[int, str | None, Sequence[str | None]]:
@@ -85,16 +119,29 @@ def text_batches(header: list[str], rows: Iterator[Row]) -> Iterator[pl.DataFram
         return number, problem, [*fields[:width], *[None] * (width - len(fields))]
 
     for batch in chain([first], batches):
-        yield _frame(names, [fitted(*row) for row in batch])
+        for part in _parts(batch, width):
+            yield _frame(names, [fitted(*row) for row in part])
 
 
-def record_batches(records: Iterator[Record], late: set[str]) -> Iterator[pl.DataFrame]:
-    """Every batch has the columns of the first; those that appear only later go into `late`."""
-    batches = in_batches(records)
+def record_batches(
+    records: Iterator[Record], late: set[str], source: object = "the table"
+) -> Iterator[pl.DataFrame]:
+    """The columns are those of the first `BATCH_ROWS`; those that appear only later go into `late`."""
+    seen: dict[str, str | None] = {}
+
+    def counted() -> Iterator[Record]:
+        for record in records:
+            seen.update(record[1])
+            if len(seen) > MAX_COLUMNS:
+                raise too_many_columns(f"{source}, line {record[0]}")
+            yield record
+
+    batches = in_batches(counted())
     first = next(batches)
-    names = [*{name: None for _, fields, _ in first for name in fields if name not in HIDDEN}]
+    names = [name for name in seen if name not in HIDDEN]
     for rows in chain([first], batches):
-        late.update({name for _, fields, _ in rows for name in fields} - {*names})
-        yield _frame(
-            names, [(line, problem, [*map(fields.get, names)]) for line, fields, problem in rows]
-        )
+        late.update(seen.keys() - names)
+        for part in _parts(rows, len(names)):
+            yield _frame(
+                names, [(line, problem, [*map(row.get, names)]) for line, row, problem in part]
+            )

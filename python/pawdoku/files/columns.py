@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+import json
+import re
+from collections.abc import Callable, Collection, Iterable
+from itertools import islice
+from typing import Any
 
 import polars as pl
 
@@ -18,6 +22,9 @@ from pawdoku.support.decoding import clean_text
 ID_PATTERN = r"p[0-9a-f]{32}"
 
 _ROWS_LOOKED_AT = 200
+_MAIN_PARTS = ("unsolved", "regions", "cells", "terrain")
+"""Of the columns that hold these, the first is the puzzle's, and the rest are joined to it."""
+_BLANK = re.compile(r"""(?<=[\[,\s])(null|None|" ?"|' ?')(?=\s*[,\]])""")
 
 
 class MissingColumnError(InputError):
@@ -25,20 +32,41 @@ class MissingColumnError(InputError):
 
 
 def boards_among(rules: Rules, texts: Iterable[str]) -> set[str]:
-    """Whether there are "unsolved" boards, "solved" ones, both or neither."""
+    """Which there are of "unsolved" boards, "solved" ones and single layers, by their names."""
     return set(rules._game.holds([*texts])) - {"other"}
 
 
+def with_plain_blanks(text: str) -> str:
+    """An array's `null` and `""` are open cells."""
+    return _BLANK.sub(".", text) if text.startswith("[") else text
+
+
+def _first(column: pl.Series) -> list[Any]:
+    """Without a query, because a forked child lacks polars' threads."""
+    values: Iterable[Any] = column if column.count() else []
+    return [*islice((value for value in values if value is not None), _ROWS_LOOKED_AT)]
+
+
 def as_text(column: pl.Series) -> pl.Series:
+    """If it is of any type that can hold a board."""
     if column.dtype == pl.Binary:
-        texts = (value and value.decode(errors="replace") for value in column)
-        return pl.Series(column.name, [text or None for text in texts], pl.String)
-    return column.cast(pl.String) if column.dtype in (pl.Categorical, pl.Enum) else column
+        texts = [value and value.decode(errors="replace") for value in column]
+    elif column.dtype.is_nested():
+        texts = [
+            row and json.dumps(row, ensure_ascii=False, default=str) for row in column.to_list()
+        ]
+    elif column.dtype == pl.String and any(text.startswith("[") for text in _first(column)):
+        texts = column.to_list()
+    else:
+        return column.cast(pl.String) if column.dtype in (pl.Categorical, pl.Enum) else column
+    return pl.Series(
+        column.name, [with_plain_blanks(it) if it else None for it in texts], pl.String
+    )
 
 
-def _sample(column: pl.Series) -> list[str]:
-    texts = as_text(column.drop_nulls().head(_ROWS_LOOKED_AT))
-    return texts.to_list() if texts.dtype == pl.String else []
+def sample_of(column: pl.Series, read: Callable[[pl.Series], pl.Series] = as_text) -> list[str]:
+    texts = read(column if column.has_nulls() else column.slice(0, _ROWS_LOOKED_AT))
+    return [*{*_first(texts)}] if texts.dtype == pl.String else []
 
 
 def puzzle_column_of(
@@ -56,11 +84,15 @@ def puzzle_column_of(
     if rules is None:
         return None
     for name in set(wanted) & set(names):
-        texts = _sample(table[name])
+        texts = sample_of(table[name])
         has_ids = pl.Series(texts, dtype=pl.String).str.contains(f"(?i){ID_PATTERN}").any()
         if (has_ids and "id" in wanted) or (name == "puzzle" and boards_among(rules, texts)):
             return None
-    found = [name for name in names if "unsolved" in boards_among(rules, _sample(table[name]))]
+    held = {name: boards_among(rules, sample_of(table[name])) for name in names}
+    holders = ([name for name in names if part in held[name]] for part in _MAIN_PARTS)
+    found = next(filter(None, holders), list[str]())
+    # Terrain that is blank all over looks like cells.
+    found = [name for name in found if "terrain" not in held[name]] or found
     if len(found) > 1:
         raise InputError(
             f"{source}: the columns {', '.join(found)} all hold puzzles; choose one with --column"
@@ -80,16 +112,18 @@ def with_puzzles_from(table: pl.DataFrame, name: str | None) -> pl.DataFrame:
     return table.rename({"puzzle": aside, str(name): "puzzle"}, strict=False)
 
 
+def foreign_columns(rules: Rules | None, table: pl.DataFrame) -> list[str]:
+    """In a table of our own results, the filled columns that someone else added; else all."""
+    if rules is None or not {"id", "hardest", "bottlenecks"} <= set(table.columns):
+        return own_columns(table)
+    no_boards = pl.DataFrame(schema={"puzzle": pl.String})
+    ours = pl.DataFrame(rules._game.grade_column(no_boards, Extras(True, True), 1, None)).columns
+    return [name for name in own_columns(table) if name not in ours and table[name].count()]
+
+
 def tell_ignored(
     table: pl.DataFrame, used: Collection[str], reading: Reading, source: object
 ) -> None:
     """Our own results are left unnamed: nobody expects a stored grade to be read."""
-    unused = [name for name in own_columns(table) if name not in used]
-    if reading.rules and {"id", "hardest", "bottlenecks"} <= set(table.columns):
-        no_boards = pl.DataFrame(schema={"puzzle": pl.String})
-        ours = pl.DataFrame(
-            reading.rules._game.grade_column(no_boards, Extras(True, True), 1, None)
-        ).columns
-        unused = [name for name in unused if name not in ours and table[name].count()]
-    if unused:
+    if unused := [name for name in foreign_columns(reading.rules, table) if name not in used]:
         reading.tell(f"{source}: ignored columns: {', '.join(unused)}")

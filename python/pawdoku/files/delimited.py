@@ -1,4 +1,7 @@
-"""Splits CSV and its relatives into rows, as spreadsheets and people save them."""
+"""Splits CSV and its relatives into rows, as spreadsheets and people save them.
+
+`csv` splits each row. It is not given the whole file, as one stray quote would swallow later rows.
+"""
 
 from __future__ import annotations
 
@@ -9,8 +12,12 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from pawdoku.errors import InputError
+
 DELIMITERS = (",", ";", "\t", "|")
 HEAD_LINES = 60
+MAX_COLUMNS = 16_384
+"""As many as a spreadsheet has."""
 _MAX_LINES_IN_A_ROW = 100
 
 Line = tuple[int, str]
@@ -21,6 +28,10 @@ HeaderFinder = Callable[[Sequence[Row]], int | None]
 
 def column_name(header: str) -> str:
     return re.sub(r"\s+", "_", header.replace("\ufeff", "").strip().lower())
+
+
+def too_many_columns(place: object) -> InputError:
+    return InputError(f"{place}: too many columns; the limit is {MAX_COLUMNS:,}")
 
 
 def _split(text: str, delimiter: str) -> list[str] | None:
@@ -119,16 +130,31 @@ class Layout:
     header: list[str]
 
 
-def find_layout(head: Sequence[Line], find_header: HeaderFinder) -> Layout | None:
+def _narrow_rows(lines: Sequence[Line], delimiter: str, too_wide: list[int]) -> Iterator[Row]:
+    """A row past the limit comes empty, and its line goes into `too_wide`."""
+    for number, fields in rows_of(iter(lines), delimiter):
+        if "".join(fields[MAX_COLUMNS:]).strip():
+            too_wide.append(number)
+            fields = [""]
+        yield number, fields[:MAX_COLUMNS]
+
+
+def find_layout(
+    head: Sequence[Line], find_header: HeaderFinder, source: object = "the table"
+) -> Layout | None:
     """The delimiter under which the header has most columns and the rows agree with it."""
     lines = [line for line in head if not re.fullmatch(r'"?sep=."?\s*', line[1])]
-    layouts = []
+    layouts, too_wide = [], list[int]()
     for delimiter in DELIMITERS:
-        rows = list(rows_of(iter(lines), delimiter))
+        rows = list(_narrow_rows(lines, delimiter, too_wide))
         if (index := find_header(rows)) is not None:
             number, header = rows[index]
             agreeing = sum(len(fields) == len(header) for _, fields in rows[index:])
             layouts.append(
                 ((len(header) > 1, agreeing, len(header)), Layout(delimiter, number, header))
             )
-    return max(layouts, key=lambda scored: scored[0])[1] if layouts else None
+    layout = max(layouts, key=lambda scored: scored[0])[1] if layouts else None
+    # Below the header, such a row spoils only itself.
+    if too_wide and (layout is None or min(too_wide) <= layout.header_line):
+        raise too_many_columns(f"{source}, line {min(too_wide)}")
+    return layout

@@ -14,17 +14,18 @@ import polars as pl
 
 from pawdoku.errors import InputError
 from pawdoku.files.batches import (
-    BATCH_ROWS,
     LINE,
     NUMERIC,
     PROBLEM,
     Number,
     numeric_names,
+    rows_in_a_batch,
     unique_names,
 )
+from pawdoku.files.delimited import MAX_COLUMNS, too_many_columns
 from pawdoku.support.decoding import clean_text
 
-_ROWS_READ_AT_ONCE = 4 * BATCH_ROWS
+_BATCHES_READ_AT_ONCE = 4
 
 
 class ArrowTable(Protocol):
@@ -94,7 +95,7 @@ def _placed(parts: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
     start = 0
     for part in parts:
         part = part.rename(dict(zip(part.columns, unique_names(part.columns), strict=True)))
-        for batch in part.iter_slices(BATCH_ROWS) if part.height else [part]:
+        for batch in part.iter_slices(rows_in_a_batch(part.width)) if part.height else [part]:
             yield batch.with_columns(
                 (pl.int_range(batch.height, eager=True) + start + 1).alias(LINE),
                 *(
@@ -130,9 +131,12 @@ def parquet_batches(paths: Iterable[Path]) -> Iterator[pl.DataFrame]:
         for path in paths:
             try:
                 table = pl.scan_parquet(path, glob=False)
+                if (columns := table.collect_schema().len()) > MAX_COLUMNS:
+                    raise too_many_columns(path)
                 rows = table.select(pl.len()).collect().item()
-                for start in range(0, max(rows, 1), _ROWS_READ_AT_ONCE):
-                    yield table.slice(start, _ROWS_READ_AT_ONCE).collect()
+                step = _BATCHES_READ_AT_ONCE * rows_in_a_batch(columns)
+                for start in range(0, max(rows, 1), step):
+                    yield table.slice(start, step).collect()
             except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
                 raise InputError(f"{path}: not a whole Parquet file: {error}") from None
 

@@ -1,19 +1,20 @@
-"""The rows of JSON Lines, or of one JSON array, with every value as text."""
+"""The rows of a JSON file or of JSON Lines, with every value as text."""
 
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from pawdoku.files.batches import Number, Record
-from pawdoku.files.delimited import Line, column_name
-from pawdoku.support.decoding import clean_text
-from pawdoku.support.documents import read_json
+from pawdoku.files.batches import Number, Record, in_batches
+from pawdoku.files.delimited import Line
+from pawdoku.files.json_levels import Finder, Placed
+from pawdoku.rules import Rules
+from pawdoku.support.documents import parse_json, read_json
 
-_ROWS_KEY = re.compile(r'"(puzzles|levels|games)"\s*:\s*\[')
 # Puzzles of digits must keep their leading zeros and all their places.
 _NUMBERS_AS_TEXT: dict[str, Any] = {
     "parse_int": Number,
@@ -22,37 +23,39 @@ _NUMBERS_AS_TEXT: dict[str, Any] = {
 }
 
 
-def _text(field: object) -> str | None:
-    if field is None or isinstance(field, Number):
-        return field
-    return clean_text(field) if isinstance(field, str) else json.dumps(field)
+def is_document(path: Path, head: str) -> bool:
+    """Whether a file that starts with `head` is one JSON value, and not one on each line."""
+    first, _, rest = head.partition("\n")
+    suffix = path.suffix.lower()
+    with suppress(ValueError):
+        parse_json(first)
+        if rest.strip():
+            return False
+    if head.startswith("["):
+        return suffix in (".json", ".jsonl", ".ndjson")
+    return first.strip() == "{" or (head.startswith("{") and suffix == ".json")
 
 
-def _record(number: int, value: object) -> Record:
-    if isinstance(value, str):
-        value = {"puzzle": value}
-    if not isinstance(value, dict):
-        return number, {}, "not a JSON object"
-    fields = {column_name(clean_text(name)): _text(field) for name, field in value.items()}
-    return number, fields, None
+def records_of_document(path: Path, rules: Rules | None) -> Iterator[Record]:
+    """A row's place is its number."""
+    rows = Finder(rules).in_document(read_json(path, **_NUMBERS_AS_TEXT))
+    return ((number, fields, problem) for number, (_, fields, problem) in enumerate(rows, 1))
 
 
-def records_of_lines(lines: Iterator[Line]) -> Iterator[Record]:
+def _values(lines: Iterator[Line]) -> Iterator[Placed]:
     for number, text in lines:
         if text.strip():
             try:
-                yield _record(number, json.loads(text, **_NUMBERS_AS_TEXT))
-            except (ValueError, RecursionError) as error:
-                yield number, {}, f"not valid JSON: {getattr(error, 'msg', 'nested too deeply')}"
+                yield number, parse_json(text, **_NUMBERS_AS_TEXT)
+            except json.JSONDecodeError as error:
+                yield number, error
 
 
-def records_of_document(path: Path, head: str) -> Iterator[Record] | None:
-    """The rows of an array, or of the one that an object has under a usual name; else None."""
-    if head.startswith("["):
-        rows = read_json(path, **_NUMBERS_AS_TEXT)
-    elif path.suffix.lower() == ".json" and (key := _ROWS_KEY.search(head)):
-        document = read_json(path, **_NUMBERS_AS_TEXT)
-        rows = document.get(key[1]) if isinstance(document, dict) else None
-    else:
-        return None
-    return (_record(*item) for item in enumerate(rows, 1)) if isinstance(rows, list) else None
+def records_of_lines(lines: Iterator[Line], rules: Rules | None) -> Iterator[Record]:
+    finder = Finder(rules)
+    for is_damaged, values in groupby(_values(lines), lambda one: isinstance(one[1], ValueError)):
+        if is_damaged:
+            yield from ((number, {}, f"not valid JSON: {error.msg}") for number, error in values)
+        else:
+            for batch in in_batches(values):
+                yield from finder.in_items(batch, {})

@@ -77,7 +77,7 @@ class Manifest:
                 duplicates=int(data["duplicates"]),
                 parts=[Part(int(part["rows"]), part["sha256"]) for part in data["parts"]],
             )
-        except (KeyError, TypeError, ValueError) as error:
+        except (KeyError, TypeError, ValueError, OverflowError) as error:
             raise InputError(f"{path}: not a whole corpus manifest: {error!r}") from None
 
     def checked_parts(self, folder: Path) -> list[Path]:

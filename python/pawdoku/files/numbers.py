@@ -15,7 +15,7 @@ _MISSING = ["", "na", "n/a", "nan", "null", "none", "-", "#n/a"]
 _YES = ["1", "1.0", "true", "yes", "y", "x", "✓", "✔", "solved"]
 _GAVE_UP = ["dnf", "d.n.f.", "did not finish", "gave up", "gave_up", "unfinished", "unsolved"]
 _NO = ["0", "0.0", "false", "no", "n", *_GAVE_UP]
-_OTHER_NAMES = {
+OTHER_NAMES = {
     "tester": "player",
     "playtester": "player",
     "solved": "finished",
@@ -178,7 +178,7 @@ def with_usual_names(
     table: pl.DataFrame, used: Collection[str], reading: Reading, source: object
 ) -> pl.DataFrame:
     """Reads `tester` as `player`, and a `solved` of yes and no as `finished`."""
-    for other, usual in _OTHER_NAMES.items():
+    for other, usual in OTHER_NAMES.items():
         if usual in used and other in table.columns and usual not in table.columns:
             renamed = table.rename({other: usual})
             if usual != "finished" or not finished(renamed).null_count():

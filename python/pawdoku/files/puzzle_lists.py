@@ -10,7 +10,7 @@ from itertools import chain, islice
 import polars as pl
 
 from pawdoku.errors import InputError
-from pawdoku.files.batches import BATCH_ROWS, in_batches, text_batches
+from pawdoku.files.batches import BATCH_ROWS, LINE, PROBLEM, in_batches, text_batches
 from pawdoku.files.delimited import Line, Row, rows_of
 from pawdoku.files.request import Reading
 from pawdoku.rules import Rules
@@ -29,6 +29,7 @@ class Found:
     before: str
     after: str
     has_rival: bool
+    problem: str | None
 
     def fields(self) -> tuple[list[str], list[str]]:
         """The other fields of its line: those before it, and those after."""
@@ -88,7 +89,11 @@ def list_batches(
     widths = (sum(map(len, found.fields())) for _, found in first)
     width = min(max(widths, default=0), max(_MOST_FIELDS, place))
 
+    problems: dict[int, str] = {}
+
     def row(number: int, found: Found) -> Row:
+        if found.problem:
+            problems[number] = found.problem
         before, after = found.fields()
         if reading.column is not None:
             return number, [*before, found.text, *after]
@@ -113,4 +118,6 @@ def list_batches(
                 f"{source}: there is no header; the other fields of a puzzle's line are named by their places"
             )
     rows = (row(*item) for item in chain(first, chain.from_iterable(batches)))
-    return text_batches(header, rows)
+    for batch in text_batches(header, rows, source):
+        causes = pl.Series([problems.pop(line, None) for line in batch[LINE]], dtype=pl.String)
+        yield batch.with_columns(pl.coalesce(PROBLEM, causes))

@@ -30,9 +30,9 @@ from pawdoku.files.delimited import (
 )
 from pawdoku.files.formulas import restored
 from pawdoku.files.frames import frame_batches, parquet_batches
-from pawdoku.files.json_records import records_of_document, records_of_lines
+from pawdoku.files.json_records import is_document, records_of_document, records_of_lines
 from pawdoku.files.manifest import MANIFEST, Manifest
-from pawdoku.files.opensudoku import records_of_games
+from pawdoku.files.opensudoku import is_opensudoku, records_of_games
 from pawdoku.files.pack_file import LEVELS_KIND, PACK, level_rows, read_pack
 from pawdoku.files.puzzle_lists import find, list_batches
 from pawdoku.files.request import Reading
@@ -58,14 +58,16 @@ def is_pack(path: Path) -> bool:
     if path.is_dir():
         return (path / PACK).is_file() and not (path / MANIFEST).is_file()
     head = _json_head(path) if path.suffix.lower() == ".json" else ""
-    return bool(re.search(r'"(grader|levels)"\s*:', head)) and LEVELS_KIND not in head
+    keys = set(re.findall(r'"(\w+)"\s*:', head))
+    return ("grader" in keys or {"format", "rules", "levels"} <= keys) and LEVELS_KIND not in head
 
 
 def _json_head(path: Path) -> str:
-    if path.suffix.lower() not in (".json", ".jsonl", ".ndjson"):
+    """A pipe can be read only once."""
+    if not path.is_file():
         return ""
     with as_text(open_bytes(path)) as stream:
-        return stream.read(1 << 16).lstrip()
+        return stream.read(MAX_LINE_CHARS).lstrip()
 
 
 def file_batches(path: Path, wanted: Collection[str], reading: Reading) -> Iterator[pl.DataFrame]:
@@ -79,13 +81,15 @@ def file_batches(path: Path, wanted: Collection[str], reading: Reading) -> Itera
         yield from parquet_batches(parts)
     else:
         with open_bytes(path) as stream:
-            magic = stream.peek(8)[:8]
+            magic = stream.peek()
             if magic.startswith(b"PAR1") or path.suffix.lower() == ".parquet":
                 yield from parquet_batches([path])
             elif magic.startswith(spreadsheets.MAGIC):
                 yield from _sheet_batches(path, wanted, reading)
-            elif (records := records_of_document(path, _json_head(path))) is not None:
-                yield from _record_batches(records, reading, path)
+            elif is_opensudoku(magic):
+                yield from _record_batches(records_of_games(as_text(stream), path), reading, path)
+            elif is_document(path, _json_head(path)):
+                yield from _record_batches(records_of_document(path, reading.rules), reading, path)
             else:
                 yield from _line_batches(path, _lines_of(as_text(stream), path), wanted, reading)
 
@@ -104,7 +108,8 @@ def _header_finders(wanted: Collection[str], reading: Reading) -> list[HeaderFin
 
 
 def _sheet_batches(path: Path, wanted: Collection[str], reading: Reading) -> Iterator[pl.DataFrame]:
-    sheets = {name: rows for name, rows in spreadsheets.sheets_of(path).items() if rows}
+    visible = spreadsheets.sheets_of(path, reading.tell)
+    sheets = {name: rows for name, rows in visible.items() if rows}
 
     def first_of(names: list[str]) -> list[Row]:
         if names[1:]:
@@ -115,7 +120,7 @@ def _sheet_batches(path: Path, wanted: Collection[str], reading: Reading) -> Ite
         headers = {name: finder(rows[:HEAD_LINES]) for name, rows in sheets.items()}
         if usable := {name: index for name, index in headers.items() if index is not None}:
             rows, index = first_of([*usable]), next(iter(usable.values()))
-            return text_batches(rows[index][1], iter(rows[index + 1 :]))
+            return text_batches(rows[index][1], iter(rows[index + 1 :]), path)
     lines = {name: [*map(_as_line, rows)] for name, rows in sheets.items()}
     rules = reading.rules
     names = [name for name in sheets if rules and find(rules, lines[name][:HEAD_LINES])[0]]
@@ -132,7 +137,7 @@ def _as_line(row: Row) -> Line:
 def _record_batches(
     records: Iterator[Record], reading: Reading, path: Path
 ) -> Iterator[pl.DataFrame]:
-    yield from record_batches(records, late := set[str]())
+    yield from record_batches(records, late := set[str](), path)
     if late:
         reading.tell(f"{path}: ignored columns that the first rows lack: {', '.join(sorted(late))}")
 
@@ -147,10 +152,8 @@ def _line_batches(
         raise InputError(f"{path}: not text, CSV, TSV, xlsx, JSON Lines or Parquet")
     is_object = re.match(r'\{\s*(["\'}]|\w+\s*:|$)', first)
     if is_object or (first and path.suffix.lower() in (".jsonl", ".ndjson")):
-        return _record_batches(records_of_lines(lines), reading, path)
-    if first.startswith("<") and any("<opensudoku" in text.lower() for _, text in head):
-        return _record_batches(records_of_games(lines, path), reading, path)
-    layouts = (find_layout(head, finder) for finder in _header_finders(wanted, reading))
+        return _record_batches(records_of_lines(lines, reading.rules), reading, path)
+    layouts = (find_layout(head, finder, path) for finder in _header_finders(wanted, reading))
     layout = next(filter(None, layouts), None)
     if layout and len(layout.header) == 1 and reading.rules:
         # A lone "Puzzle" above grids, or above lines of several fields, is a title.
@@ -160,9 +163,10 @@ def _line_batches(
     if layout is None:
         return _headless_batches(path, lines, reading)
     body = (line for line in lines if line[0] >= layout.header_line)
-    rows = islice(rows_of(body, layout.delimiter), 1, None)
+    rows: Iterator[Row] = islice(rows_of(body, layout.delimiter), 1, None)
     header = restored(pl.Series(layout.header, dtype=pl.String)).to_list()
-    batches = text_batches(header, _without_remarks(rows, len(header), reading, path))
+    rows = _without_remarks(rows, len(header), reading, path)
+    batches = text_batches(header, rows, f"{path}, line {layout.header_line}")
     return (
         batch.with_columns(restored(batch[name]) for name in own_columns(batch))
         for batch in batches

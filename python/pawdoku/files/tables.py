@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
 from itertools import chain
 from typing import Any, TypeAlias
 
@@ -15,14 +14,13 @@ from pawdoku.errors import InputError, PuzzleError
 from pawdoku.files.batches import LINE, PROBLEM, own_columns
 from pawdoku.files.columns import (
     ID_PATTERN,
-    MissingColumnError,
     as_text,
     boards_among,
     puzzle_column_of,
     with_puzzles_from,
 )
-from pawdoku.files.entry_columns import entry_columns_of, with_entries_from
 from pawdoku.files.frames import Frame, frame_batches, is_frame
+from pawdoku.files.other_fields import with_whole_puzzles
 from pawdoku.files.reading import file_batches
 from pawdoku.files.request import Reading
 from pawdoku.rules import Rules
@@ -63,22 +61,25 @@ def lenient_batches(
         batches = frame_batches(source)
     first = next(batches)
     chosen = puzzle_column_of(first, wanted, reading, label) if wanted else None
-    apart = entry_columns_of(with_puzzles_from(first, chosen), reading, label)
-    for batch in chain([first], batches):
-        batch = with_puzzles_from(batch, chosen)
-        if wanted and not set(wanted) & set(batch.columns):
-            refuse_problems(batch, label)
-            names = " or ".join(f"`{name}`" for name in wanted)
-            raise InputError(
-                f"{label}: no column is named {names} or holds puzzles; "
-                f"there are: {', '.join(own_columns(batch)) or 'none'}"
-            )
-        if "puzzle" in batch.columns and (text := as_text(batch["puzzle"])).dtype == pl.String:
-            # Spreadsheets keep digits as text behind a quote, or as ="...".
-            batch = batch.with_columns(
-                text.str.strip_chars().str.replace(r"""^'|^="(.*)"$""", "${1}")
-            )
-        yield with_entries_from(batch, apart)
+    named = (_with_puzzles(batch, chosen, wanted, label) for batch in chain([first], batches))
+    yield from with_whole_puzzles(named, reading, label)
+
+
+def _with_puzzles(
+    batch: pl.DataFrame, chosen: str | None, wanted: Collection[str], source: object
+) -> pl.DataFrame:
+    batch = with_puzzles_from(batch, chosen)
+    if wanted and not set(wanted) & set(batch.columns):
+        refuse_problems(batch, source)
+        names = " or ".join(f"`{name}`" for name in wanted)
+        raise InputError(
+            f"{source}: no column is named {names} or holds puzzles; "
+            f"there are: {', '.join(own_columns(batch)) or 'none'}"
+        )
+    if "puzzle" in batch.columns and (text := as_text(batch["puzzle"])).dtype == pl.String:
+        # Spreadsheets keep digits as text behind a quote, or as ="...".
+        return batch.with_columns(text.str.strip_chars().str.replace(r"""^'|^="(.*)"$""", "${1}"))
+    return batch
 
 
 def batches_of(source: Source, wanted: Collection[str], reading: Reading) -> Iterator[pl.DataFrame]:
@@ -106,24 +107,3 @@ def identify(rules: Rules, row: dict[str, Any]) -> tuple[str, str | None]:
             "the id is not this puzzle's: the board was changed, or is for other rules"
         )
     return true_id, text
-
-
-def read_named(source: Source, rules: Rules, reading: Reading) -> pl.DataFrame:
-    """A whole table whose rows name puzzles by `puzzle` or `id`; the result has both.
-
-    A command may read several, so one that lacks the asked column is read as if none were asked.
-    """
-    label, wanted = label_of(source), ["puzzle", "id"]
-    try:
-        table = pl.concat(batches_of(source, wanted, reading))
-    except MissingColumnError:
-        table = pl.concat(batches_of(source, wanted, replace(reading, column=None)))
-    named = []
-    for row in table.select(LINE, *set(wanted) & set(table.columns)).iter_rows(named=True):
-        try:
-            named.append(identify(rules, row))
-        except PuzzleError as error:
-            raise InputError(f"{label}, line {row[LINE]}: {error}") from None
-    return table.with_columns(
-        pl.DataFrame(named, {"id": pl.String, "puzzle": pl.String}, orient="row")
-    )

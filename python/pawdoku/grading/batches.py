@@ -9,7 +9,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pawdoku.engine import Extras
-from pawdoku.grading.boards import Boards, puzzle_column, table_of
+from pawdoku.files.batches import PROBLEM
+from pawdoku.grading.boards import Boards, accepted_puzzles, puzzle_column, table_of
 from pawdoku.records import Result
 from pawdoku.rules import Rules, RulesLike
 from pawdoku.support.options import thread_count, whole_number
@@ -31,9 +32,11 @@ def grade(
     """One row of results for each puzzle, in order. A frame's other columns follow the results."""
     rules = Rules.load(rules)
     table = table_of(rules, puzzles, column)
-    boards = puzzle_column(rules, puzzles if table is None else table)
+    boards = puzzle_column(rules, puzzles if table is None else accepted_puzzles(table))
     with Bar("grading", boards.height, progress) as bar:
         results = graded(rules, boards, Extras(effort, structure), threads, bar)
+    if table is not None and PROBLEM in table.columns:
+        results, table = with_problems(results, table), table.drop(PROBLEM)
     return results if table is None else with_other_columns(results, table)
 
 
@@ -58,6 +61,14 @@ def graded(
     rules: Rules, column: pl.DataFrame, extras: Extras, threads: int | None, bar: Bar
 ) -> pl.DataFrame:
     return pl.DataFrame(rules._game.grade_column(column, extras, thread_count(threads), bar))
+
+
+def with_problems(results: pl.DataFrame, table: pl.DataFrame) -> pl.DataFrame:
+    """A row that was refused keeps its text, and its `error` says why."""
+    return results.with_columns(
+        puzzle=pl.coalesce("puzzle", table["puzzle"].cast(pl.String, strict=False)),
+        error=pl.coalesce(table[PROBLEM], "error"),
+    )
 
 
 def with_other_columns(results: pl.DataFrame, source: pl.DataFrame) -> pl.DataFrame:

@@ -12,9 +12,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pawdoku.errors import InputError
-from pawdoku.files.columns import puzzle_column_of, with_puzzles_from
-from pawdoku.files.entry_columns import entry_columns_of, with_entries_from
+from pawdoku.files.batches import PROBLEM
+from pawdoku.files.columns import as_text, puzzle_column_of, with_puzzles_from
 from pawdoku.files.frames import Frame, is_frame, polars_frame
+from pawdoku.files.other_fields import with_whole_puzzles
 from pawdoku.files.request import Reading
 from pawdoku.rules import Rules, has_entries, pieces_of
 from pawdoku.support.decoding import clean_text
@@ -79,7 +80,7 @@ def board_text(rules: Rules, board: Any) -> str:
 
 
 def table_of(rules: Rules, puzzles: Any, column: str | None) -> pl.DataFrame | None:
-    """If `puzzles` is a table: as a polars frame, with the boards in `puzzle`."""
+    """If `puzzles` is a table: as a polars frame, with the boards in `puzzle` and any `PROBLEM`."""
     if not is_frame(puzzles):
         return None
     table, reading = polars_frame(puzzles), Reading(rules, column)
@@ -88,13 +89,21 @@ def table_of(rules: Rules, puzzles: Any, column: str | None) -> pl.DataFrame | N
         if chosen is None:
             raise InputError(f"the frame has no `puzzle` column, only {table.columns}")
         table = with_puzzles_from(table, chosen)
-    return with_entries_from(table, entry_columns_of(table, reading, "the table"))
+    return next(with_whole_puzzles([table], reading, "the table"))
+
+
+def accepted_puzzles(table: pl.DataFrame) -> pl.Series:
+    """With null where a row has a `PROBLEM`."""
+    puzzles = as_text(table["puzzle"])
+    if PROBLEM not in table.columns:
+        return puzzles
+    return puzzles.zip_with(table[PROBLEM].is_null(), puzzles.clear(puzzles.len()))
 
 
 def puzzle_column(rules: Rules, puzzles: Boards, column: str | None = None) -> pl.DataFrame:
     """A frame whose one column holds a string or null for each board."""
     if (table := table_of(rules, puzzles, column)) is not None:
-        puzzles = table["puzzle"]
+        puzzles = accepted_puzzles(table)
     elif hasattr(puzzles, "to_pylist"):
         puzzles = puzzles.to_pylist()
     if isinstance(puzzles, np.ndarray):

@@ -3,30 +3,44 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import polars as pl
 
 from pawdoku.engine import Extras
-from pawdoku.errors import InputError
-from pawdoku.files.batches import HIDDEN, LINE, PROBLEM
+from pawdoku.errors import InputError, PawdokuError
+from pawdoku.files.batches import HIDDEN, LINE
 from pawdoku.files.columns import tell_ignored
 from pawdoku.files.numbers import with_plain_numbers
 from pawdoku.files.request import Reading
 from pawdoku.files.tables import lenient_batches
-from pawdoku.grading.batches import graded, with_other_columns
-from pawdoku.grading.boards import puzzle_column
+from pawdoku.grading.batches import graded, with_other_columns, with_problems
+from pawdoku.grading.boards import accepted_puzzles, puzzle_column
 from pawdoku.rules import Rules, RulesLike
 from pawdoku.support.decoding import PathLike
 from pawdoku.support.options import log
 from pawdoku.support.progress import Bar
 
 _WARNINGS_SHOWN = 10
+_ATTEMPTS = 200
+
+
+def _a_form_that_works(rules: Rules) -> str:
+    """A puzzle of these rules, or their blank board if none is soon found."""
+    with suppress(PawdokuError):
+        puzzles = pl.DataFrame(rules._game.generator({"seed": 1}, _ATTEMPTS).take(1, 1, None))
+        for puzzle in puzzles["puzzle"]:
+            return f"One form that works is a line for each puzzle, such as {puzzle}"
+    return f"One form that works is a line for each puzzle, shaped as {rules._game.blank()}"
 
 
 def refuse_if_unreadable(rules: Rules, source: object, readable: int, first_error: object) -> None:
     if not readable:
-        cause = f"; {first_error}" if first_error else ""
-        raise InputError(f"{source}: there are no puzzles of {rules.name} that can be read{cause}")
+        cause = first_error or "nothing in it has a form that is known"
+        raise InputError(
+            f"{source}: there are no puzzles of {rules.name} that can be read; {cause}. "
+            + _a_form_that_works(rules)
+        )
 
 
 def naming_other_columns(
@@ -54,14 +68,11 @@ def grade_file(
     rows, invalid, first_error = 0, 0, None
     with Bar("grading", None, progress) as bar:
         for batch in lenient_batches(path, ["puzzle"], Reading(rules, column)):
-            boards = batch.select(pl.when(pl.col(PROBLEM).is_null()).then("puzzle"))
-            results = graded(rules, puzzle_column(rules, boards), extras, threads, bar)
+            boards = puzzle_column(rules, accepted_puzzles(batch))
+            results = with_problems(graded(rules, boards, extras, threads, bar), batch)
             is_invalid = pl.col("status") == "invalid"
-            place = pl.format("line {}: {}", batch[LINE], pl.coalesce(batch[PROBLEM], "error"))
-            results = results.with_columns(
-                puzzle=pl.coalesce("puzzle", batch["puzzle"].cast(pl.String, strict=False)),
-                error=pl.when(is_invalid).then(place).otherwise("error"),
-            )
+            place = pl.format("line {}: {}", batch[LINE], "error")
+            results = results.with_columns(error=pl.when(is_invalid).then(place).otherwise("error"))
             errors = results.filter(is_invalid)["error"]
             first_error = first_error or errors.first()
             for error in errors.head(max(_WARNINGS_SHOWN - invalid, 0)):
@@ -71,4 +82,5 @@ def grade_file(
             yield with_other_columns(results, with_plain_numbers(batch).drop(HIDDEN))
     refuse_if_unreadable(rules, path, rows - invalid, first_error)
     if invalid:
-        log.warning("%s: %d of %d rows are invalid; see their `error`", path, invalid, rows)
+        counts = f"{invalid} of {rows} rows are invalid; see their `error`"
+        log.warning("%s: %s. %s", path, counts, _a_form_that_works(rules))

@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 import statistics
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain
 
-from pawdoku.errors import InputError
+import polars as pl
+
+from pawdoku.errors import InputError, PuzzleError
 from pawdoku.files.batches import LINE
-from pawdoku.files.columns import tell_ignored
-from pawdoku.files.numbers import finished, numbers, warn_if_minutes, with_usual_names
+from pawdoku.files.columns import MissingColumnError
+from pawdoku.files.numbers import finished, numbers, warn_if_minutes
 from pawdoku.files.pack_file import WEEKDAY
 from pawdoku.files.request import Reading
-from pawdoku.files.tables import Source, label_of, read_named
+from pawdoku.files.tables import Source, batches_of, identify, label_of
+from pawdoku.files.whole_tables import check_size, whole_table
 from pawdoku.rules import Rules
 from pawdoku.support.english import counted
 from pawdoku.support.options import log, tier_or_none
+
+_NAMES = ("puzzle", "id")
 
 
 @dataclass
@@ -34,11 +40,37 @@ class Named:
         return statistics.median(self.times)
 
 
+def _named_batches(source: Source, rules: Rules, reading: Reading) -> Iterator[pl.DataFrame]:
+    """Rows name puzzles by `puzzle` or `id`; the batches have both.
+
+    A command may read several tables, so one that lacks the asked column is read as if none were asked.
+    """
+    check_size(source)
+    try:
+        first = next(batches := batches_of(source, _NAMES, reading))
+    except MissingColumnError:
+        first = next(batches := batches_of(source, _NAMES, replace(reading, column=None)))
+    for batch in chain([first], batches):
+        named = []
+        for row in batch.select(LINE, *set(_NAMES) & set(batch.columns)).iter_rows(named=True):
+            try:
+                named.append(identify(rules, row))
+            except PuzzleError as error:
+                raise InputError(f"{label_of(source)}, line {row[LINE]}: {error}") from None
+        yield batch.with_columns(
+            pl.DataFrame(named, {"id": pl.String, "puzzle": pl.String}, orient="row")
+        )
+
+
+def _named_table(source: Source, rules: Rules, reading: Reading, *used: str) -> pl.DataFrame:
+    batches = _named_batches(source, rules, reading)
+    return whole_table(batches, [*_NAMES, *used], reading, label_of(source))
+
+
 def read_times(source: Source, rules: Rules, reading: Reading) -> dict[str, Named]:
     """A puzzle with several rows gets their median."""
-    table, label, timed = read_named(source, rules, reading), label_of(source), dict[str, Named]()
-    table = with_usual_names(table, ["finished"], reading, label)
-    tell_ignored(table, ["puzzle", "id", "seconds", "finished"], reading, label)
+    table = _named_table(source, rules, reading, "seconds", "finished")
+    label, timed = label_of(source), dict[str, Named]()
     if "seconds" not in table.columns:
         raise InputError(f"{label}: there is no `seconds` column")
     times, solved = numbers(table, "seconds", reading, label), finished(table)
@@ -50,7 +82,7 @@ def read_times(source: Source, rules: Rules, reading: Reading) -> dict[str, Name
         message = "%s: left out %s without a finished solve's time; the first is line %d"
         log.warning(message, label, counted(lines.len(), "row"), lines[0])
     for line, id, puzzle, seconds in (
-        table.select(LINE, "id", "puzzle", times).filter(counts).rows()
+        table.select(LINE, "id", "puzzle", times).filter(counts).iter_rows()
     ):
         if seconds <= 0:
             raise InputError(
@@ -63,10 +95,10 @@ def read_times(source: Source, rules: Rules, reading: Reading) -> dict[str, Name
 
 
 def read_picks(source: Source, rules: Rules, reading: Reading) -> dict[str, Named]:
-    table, label, picks = read_named(source, rules, reading), label_of(source), dict[str, Named]()
+    table = _named_table(source, rules, reading, "tier", "position")
+    label, picks = label_of(source), dict[str, Named]()
     if "position" in table.columns:
         table = table.with_columns(numbers(table, "position", reading, label))
-    tell_ignored(table, ["puzzle", "id", "tier", "position"], reading, label)
     for row in table.iter_rows(named=True):
         place, position = f"{label}, line {row[LINE]}", row.get("position")
         if position is not None and (position < 1 or position % 1):
@@ -87,8 +119,7 @@ def read_boards(sources: Iterable[Source], rules: Rules, reading: Reading) -> di
     """The ids that the tables name, each with its puzzle if a row has that."""
     boards: dict[str, str | None] = {}
     for source in sources:
-        table = read_named(source, rules, reading)
-        tell_ignored(table, ["puzzle", "id", WEEKDAY], reading, label_of(source))
+        table = _named_table(source, rules, reading, WEEKDAY)
         for id, puzzle in zip(table["id"], table["puzzle"], strict=True):
             boards[id] = puzzle or boards.get(id)
     return boards

@@ -14,10 +14,10 @@ import polars as pl
 
 from pawdoku.errors import InputError
 from pawdoku.files.batches import LINE
-from pawdoku.files.columns import tell_ignored
-from pawdoku.files.numbers import finished, gave_up, numbers, warn_if_minutes, with_usual_names
+from pawdoku.files.numbers import finished, gave_up, numbers, warn_if_minutes
 from pawdoku.files.request import Reading
 from pawdoku.files.tables import Source, batches_of, identify, label_of, path_of
+from pawdoku.files.whole_tables import check_size, whole_table
 from pawdoku.grading.batches import count_solutions
 from pawdoku.playtests.plays import FEELINGS, Play, Stall, check_seconds
 from pawdoku.playtests.results_files import Export, is_results_file, read_export, read_play
@@ -31,6 +31,15 @@ _SAME_NAME = (
 )
 _NUMBER_COLUMNS = ("seconds", "order", "players")
 _COLUMNS = ("puzzle", "id", "player", "finished", "felt", "note", *_NUMBER_COLUMNS)
+
+
+class _TooManyPlaysError(InputError):
+    """Not a fault of one file, which could be skipped."""
+
+
+def _check_plays(plays: int, source: object) -> None:
+    if plays > MAX_PLAYS:
+        raise _TooManyPlaysError(f"{source}: too many plays; the limit is {MAX_PLAYS:,} in all")
 
 
 class Log:
@@ -56,14 +65,14 @@ class Log:
             with self._noting_faults(""):
                 self._add(source)
         self._add_exports()
-        if len(self.plays) > MAX_PLAYS:
-            raise InputError(f"there are {len(self.plays):,} plays; the limit is {MAX_PLAYS:,}")
         self._keep_first_attempts()
 
     @contextmanager
     def _noting_faults(self, place: str) -> Iterator[None]:
         try:
             yield
+        except _TooManyPlaysError:
+            raise
         except (
             ValueError,
             KeyError,
@@ -78,7 +87,8 @@ class Log:
     def _add(self, source: Source) -> None:
         if (named := path_of(source)) is None:
             return self._add_table(source)
-        path = as_path(named)
+        check_size(path := as_path(named))
+        export = read_export(path, self._rules) if is_results_file(path) else None
         with open_bytes(path) as stream:
             digest = hashlib.file_digest(stream, "sha256").digest()
         if digest in self._digests:
@@ -86,9 +96,8 @@ class Log:
                 f"{path}: the same as {self._digests[digest]}; it counts once"
             )
         self._digests[digest] = path
-        if not is_results_file(path):
+        if export is None:
             return self._add_table(path)
-        export = read_export(path, self._rules)
         if other := self._exports.get(export.sitting):
             other, export = sorted([other, export], key=lambda export: export.revision)
             self.remarks.append(f"{other.path}: replaced by the later export {export.path}")
@@ -104,6 +113,9 @@ class Log:
         return spellings[0]
 
     def _add_exports(self) -> None:
+        total = len(self.plays)
+        for export in self._exports.values():
+            _check_plays(total := total + len(export.plays), export.path)
         plays = []
         for export in self._exports.values():
             for number, data in enumerate(export.plays, 1):
@@ -115,13 +127,18 @@ class Log:
             play.order = self._played[play.player]
             self.plays.append(play)
 
+    def _counted_batches(self, source: Source) -> Iterator[pl.DataFrame]:
+        label, total = label_of(source), len(self.plays)
+        for batch in batches_of(source, ["puzzle"], self._reading):
+            if "seconds" not in batch.columns:
+                raise InputError(f"{label}: there is no `seconds` column")
+            total += batch["seconds"].count() - int(gave_up(batch["seconds"]).sum())
+            _check_plays(total, label)
+            yield batch
+
     def _add_table(self, source: Source) -> None:
         label, reading = label_of(source), self._reading
-        table = pl.concat(batches_of(source, ["puzzle"], reading))
-        table = with_usual_names(table, _COLUMNS, reading, label)
-        if "seconds" not in table.columns:
-            raise InputError(f"{label}: there is no `seconds` column")
-        tell_ignored(table, _COLUMNS, reading, label)
+        table = whole_table(self._counted_batches(source), _COLUMNS, reading, label)
         read = {
             name: numbers(table, name, reading, label, strict=False)
             for name in _NUMBER_COLUMNS

@@ -1,4 +1,7 @@
-"""Text files in the encodings that editors and spreadsheets save."""
+"""Text files in the encodings that editors and spreadsheets save.
+
+Libraries that detect encodings judge a sample, and so garble a name that comes late in a long file.
+"""
 
 from __future__ import annotations
 
@@ -73,12 +76,13 @@ def as_text(stream: io.BufferedReader) -> TextIO:
 
 
 def read_text(path: PathLike, limit: int) -> str:
-    """A whole file of at most `limit` characters."""
+    """A whole file of at most `limit` bytes."""
     with as_text(open_bytes(path)) as stream:
-        text = stream.read(limit + 1)
-    if len(text) > limit:
-        raise InputError(f"{path}: too large; the limit is {limit >> 20} MiB")
-    return text
+        size = os.fstat(stream.fileno()).st_size
+        # A pipe has no size, so it is read up to the limit.
+        if size <= limit and len(text := stream.read((size or limit) + 1)) <= limit:
+            return text
+    raise InputError(f"{path}: too large; the limit is {limit >> 20} MiB")
 
 
 def printable(text: object) -> str:

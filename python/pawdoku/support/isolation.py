@@ -68,6 +68,16 @@ class Isolated:
                 process.kill()
 
 
+def cap_memory(limit: int) -> None:
+    """For an isolated function to call, so that its process fails before the machine does."""
+    if sys.platform == "linux":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if soft == resource.RLIM_INFINITY or soft > limit:
+            resource.setrlimit(resource.RLIMIT_DATA, (limit, hard))
+
+
 def _serve(module: str, function: str) -> None:
     # What the library prints must not mix with the replies.
     replies = os.fdopen(os.dup(1), "wb")

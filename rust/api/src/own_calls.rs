@@ -13,7 +13,7 @@ pub(crate) const CALLS: &[(&str, Call)] = &[
     ("find", |game, request, _| {
         let texts = texts(request)?;
         Ok(with_engine!(game.engine, |core, set| json!(
-            set.find_puzzles(texts.iter().map(String::as_str))
+            set.find_puzzles(&Vec::from_iter(texts.iter().map(String::as_str)))
         )))
     }),
     ("holds", |game, request, _| {
@@ -23,6 +23,14 @@ pub(crate) const CALLS: &[(&str, Call)] = &[
             .map(|text| json!(set.holds(text)))
             .collect()))
     }),
+    ("bears_on_a_puzzle", |game, request, _| {
+        let (name, texts) = (request.require::<String>("column")?, texts(request)?);
+        Ok(with_engine!(game.engine, |core, set| texts
+            .iter()
+            .any(|text| set.bears_on_a_puzzle(&name, text))
+            .into()))
+    }),
+    ("join", Game::join),
     ("symmetric", |game, request, _| {
         let (texts, pattern) = (texts(request)?, generation::symmetry(request)?);
         Ok(with_engine!(game.engine, |core, set| {
@@ -62,6 +70,20 @@ fn texts(request: &mut Request) -> Result<Vec<String>> {
 }
 
 impl Game {
+    /// Each record is its puzzle's field, and then one for each of `names`.
+    fn join(&self, request: &mut Request, _: &mut Meter) -> Result<Value> {
+        let names = request.require::<Vec<String>>("names")?;
+        let records = request.require::<Vec<Vec<String>>>("records")?;
+        let is_chosen = request.flag("is_chosen")?;
+        let joined = records.into_iter().map(|record| {
+            let mut texts = record.into_iter();
+            let main = texts.next().unwrap_or_default();
+            let others = Vec::from_iter(names.iter().cloned().zip(texts));
+            with_engine!(self.engine, |core, set| json!(set.join(&main, &others, is_chosen)))
+        });
+        Ok(joined.collect())
+    }
+
     fn looks(&self, request: &mut Request, _: &mut Meter) -> Result<Value> {
         let solution = request.require::<String>("solution")?;
         with_puzzle!(self, request, |core, set, puzzle| {

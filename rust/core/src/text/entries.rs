@@ -43,6 +43,18 @@ pub(super) fn entries_in(text: &str) -> Vec<String> {
     words.filter(|word| is_like_an_entry(word)).map(str::to_owned).collect()
 }
 
+/// `text` with those of `entries` that it lacks. Without them it would be another puzzle.
+pub(super) fn with_entries(mut text: String, entries: &[String]) -> String {
+    let own = entries_in(&text);
+    for entry in
+        entries.iter().filter(|entry| !own.iter().any(|own| own.eq_ignore_ascii_case(entry)))
+    {
+        text.push(if text.contains('=') || text.ends_with(':') { '/' } else { ':' });
+        text += entry;
+    }
+    text
+}
+
 pub(super) fn starts_with_an_entry(line: &str) -> bool {
     let line =
         line.trim_start_matches(|character| is_between_entries(character) || character == ':');

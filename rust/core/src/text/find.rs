@@ -18,6 +18,10 @@ pub struct Found {
     pub after: String,
     /// Whether its line holds another unsolved board.
     pub has_rival: bool,
+    /// Why it is refused, where reading its text would not tell.
+    pub problem: Option<String>,
+    #[serde(skip)]
+    pub(super) is_damaged: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -27,12 +31,15 @@ pub struct Findings {
     pub skipped: Vec<usize>,
 }
 
-/// What a table's cell holds.
+/// What a table's cell holds: a puzzle, a solution or one layer.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Holds {
     Unsolved,
     Solved,
+    Cells,
+    Regions,
+    Terrain,
     Other,
 }
 

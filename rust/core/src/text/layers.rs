@@ -6,6 +6,8 @@ use pawdoku_base::indices::CELL;
 use pawdoku_base::rule_file::MIN_SIDE;
 
 use super::entries::starts_with_an_entry;
+use super::lines::without_placed;
+use super::parts::Role;
 use super::regions::Maps;
 use super::{MAX_TEXT_BYTES, TextError, is_layout, puzzlink};
 use crate::board::{Board, MAX_SIDE, number_layer};
@@ -50,13 +52,17 @@ pub(super) fn items(line: &str) -> Vec<&str> {
                 .collect();
         }
     }
-    let words: Vec<_> = line.split(is_separator).filter(|word| !word.is_empty()).collect();
+    let words = words(line);
     let are_rows = words.iter().all(|word| characters(word).count() == words.len());
     if words.len() >= MIN_SIDE && !are_rows {
         words
     } else {
         words.into_iter().flat_map(characters).collect()
     }
+}
+
+pub(super) fn words(line: &str) -> Vec<&str> {
+    line.split(is_separator).filter(|word| !word.is_empty()).collect()
 }
 
 /// An emoji's variation selector is no character of its own.
@@ -70,7 +76,17 @@ pub(super) fn layer<'a>(text: &'a str, name: &str) -> Result<Vec<&'a str>> {
         .lines()
         .zip(1..)
         .filter(|(line, _)| line.contains([',', ';', '\t']) && line.len() > 2 || !is_border(line));
-    let rows: Vec<(Vec<_>, usize)> = lines.map(|(line, number)| (items(line), number)).collect();
+    let height = lines.clone().count();
+    // A word for each row of the grid is a word for each cell, however long the words are.
+    let row = |line| Some(words(line)).filter(|words| height >= MIN_SIDE && words.len() == height);
+    let rows = lines.map(|(line, number)| (row(line).unwrap_or_else(|| items(line)), number));
+    let rows: Vec<(Vec<_>, usize)> = rows.collect();
+    if height > 3 * MIN_SIDE && height.max(rows[0].0.len()) > MAX_SIDE {
+        let width = rows[0].0.len();
+        return fault(format!(
+            "the grid has {height} rows of {width} cells, but a side may be at most {MAX_SIDE}"
+        ));
+    }
     // A short row and a long one would add up, and shift every cell between them.
     if rows.len() >= MIN_SIDE
         && let Some((row, number)) = rows.iter().find(|(row, _)| row.len() != rows.len())
@@ -148,7 +164,9 @@ impl RuleSet {
         }
         self.read_layers(text, puzzle).or_else(|error| {
             match &self.find_layered(text.lines()).puzzles[..] {
-                [only] if !only.has_rival => self.read_layers(&only.text, puzzle),
+                [only] if !only.has_rival && only.problem.is_none() => {
+                    self.read_layers(&only.text, puzzle)
+                }
                 _ => Err(error),
             }
         })
@@ -281,7 +299,8 @@ impl RuleSet {
         let map = layer(text, "regions").and_then(|labels| self.with_map(&labels, Maps::Finished));
         let is_own =
             |laid: &Laid| puzzle.is_none_or(|puzzle| laid.grid.regions() == puzzle.grid.regions());
-        if map.as_ref().is_ok_and(is_own) {
+        let is_cells = || puzzle.is_none() && self.part(text).role == Role::Cells;
+        if map.as_ref().is_ok_and(is_own) && !(self.shows_pieces() && is_cells()) {
             return Ok((map?, Board::BLANK));
         }
         match (self.read_cells_alone(text), puzzle) {
@@ -289,7 +308,7 @@ impl RuleSet {
                 Ok((Cow::Owned(Box::new(puzzle.clone())), board))
             }
             (Ok(cells), Some(_)) => Ok(cells),
-            (Ok(_), None) if text.contains('.') => {
+            (Ok(_), None) if is_cells() => {
                 fault("these are cells with no regions; add \":\" and the map of regions")
             }
             (Err(error), Some(_)) if text.contains('.') => Err(error),
@@ -298,7 +317,7 @@ impl RuleSet {
     }
 
     pub(super) fn read_cells_alone(&self, text: &str) -> Result<(Laid<'_>, Board)> {
-        let text = with_plain_dots(text);
+        let text = with_plain_dots(&without_placed(text));
         let mut cells = layer(&text, "board")?;
         let rules = self.of_side(cells.len().isqrt())?;
         let (under_digits, mut digits) =

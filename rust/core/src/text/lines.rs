@@ -1,8 +1,9 @@
 //! What one line of a file is: a puzzle, a part of a grid, or something else.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use super::layers::with_plain_dots;
+use super::layers::{with_plain_dots, words};
 use super::{Found, Holds, is_layout, is_rounded_number};
 use crate::rules::Rules;
 
@@ -39,15 +40,19 @@ impl Line {
     pub fn of(rules: &Rules, text: &str) -> Self {
         let text = text.trim_matches([' ', '\r', '\u{feff}']);
         let retyped = (!text.is_ascii()).then(|| with_plain_dots(text));
-        let text = retyped.as_deref().unwrap_or(text);
+        let text = &*without_placed(retyped.as_deref().unwrap_or(text));
         let content = text.trim();
         if content.is_empty() {
             return Self::Drawn(Drawn::Blank);
         }
+        if is_pencilled(rules, content) {
+            let cells = words(content).join(" ");
+            let row = Row { cells, is_whole: true, is_doubtful: false, shape: String::new() };
+            return Self::Drawn(Drawn::Row(row));
+        }
         let puzzle = (content.len() >= rules.grid.cells.len()).then(|| {
-            // HoDoKu writes + before a placed digit, and forums write ** around bold text.
-            whole_puzzle(rules, text)
-                .or_else(|| whole_puzzle(rules, &text.replace('+', "").replace("**", " ")))
+            // Forums write ** around bold text.
+            whole_puzzle(rules, text).or_else(|| whole_puzzle(rules, &text.replace("**", " ")))
         });
         let is_numbered =
             content.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_numeric));
@@ -75,6 +80,59 @@ impl Line {
             _ => Self::Text,
         }
     }
+}
+
+/// HoDoKu writes + before a digit that a player has placed, and that is no given. Between equal groups of
+/// cells, a + is a border.
+pub(super) fn without_placed(text: &str) -> Cow<'_, str> {
+    if !text.contains('+') {
+        return text.into();
+    }
+    let all = tokens(text, |one| one.is_ascii_alphanumeric() || ".+".contains(one));
+    let longest = all.iter().map(Range::len).max().unwrap_or(0);
+    let mut kept = String::from(text);
+    // Beside a board, a short field such as +1.5 or 5E+80 is something else.
+    for token in all.into_iter().rev().filter(|token| longest < 16 || token.len() >= 16) {
+        let groups = Vec::from_iter(text[token.clone()].split('+'));
+        let lengths =
+            Vec::from_iter(groups.iter().map(|group| group.len()).filter(|&length| length > 0));
+        let is_drawn = (lengths.len() > 1 || groups.len() > 2 && groups.last() == Some(&""))
+            && lengths.iter().all(|&length| length == lengths[0] && length > 1);
+        if !is_drawn && !is_rounded_number(&text[token.clone()]) {
+            let mut cells = String::from(groups[0]);
+            for group in &groups[1..] {
+                match group.strip_prefix(|placed: char| placed != '.') {
+                    Some(rest) => cells.extend([".", rest]),
+                    None => cells.extend(["+", group]),
+                }
+            }
+            kept.replace_range(token, &cells);
+        }
+    }
+    kept.into()
+}
+
+/// A row that lists each cell's candidates, in their order.
+pub(super) fn is_pencilled(rules: &Rules, text: &str) -> bool {
+    let are_candidates = |word: &&str| {
+        let pieces = word.bytes().map(|symbol| usize::from(rules.symbols.0[usize::from(symbol)]));
+        pieces.clone().all(|piece| rules.entities().contains(&piece))
+            && pieces.is_sorted_by(|a, b| a < b)
+    };
+    text.contains(' ') && {
+        let words = words(text);
+        words.len() == rules.grid.side
+            && words.iter().all(are_candidates)
+            && words.iter().any(|word| word.len() > 1)
+    }
+}
+
+/// One of our ids, or a mistyped one.
+pub(super) fn is_id(field: &str) -> bool {
+    field.starts_with(['p', 'P'])
+        && (25..=41).contains(&field.len())
+        && field.contains(char::is_numeric)
+        && field.chars().all(|character| character.is_ascii_alphanumeric())
 }
 
 fn is_row_layout(character: char) -> bool {
@@ -152,15 +210,12 @@ fn nearly_a_board(rules: &Rules, text: &str) -> Option<Range<usize>> {
     let is_like = |field: &str| {
         let (length, symbols) =
             (field.chars().count(), rules.symbols.count_in(field) + field.matches('?').count());
-        let is_id = field.starts_with(['p', 'P'])
-            && (25..=41).contains(&length)
-            && field.chars().all(|character| character.is_ascii_alphanumeric());
         let exponent = field.rsplit(['e', 'E']).next().and_then(|digits| digits.parse().ok());
         let is_rounded =
             is_rounded_number(field) && exponent.is_some_and(|digits: usize| digits > side);
         let is_long = symbols > 2 * side && 5 * symbols >= 4 * length;
         let is_sized = length.abs_diff(size) <= side / 2 && 2 * symbols > length;
-        is_id || is_rounded || ((is_long || is_sized) && !is_border(field))
+        is_id(field) || is_rounded || ((is_long || is_sized) && !is_border(field))
     };
     let fields = tokens(text, |character| {
         !character.is_whitespace() && !FIELD_SEPARATORS.contains(character)

@@ -1,12 +1,16 @@
 //! Puzzle text: reading it leniently and writing it in one form.
 
+mod blocks;
 mod entries;
+mod files;
 mod find;
 mod grids;
+mod layered;
 mod layers;
 mod lines;
-mod maps;
+mod parts;
 mod puzzlink;
+mod records;
 mod regions;
 mod terrain;
 
@@ -17,6 +21,7 @@ use pawdoku_base::rule_file::symbols::{MARKED, OPEN, UNKNOWN};
 use crate::board::{Board, Cell, Cells, MAX_CELLS, MAX_SIDE, Piece};
 use crate::rules::{Laid, RuleSet, Rules};
 pub use find::{Findings, Found, Holds};
+pub use records::{Field, Joined};
 
 const MAX_TEXT_BYTES: usize = 16 * 1024;
 
@@ -91,12 +96,9 @@ impl RuleSet {
         Ok(board)
     }
 
-    pub fn find_puzzles<'a>(&self, lines: impl Iterator<Item = &'a str>) -> Findings {
-        if self.is_layered() { self.find_layered(lines) } else { self.usual().find_puzzles(lines) }
-    }
-
-    pub fn holds(&self, text: &str) -> Holds {
-        self.read(text).map_or(Holds::Other, |(rules, board)| Holds::of(&rules, &board))
+    /// A map that rules without regions of their own would pass over. Their boxes are no such map.
+    fn is_foreign_map(&self, text: &str) -> bool {
+        !self.has_regions() && text.len() <= MAX_TEXT_BYTES && self.usual().is_foreign_map(text)
     }
 
     /// Otherwise the side is fixed, and a puzzle is its cells alone.
@@ -133,9 +135,27 @@ impl Rules {
             return Err(TextError::TooLong);
         }
         match &self.find_puzzles(text.lines()).puzzles[..] {
+            [only] if self.is_foreign_map(only.after.trim_start_matches(':')) => {
+                Err(TextError::Layers(
+                    "the text has a map of regions, but these rules have boxes".into(),
+                ))
+            }
             [only] if !only.has_rival => self.read_cells(&only.text),
             _ => self.read_cells(text),
         }
+    }
+
+    fn is_foreign_map(&self, text: &str) -> bool {
+        let Ok(labels) = layers::layer(text, "") else { return false };
+        let (grid, side) = (&self.grid, labels.len().isqrt());
+        let label = |cell: Cell| labels[usize::from(grid.number[cell])];
+        let is_a_region = |area: &Cells| {
+            area.into_iter().all(|cell| Some(label(cell)) == area.first().map(label))
+        };
+        parts::looks_like_a_map(&labels, false)
+            && parts::distinct(&labels).len() >= side
+            && (grid.box_shape.is_none()
+                || side == grid.side && !grid.areas().iter().all(is_a_region))
     }
 
     /// Reads text that is all cells and layout.

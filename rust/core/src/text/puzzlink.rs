@@ -20,15 +20,24 @@ fn walls(side: usize) -> [Vec<(usize, usize)>; 2] {
     [beside.collect(), (0..side * (side - 1)).map(|cell| (cell, cell + side)).collect()]
 }
 
+pub(super) fn is_address(text: &str) -> bool {
+    text.contains("://") && text.contains('?') || text.contains(GENRE)
+}
+
 /// For each cell, the number of its region from 1; `None` if `text` is no address.
 pub(super) fn read(text: &str, file: &RuleFile) -> Result<Option<Vec<usize>>, TextError> {
-    let query = text.trim().trim_end_matches(['/', '=']).rsplit('?').next().unwrap_or_default();
-    let parts: Vec<_> = query.split('/').collect();
+    // Sites and apps add parameters and a fragment of their own.
+    let mut parameters = text.trim().rsplit('?').next().unwrap_or_default().split(['&', '#']);
+    let Some(query) = parameters.find(|one| one.matches('/').count() > 1) else { return Ok(None) };
+    let parts: Vec<_> = query.trim_end_matches(['/', '=']).split('/').collect();
     let is_size = |part: &str| part.len() <= 2 && part.parse::<usize>().is_ok();
     let numbers = match &parts[..] {
         [genre, rest @ ..] if genre.starts_with(GENRE) => rest,
         [width, height, stars, _] if [width, height, stars].iter().all(|part| is_size(part)) => {
             &parts[..]
+        }
+        [file, ..] if file.starts_with("pzprv3") => {
+            return fault("the address holds a saved file, whose form is not known; export a URL");
         }
         [genre, _, _, ..] if text.contains("://") && text.contains('?') => {
             return fault(format!("the address is of the genre {genre:?}, not {GENRE:?}"));
