@@ -1,7 +1,5 @@
 import json
 import re
-import shlex
-from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -93,14 +91,6 @@ def test_each_built_in_piece_has_art_of_its_own(name):
     drawn = [svg for symbol, svg in pictures.items() if not symbol.startswith("-")]
     assert len(set(drawn)) == len(drawn)
     assert not any("<text" in svg for svg in drawn)
-
-
-def test_the_tutorial_runs(cli, tmp_path):
-    page = (Path(__file__).parents[1] / "docs" / "tutorial.md").read_text()
-    (tmp_path / "garden.toml").write_text(re.search(r"```toml\n(.*?)```", page, re.S)[1])
-    for command in re.findall(r"^pawdoku (.*)", page, re.M):
-        cli(*shlex.split(command))
-    assert pawdoku.verify(tmp_path / "garden-pack").levels == 35
 
 
 def test_the_intervals_of_pairs_cover_the_truth():

@@ -1,5 +1,7 @@
 """Draws the docs' pictures: python docs/images/make.py."""
 
+import re
+import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -16,7 +18,23 @@ def first_use(rules: str, puzzles: Iterable[str], technique: str) -> str:
     )
 
 
+def tutorial_rules(page: Path) -> pawdoku.Rules:
+    """From the files that the page tells its reader to save."""
+    blocks = re.findall(
+        r"`([\w/]+\.\w+)`\.\n\n```(?:toml|xml)\n(.*?)```", page.read_text("utf-8"), re.S
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in blocks:
+            (path := Path(folder, name)).parent.mkdir(exist_ok=True)
+            with path.open("a", encoding="utf-8") as stream:
+                stream.write(content)
+        return pawdoku.Rules.load(Path(folder, blocks[0][0]))
+
+
 here = Path(__file__).parent
+harbour = tutorial_rules(here.parent / "tutorial-daily.md")
+shown = pawdoku.Puzzle(harbour, pawdoku.generate(harbour, 1, tier="medium", seed=1)["puzzle"][0])
+(here / "harbour.svg").write_text(shown.to_svg(solved=True), encoding="utf-8")
 rows = pawdoku.generate("pets", 5000, seed=1, effort=True)
 (here / "board.svg").write_text(
     first_use("pets", rows.filter(tier="medium")["puzzle"], "intersection"), encoding="utf-8"
