@@ -159,6 +159,29 @@ def test_taps_go_through_the_entities_of_a_full_board(play):
     assert "to the right" in cell(page, 0).get_attribute("aria-label")
 
 
+def test_a_fault_names_only_the_mark_or_number_whose_rule_it_breaks():
+    def places(board):
+        faults = pawdoku.Rules(MIXED_RULES)._game.check(puzzle, board.ljust(16, "."))
+        return {(fault["rule"], fault.get("place")) for fault in faults}
+
+    puzzle = "." * 16 + ":AABBAABBCCDDCCDD:" + "." * 16 + ":r4=0/region4=0/r1c1-r1c2=L"
+    assert places("DD") == {(3, None)}
+    assert places("xx") == {(5, "r1c1-r1c2")}
+    assert places("." * 15 + "D") == {(1, "r4"), (1, "region4")}
+
+
+def test_a_mark_that_counts_two_entities_does_not_claim_to_choose_between_them():
+    rules = pawdoku.Rules("""
+        name = "crumbs"
+        box = [2, 2]
+        entities = { mouse = "M", cheese = "C" }
+        marks = { crumb = "K" }
+        rules = [{ each = "crumb", sees = ["mouse", "cheese"], exactly = 2 }]
+    """)
+    first = Puzzle(rules, "M" + "." * 15 + ":r1c1-r1c2=K").steps()[0]
+    assert "only r1c2 is left, so a cheese goes in r1c2, where no mouse fits." in first.text
+
+
 def test_a_lamp_lights_cells_as_far_as_a_wall(play):
     text = ".3".ljust(16, ".")
     page = play(Puzzle("akari", text))

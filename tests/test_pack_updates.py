@@ -162,6 +162,24 @@ def test_new_names_and_symbols_lose_no_level(tmp_path, name, changes):
     assert migrated["former_saves"] == [saves_name(Rules.load(name))]
 
 
+def test_a_migration_names_a_changed_rule_that_kept_its_text(tmp_path, caplog):
+    pack("pets", tmp_path, **FEW)
+    first, second = PETS["rules"]
+    for text, is_named in [("Dogs need humans around them.", False), (second["text"], True)]:
+        rules = pets_with(rules=[first, second | {"within": "king", "text": text}])
+        pack(rules, update=tmp_path, migrate=True, easy=3, medium=3, seed=1)
+        assert ("rule 2 has changed, but its `text` has not" in caplog.text) == is_named
+    assert "rule 1 has changed" not in caplog.text
+
+
+def test_only_a_pack_that_loses_levels_is_told_of_updates(tmp_path, caplog):
+    pack("pets", tmp_path, **FEW)
+    pack(pets_with(title="Cats and Dogs"), tmp_path, update=tmp_path, seed=1)
+    assert "see --update" not in caplog.text
+    pack("pets", tmp_path, **FEW | {"seed": 2})
+    assert "has 6 levels that the new pack lacks" in caplog.text
+
+
 def test_a_migration_to_another_game_replaces_everything(tmp_path):
     pack("pets", tmp_path, **FEW)
     levels = pack("tents", tmp_path, update=tmp_path, migrate=True, seed=1)["levels"]

@@ -69,6 +69,7 @@ class Figures(_Yield):
 
 
 class RuleCheck(Figures):
+    sentences: list[str]
     obeyable: bool | None
     conflicts: list[list[int]]
     tiers_reached: list[str]

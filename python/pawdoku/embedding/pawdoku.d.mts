@@ -109,6 +109,8 @@ export interface BrokenRule {
   rule: number;
   cells: number[];
   text: string;
+  /** The mark, or the number outside the cells, whose rule it is. */
+  place?: string;
 }
 
 export interface Repair {

@@ -103,7 +103,4 @@ def keep_if_needed(old: Path, new: Path) -> None:
             break
         if copy.is_file() and filecmp.cmp(old, copy, shallow=False):
             break
-    advice = "; see --update" * (old.name == "pack.json")
-    log.warning(
-        "%s held something that the new one lacks, so it is kept as %s%s", old, copy, advice
-    )
+    log.warning("%s held something that the new one lacks, so it is kept as %s", old, copy)

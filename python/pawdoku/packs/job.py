@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from pawdoku.errors import InputError
+from pawdoku.files.pack_file import PACK, read_pack
 from pawdoku.files.request import Reading
 from pawdoku.files.tables import Source, one_or_many
 from pawdoku.grading.batches import results_of
@@ -23,7 +26,7 @@ from pawdoku.packs.updating.shipped import Shipped
 from pawdoku.packs.variety import Variety
 from pawdoku.records import Pack, Weeks
 from pawdoku.rules import Messages, Rules, RulesLike
-from pawdoku.support.decoding import PathLike
+from pawdoku.support.decoding import PathLike, as_path
 from pawdoku.support.english import counted
 from pawdoku.support.options import log, seed_or_drawn
 
@@ -57,6 +60,16 @@ class Order:
         if messages is None and rules._translation is None:
             rules = original.worded(rules)
         return Order(rules, choices, original)
+
+
+def _warn_of_lost_levels(path: Path, new: Pack) -> None:
+    with suppress(InputError):
+        old = {level["id"] for level in read_pack(path)["levels"]}
+        if lost := old - {level["id"] for level in new["levels"]}:
+            message = (
+                "%s has %s that the new pack lacks; to keep what players have seen, see --update"
+            )
+            log.warning(message, path, counted(len(lost), "level"))
 
 
 class Job:
@@ -121,6 +134,8 @@ class Job:
     ) -> Pack:
         document = pack_document(self._rules, self._choices, levels, self.shipped, weeks)
         if output is not None:
+            if self.shipped.original is None:
+                _warn_of_lost_levels(as_path(output) / PACK, document)
             write_pack(self._rules, document, output)
         self.shipped.report_changes(document["levels"])
         return document

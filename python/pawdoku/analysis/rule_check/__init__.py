@@ -18,6 +18,7 @@ from pawdoku.records import MAX_CASES, MAX_NOTES, TIERS
 from pawdoku.rules import Rules, RulesLike
 from pawdoku.support.english import counted, listing, percent
 from pawdoku.support.options import thread_count
+from pawdoku.support.progress import Bar
 
 
 def check_rules(
@@ -26,9 +27,15 @@ def check_rules(
     max_notes: int = MAX_NOTES,
     max_cases: int = MAX_CASES,
     threads: int | None = None,
+    progress: bool | None = None,
 ) -> RuleCheck:
     """Whether the rules make a good game, and what to change; see `docs/good-games.md` for the keys."""
-    rules, bench = Rules.load(rules), Bench(Limits.of(max_notes, max_cases), thread_count(threads))
+    rules, limits = Rules.load(rules), Limits.of(max_notes, max_cases)
+    with Bar("attempts", None, progress) as bar:
+        return _checked(rules, Bench(limits, thread_count(threads), bar=bar))
+
+
+def _checked(rules: Rules, bench: Bench) -> RuleCheck:
     exists = rules._game.fit(None)[0]
     usual = Trial(bench.limits) if exists is False else bench.survey(rules)
     by_tier = {tier: _tier_trial(rules, bench, tier) for tier in TIERS if usual.rows}
@@ -84,6 +91,7 @@ def _measured(rules: Rules, usual: Trial, by_tier: dict[str, Trial]) -> RuleChec
     clues, givens = ([own.quantile(share) for share in (0.1, 0.5, 0.9)] for own in counts)
     return {
         **figures_of(rules, usual),
+        "sentences": [*rules.sentences],
         "obeyable": True,
         "conflicts": [],
         "tiers_reached": [tier for tier, trial in by_tier.items() if trial.rows or tier in tiers],
@@ -108,7 +116,7 @@ def _logic_lines(found: RuleCheck) -> Iterator[str]:
     if needed := [f"rule {number} {percent(share)}" for number, share in shares]:
         yield f"Puzzles that need: {', '.join(needed)}"
     if found["crux"] is not None:
-        yield f"Variety: {found['variety']:.1f} (in effect, the techniques that harder puzzles turn on)"
+        yield f"Variety: {found['variety']:.1f} (how many techniques are commonly a puzzle's hardest)"
         yield f"Crux: {found['crux']:.2f} (the share of the pieces that stand at the last hardest step)"
     if found["effort_range"]:
         yield f"Effort range: {found['effort_range']:.1f} (a long puzzle's effort over a short one's)"
@@ -144,4 +152,7 @@ def check_lines(found: RuleCheck) -> Iterator[str]:
         yield f"Techniques never needed: {listing(found['techniques_never_needed']) or 'none'}"
         yield f"Clues that never matter: {listing(found['clues_that_never_matter']) or 'none'}"
         yield from _logic_lines(found)
+    yield from ["", "What players read:", *(f"  {line}" for line in found["sentences"])]
     yield from ["", "What to change:", *(f"- {line}" for line in found["advice"] or ["Nothing."])]
+    if found["advice"]:
+        yield "If you change a rule, rewrite or delete its `text`, which pawdoku cannot check."

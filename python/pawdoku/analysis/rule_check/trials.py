@@ -19,6 +19,7 @@ from pawdoku.grading.batches import as_results
 from pawdoku.grading.limits import Limits
 from pawdoku.records import Result
 from pawdoku.rules import Rules
+from pawdoku.support.progress import Bar
 
 LONG, SHORT = 3000, 600
 """The most attempts of the first trial, and of each later one."""
@@ -92,6 +93,8 @@ class Bench:
     seed: int = 1
     progress: Progress = None
     """Is called during a trial, and stops it by raising."""
+    bar: Bar | None = None
+    """Counts the attempts."""
 
     def survey(self, rules: Rules) -> Trial:
         """The long trial that a game's figures come from."""
@@ -113,14 +116,21 @@ class Bench:
             if ended.is_set():
                 raise CancelledError
 
-        one = replace(self, threads=max(self.threads // max(len(games), 1), 1), progress=check)
+        threads = max(self.threads // max(len(games), 1), 1)
+        one = replace(self, threads=threads, progress=check, bar=None)
         pool = ThreadPoolExecutor(self.threads)
         try:
-            yield from pool.map(lambda rules: one.trial(rules, attempts=attempts), games)
+            for trial in pool.map(lambda rules: one.trial(rules, attempts=attempts), games):
+                self._count(trial.attempts)
+                yield trial
         finally:
             # Ctrl-C reaches only this thread.
             ended.set()
             pool.shutdown(cancel_futures=True)
+
+    def _count(self, attempts: int) -> None:
+        if self.bar:
+            self.bar.advance(attempts)
 
     def _run(self, rules: Rules, attempts: int, wishes: dict[str, object]) -> Trial:
         options = {"seed": self.seed, "effort": True, "structure": True} | wishes
@@ -134,6 +144,7 @@ class Bench:
             made = generator.attempts(start, stop, self.threads, self.progress)
             batches.append(pl.DataFrame(generator.admit(made, _BLOCK)))
             counters = Counter(generator.counters())
+            self._count(stop - start)
             if work_of(counters) > attempts * _WORK_PER_ATTEMPT or counters["impossible"]:
                 break
         return Trial(self.limits, as_results(stacked(batches)), counters)

@@ -11,6 +11,7 @@ from pawdoku.analysis.rule_check.advice import NO_REMEDY
 from pawdoku.analysis.rule_check.changes import Change
 from pawdoku.analysis.rule_check.figures import (
     LOW_YIELD,
+    MANY_DUPLICATES,
     RARE_TIER,
     SELDOM_NEEDED,
     figures_of,
@@ -139,14 +140,18 @@ class Critic:
         return [pair for pair in looked if self._is_no_worse(pair[1])][:_MOST_REMEDIES]
 
     def _is_no_worse(self, after: Figures) -> bool:
-        """Whether it keeps the tiers, and enough of the yield."""
+        """Whether it keeps the tiers and enough of the yield, and does not start to repeat itself."""
         before = self._figures
         keeps_tiers = all(
             after["tiers"][tier] >= RARE_TIER / 2
             for tier in TIERS
             if before["tiers"][tier] >= RARE_TIER
         )
-        return keeps_tiers and after["pack_yield"] >= max(before["pack_yield"] / 4, LOW_YIELD)
+        return (
+            keeps_tiers
+            and after["pack_yield"] >= max(before["pack_yield"] / 4, LOW_YIELD)
+            and after["duplicate_rate"] <= max(before["duplicate_rate"], MANY_DUPLICATES)
+        )
 
     def _yield_of(self, after: Figures) -> str:
         old, new = percent(self._figures["pack_yield"]), percent(after["pack_yield"])

@@ -193,7 +193,7 @@ class Table {
   draw() {
     const { position, view, host, isLive } = this;
     if (!isLive) this.hint = null;
-    const shown = this.hint?.screen.marks ?? { faults: isLive ? position.faults.map(({ cells }) => cells) : [] };
+    const shown = this.hint?.screen.marks ?? { faults: isLive ? position.faults : [] };
     const marks = { ...(isLive && this.assistMarks()), ...shown, ruledOut: [...position.noted, ...(shown.ruledOut ?? [])] };
     if (position.isSolved) view.draw(position.puzzle, position.board.map((symbol, cell) => (symbol === "x" && position.free.includes(cell) ? "." : symbol)));
     else view.draw(position.puzzle, position.board, marks);

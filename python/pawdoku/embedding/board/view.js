@@ -136,11 +136,11 @@ class BoardView {
   }
 
   // `marks` has cells for the names in MARKS and for `source`; pairs of a cell and a symbol for `ghosts`
-  // and `ruledOut`; lists of cells for `blocks` and `faults`; and places of numbers and marks for `picked`.
+  // and `ruledOut`; lists of cells for `blocks`; broken rules for `faults`; and places of numbers and marks for `picked`.
   draw(puzzle, board, { faults = [], picked = [], ...others } = {}) {
     const { game, pictures } = this;
-    const marks = { ...others, broken: faults.flat() };
-    const entries = entryShapes(this, picked, placesAbout(faults, this.layout));
+    const marks = { ...others, broken: faults.flatMap(({ cells }) => cells) };
+    const entries = entryShapes(this, picked, faults.map(({ place }) => place));
     if (this.entries.shapes !== entries) this.entries.innerHTML = this.entries.shapes = entries;
     this.lines.querySelector(".blocks").setAttribute("d", (marks.blocks ?? []).map((cells) => this.around(cells)).join(""));
     this.element.classList.toggle("hinting", Boolean(marks.source));

@@ -82,6 +82,16 @@ def _renewed(old: Level, row: Result) -> Level:
     return level
 
 
+def rules_with_stale_texts(old: Rules, new: Rules) -> list[int]:
+    """The numbers of the rules that have changed, while the sentence that players read has not."""
+    before, after = (
+        [rule | {"hide": None} for rule in rules._game.rules_by_name()] for rules in (old, new)
+    )
+    texts = {rule["text"] for rule in before if rule.get("text")}
+    numbered = enumerate(after, 1)
+    return [number for number, rule in numbered if rule.get("text") in texts and rule not in before]
+
+
 def _pairings(old: Mapping[str, str], new: Mapping[str, str]) -> Iterator[dict[str, str]]:
     """A piece that keeps its name is itself. Any other may be any new one, likeliest by symbol."""
     named = {symbol: new[name] for name, symbol in old.items() if name in new}

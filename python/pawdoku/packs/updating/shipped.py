@@ -11,7 +11,7 @@ from pawdoku.packs import policy
 from pawdoku.packs.candidate import Candidate
 from pawdoku.packs.candidates import Pool, is_same_game
 from pawdoku.packs.selection import Selection
-from pawdoku.packs.updating.migration import Carried, respelling
+from pawdoku.packs.updating.migration import Carried, respelling, rules_with_stale_texts
 from pawdoku.packs.updating.original import Original
 from pawdoku.records import TIERS, Level
 from pawdoku.rendering.play import saves_name
@@ -48,6 +48,9 @@ class Shipped:
         self.former_saves = earlier + ended
         if not original.migrates:
             return [Carried(level, level) for level in document["levels"]]
+        for number in rules_with_stale_texts(original.rules, pool.rules):
+            message = 'rule %d has changed, but its `text` has not; is it still true? "%s"'
+            log.warning(message, number, pool.rules.sentences[number])
         respelled = respelling(original.rules, pool.rules, document["levels"])
         rows = pool.graded(map(respelled, self.retired_puzzles))
         self.retired_puzzles = [row["puzzle"] for row in rows if row["solution"]]

@@ -4,7 +4,7 @@ let starting;
 function* examine(game, puzzle) {
   const row = game.grade(puzzle);
   yield { row };
-  if (["invalid", "unsolvable"].includes(row.status)) yield { faults: row.status === "invalid" ? [] : game.check(puzzle).map((fault) => fault.cells) };
+  if (["invalid", "unsolvable"].includes(row.status)) yield { faults: row.status === "invalid" ? [] : game.check(puzzle) };
   else yield { steps: game.steps(puzzle, { only_needed: row.status === "fair" }) };
   if (row.status === "ambiguous") yield { differs: game.differences(puzzle) };
   if (row.status === "fair") yield { row: game.grade(puzzle, { effort: true }) };

@@ -35,7 +35,7 @@ function breach(puzzle, rule) {
       const faults = game.check(puzzle, board);
       const own = faults.filter((fault) => fault.rule === rule);
       if (!own.length) continue;
-      found = { board, marks: { wrong: [cell], faults: [own[0].cells] } };
+      found = { board, marks: { wrong: [cell], faults: [own[0]] } };
       if (own.length === faults.length) return found;
     }
   }

@@ -198,8 +198,15 @@ fn read(document: Document) -> Result<RuleFile> {
     let parsed = DeTable::parse(document.text).map_err(|error| {
         let span = error.span();
         let at = span.clone().and_then(|span| document.text.get(span)).unwrap_or_default();
+        let advice = match at {
+            "rules" => "; each rule starts with [[rules]], in double brackets",
+            _ if at.starts_with(char::is_alphabetic) && error.message().starts_with("invalid") => {
+                "; text needs quotes around it"
+            }
+            _ => "",
+        };
         let at = if (1..40).contains(&at.len()) { format!(" at {at:?}") } else { String::new() };
-        let cause = format!("not valid TOML{at}: {}", error.message());
+        let cause = format!("not valid TOML{at}: {}{advice}", error.message());
         document.error(span.map(|span| span.start), "", cause)
     })?;
     let value = DeValue::Table(parsed.into_inner());

@@ -84,6 +84,9 @@ impl<'a> Node<'a> {
     pub fn table<S: AsRef<str>>(&self, known: &[S]) -> Result<Table<'a>> {
         let entries = self.entries()?;
         match entries.iter().find(|(name, _)| known.iter().all(|key| key.as_ref() != *name)) {
+            Some((name, node)) if super::KEYS.contains(name) && !node.value.is_table() => {
+                Err(node.error("this key belongs at the top of the file, above the first [table]"))
+            }
             Some((name, node)) => Err(node.error(format!("unknown key; {}", suggest(name, known)))),
             None => Ok(Table { node: self.clone(), entries }),
         }

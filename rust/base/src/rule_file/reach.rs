@@ -83,6 +83,11 @@ pub(super) fn read_reach(node: &Node, side: usize) -> Result<(Vec<ReachName>, Ve
     let farthest = side as i64 - 1;
     let (mut names, mut offsets) = (Vec::new(), Vec::new());
     for item in &items {
+        if let Ok("row" | "column") = item.text() {
+            return Err(
+                item.error(r#"a row is the rays ["left", "right"], and a column ["up", "down"]"#)
+            );
+        }
         if item.is_text() {
             let name =
                 ReachName::ALL[item.choice("reach", &ReachName::ALL.map(ReachName::name))?];

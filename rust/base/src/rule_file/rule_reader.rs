@@ -111,7 +111,11 @@ impl RuleReader<'_> {
 
     fn bounds(&self, node: &Node, table: &Table) -> Result<(Kind, Vec<u32>)> {
         let count = |node: &Node| Ok(node.integer(0..=self.layout.most_cells() - 1)? as u32);
-        let bounds = (table.read("at_least", count)?, table.read("at_most", count)?);
+        let bound = |node: &Node| match node.text() {
+            Ok("number") => Err(node.error("only exactly takes \"number\"")),
+            _ => count(node),
+        };
+        let bounds = (table.read("at_least", bound)?, table.read("at_most", bound)?);
         let exactly = match (bounds, table.get("exactly")) {
             ((None, None), None) => {
                 return Err(node.error("a rule needs at_least, at_most or exactly"));

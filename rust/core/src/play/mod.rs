@@ -49,6 +49,9 @@ pub struct BrokenRule {
     pub rule: usize,
     pub cells: Vec<usize>,
     pub text: String,
+    /// The mark, or the number outside the cells, whose rule it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<String>,
 }
 
 pub struct Puzzle<'a> {
@@ -145,6 +148,7 @@ impl<'a> Puzzle<'a> {
                 rule,
                 cells: rules.grid.numbers(fault.cells),
                 text: sentences[rule].clone(),
+                place: rules.place_at_fault(&fault),
             }
         });
         Ok(faults.collect())
@@ -165,7 +169,7 @@ impl<'a> Puzzle<'a> {
                 ];
                 let (cells, text) =
                     (grid.numbers(grid.cells_of(unit)), wording.say("check.no_room", slots));
-                found.push(BrokenRule { kind: "no_room", rule: 0, cells, text });
+                found.push(BrokenRule { kind: "no_room", rule: 0, cells, text, place: None });
             }
         }
         found

@@ -6,7 +6,7 @@ use pawdoku_base::rule_file::HERE;
 
 use super::lowering::{demands, layers_of, member};
 use super::{Clause, Family, Kind, Outlook, Rule, Rules, Side};
-use crate::board::{Board, Cell, Cells, IndexSet, Piece, Unit};
+use crate::board::{Board, Cell, Cells, IndexSet, Piece, Unit, number_layer};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Fault {
@@ -138,6 +138,20 @@ impl Rules {
         let cells =
             if is_place { around } else { (around & outlook.seen(family)) | Cells::of(cell) };
         Fault { breach, piece, cells }
+    }
+
+    /// As puzzle text names it, if the subject is a mark or has a number outside the cells.
+    pub(crate) fn place_at_fault(&self, &Fault { breach, piece, .. }: &Fault) -> Option<String> {
+        let (Breach::TooMany { rule, cell, .. } | Breach::TooFew { rule, cell, .. }) = breach
+        else {
+            return None;
+        };
+        if self.cast.edges().contains(&piece) {
+            return Some(self.place_name(piece, cell));
+        }
+        let has_number = piece > CELL && self.file.rules[rule].main.kind == Kind::Number;
+        let first = self.grid.place_of(piece, cell).first().filter(|_| has_number)?;
+        Some(self.place_name(number_layer(piece), first))
     }
 
     /// A subject as designers name it: "the dog at r1c1", "row 3".

@@ -105,14 +105,26 @@ impl<'a> Wording<'a> {
     fn outcome(self, step: &Step) -> Phrase<'a> {
         let entities = self.rules.entities();
         let listed = |cells: Cells| ("cells", self.arg(&Arg::Cells(cells)));
+        // A count of several entities does not tell which of them fills a cell.
+        let counted = match named(step, "partners") {
+            Some(Arg::Pieces(pieces)) if step.reason.key.starts_with("count.fill") => {
+                pieces.iter().filter(|piece| entities.contains(piece)).collect()
+            }
+            _ => IndexSet::default(),
+        };
         let placed =
             entities.clone().filter(|&entity| step.placements[entity].any()).map(|entity| {
                 let is_listed = named(step, "cells") == Some(&Arg::Cells(step.placements[entity]));
                 let key = if is_listed { "outcome.there" } else { "outcome.place" };
-                Phrase::message(
-                    key,
-                    [("entity", self.piece(entity)), listed(step.placements[entity])],
-                )
+                let slots = [("entity", self.piece(entity)), listed(step.placements[entity])];
+                let others = IndexSet(counted.0 & !(1 << entity));
+                match others.is_empty() || others == counted {
+                    true => Phrase::message(key, slots),
+                    false => Phrase::message(
+                        "outcome.only",
+                        slots.into_iter().chain([("others", self.pieces(others))]),
+                    ),
+                }
             });
         let mut parts = Vec::from_iter(placed);
         let empty = entities

@@ -61,7 +61,9 @@ fn why_filled<const N: usize>(position: &Position<N>, count: &Count) -> Reason {
         Mention::Cell(_) => "count.fill.cell",
         _ => "count.fill",
     };
-    across_a_mark(position, count).unwrap_or_else(|| count.lacks(position, key))
+    // Of several entities, it is not the mark that decides which one goes there.
+    let across = count.entities.only().and_then(|_| across_a_mark(position, count));
+    across.unwrap_or_else(|| count.lacks(position, key))
 }
 
 fn why_closed<const N: usize>(position: &Position<N>, count: &Count) -> Reason {
