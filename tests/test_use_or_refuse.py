@@ -1,5 +1,6 @@
 """A record is read whole, or refused for its true cause. No remainder of one is graded."""
 
+import hashlib
 import json
 import re
 from functools import cache
@@ -270,3 +271,130 @@ def test_a_boards_own_fields_must_agree_with_it(read):
         assert agreeing is None or read("queens", agreeing, name) == [puzzle]
     assert read("queens", f"stars: 1\nsize: 6\n{text}") == [puzzle]
     assert read("classic", f"puzzle,stars,size\n{A},4,3") == [A]
+
+
+@pytest.mark.parametrize("rules", ["classic", "queens", "jigsaw", "pond", "tents", "binairo"])
+def test_ordinary_fields_get_no_puzzle_refused(read, rules):
+    fields = {
+        "sha": hashlib.sha256(b"1").hexdigest(),
+        "first_move": "r3c4=2",
+        "image": {"width": 32, "height": 32},
+        "font": {"size": 14},
+        "unlocked_by": [1, 2],
+    }
+    rated = zip(made(rules), [2, 5], strict=True)
+    levels = [{"puzzle": puzzle, "stars": stars} | fields for puzzle, stars in rated]
+    assert read(rules, levels, "a.json") == made(rules)
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "2024-01-01",
+        "Level 1 (easy)",
+        "id: 1\nsize: 9\ntime: 3:20",
+        "Queens #12",
+        "Queens 3",
+        "3. ★★★",
+        "★★ 3",
+        "Difficulty: 3 stars",
+    ],
+)
+def test_titles_get_no_grid_refused(read, title):
+    for rules, puzzles in [("pond", made("pond")), ("queens", made("queens", 9))]:
+        grids = ["\n\n".join(map(grid, puzzle.split(":"))) for puzzle in puzzles]
+        assert read(rules, "\n\n".join(f"{title}\n{text}" for text in grids)) == puzzles
+
+
+@pytest.mark.parametrize("title", ["2 stars", "6x6 2★", "Stars per row: 2", "2-star", "queens: 2"])
+def test_a_title_may_contradict_the_rules(read, title):
+    (only,) = read("queens", f"{title}\n{grid(made('queens', 6)[0][37:])}")
+    assert "is 2, but these rules have per_unit = 1" in only
+
+
+def test_a_solution_in_crosses_is_no_layer(read):
+    puzzle = made("queens", 6)[0]
+    crosses = Puzzle("queens", puzzle).solve()[:36].replace("Q", "x").replace(".", "-")
+    text = f"areas\n{grid(regions(puzzle, '123456'), ' ')}\nsolution\n{grid(crosses, ' ')}"
+    assert read("queens", text) == [puzzle]
+
+
+def test_a_row_too_many_is_not_cut_off(read):
+    cells, areas = JIGSAWS[0].split(":")
+    (only,) = read("jigsaw", f"{cells[:9]}\n{grid(cells)}\n\n{grid(areas)}")
+    assert "there are 10 rows" in only
+
+
+@pytest.mark.parametrize(
+    "givens",
+    [
+        [[0, 1, 9], [4, 4, 2]],
+        [{"row": 0, "col": 1, "value": 9}],
+        {"r1c2": 9, "r5c5": 2},
+        [-1] * 80 + [9],
+        "a5b3c12d4e6_8g",
+    ],
+)
+def test_givens_in_an_unknown_form_are_not_dropped(read, givens):
+    (only,) = read("jigsaw", [{"regions": JIGSAWS[0][82:], "digits": givens}], "a.json")
+    assert "`digits` may hold the givens" in only
+
+
+def test_more_numbers_in_unknown_forms(read):
+    cells, entries = TENTS.split(":")
+    for content, name in [
+        (f"{grid(cells)}\n\n11120\n10202", "a.txt"),
+        (f"{grid(cells)}\nRow counts: 1 1 1 2 0", "a.txt"),
+        (f"puzzle,r1,r2\n{cells},1,1", "a.csv"),
+        ({"rows": [1, 1, 1, 2, 0], "levels": [{"grid": cells}]}, "a.json"),
+    ]:
+        (only,) = read("tents", content, name)
+        assert "in a form that is not known" in only
+    assert "not known" in read("tango", f"{'.' * 35}S A1=A2")[0]
+    assert "must follow it" in read("tents", f"{entries}\n{grid(cells)}\n\n" * 2)[0]
+    assert "these rules have none" in read("binairo", f"{grid('.' * 35 + 'S')}\nr1c1-r1c2=E")[0]
+
+
+def test_parts_of_other_games_are_not_dropped(read):
+    cages = [{"sum": 10, "cells": [0, 1, 2]}]
+    assert "`cages` is a part" in read("classic", [{"grid": A, "cages": cages}], "a.json")[0]
+    board = "1..." + "." * 12
+    (only,) = read("minesweeper", [{"grid": board, "mines": 3}], "a.json")
+    assert "lacks the entry board=3" in only
+    (only,) = read("minesweeper", [{"grid": f"{board}:board=3", "mines": 3}], "a.json")
+    assert only == f"S{board[1:]}:board=3/r1c1=1"
+    for other_walls in ("1..x" + "." * 12, "0110" * 4):
+        assert "W for a clue without a number" in read("akari", grid(other_walls))[0]
+
+
+def test_arrays_of_other_programs(read):
+    from_zero = [None if cell == "." else int(cell) - 1 for cell in A]
+    for content in ([from_zero], [{"puzzle": from_zero}]):
+        assert "counts from 0" in read("classic", content, "a.json")[0]
+    floats = [float(cell) for cell in A.replace(".", "0")]
+    mask = [int(cell != ".") for cell in A]
+    assert read("classic", [{"board": floats, "shown": mask}], "a.json") == [A]
+    puzzle = made("queens", 4)[0]
+    colours = rows(regions(puzzle, ["red", "light blue", "dark blue", "green"]))
+    assert read("queens", [{"regions": colours}], "a.json") == [puzzle]
+
+
+@pytest.mark.parametrize("rules", ["classic", "tents"])
+def test_no_level_is_dropped_without_a_word(read, caplog, rules):
+    first, second = made(rules)
+    assert read(rules, {"easy": [first], "hard": [second] * 2}, "a.json") == [first, second, second]
+    for wrap in (lambda text: {"grid": text}, lambda text: [{"grid": text}]):
+        good, damaged = read(rules, {"one": wrap(first), "two": wrap(second[1:])}, "a.json")
+        assert good == first and damaged.startswith("line 2: ")
+    for document in [
+        {"levels": [{"grid": first}], "bonus": [{"grid": second}]},
+        [{"puzzle": first, "bonus": [second, first]}],
+    ]:
+        caplog.clear()
+        assert read(rules, document, "a.json") == [first]
+        assert "the boards in `bonus` are not read" in caplog.text
+
+
+def test_our_own_levels_may_have_any_side():
+    found = graded("queens", FAULTS.parent / "samples" / "levels-2.json")
+    assert found["status"].to_list() == ["fair"] * 4

@@ -31,6 +31,8 @@ Record: TypeAlias = tuple[int, dict[str, str | None], str | None]
 class Number(str):
     """The text of a value that its file stores as a number."""
 
+    __slots__ = ()
+
 
 def own_columns(batch: pl.DataFrame) -> list[str]:
     return [name for name in batch.columns if name not in HIDDEN]

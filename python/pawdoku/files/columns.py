@@ -25,6 +25,7 @@ _ROWS_LOOKED_AT = 200
 _MAIN_PARTS = ("unsolved", "regions", "cells", "terrain")
 """Of the columns that hold these, the first is the puzzle's, and the rest are joined to it."""
 _BLANK = re.compile(r"""(?<=[\[,\s])(null|None|" ?"|' ?')(?=\s*[,\]])""")
+_TWO_WORDS = re.compile(r'"([A-Z]?[a-z]{3,}) ([A-Z]?[a-z]{3,})"')
 
 
 class MissingColumnError(InputError):
@@ -36,9 +37,12 @@ def boards_among(rules: Rules, texts: Iterable[str]) -> set[str]:
     return set(rules._game.holds([*texts])) - {"other"}
 
 
-def with_plain_blanks(text: str) -> str:
-    """An array's `null` and `""` are open cells."""
-    return _BLANK.sub(".", text) if text.startswith("[") else text
+def with_plain_cells(text: str) -> str:
+    """In an array, `null` and `""` are open cells, 5.0 is 5, and "light blue" is one label."""
+    if not text.startswith("["):
+        return text
+    whole = text.replace(".0,", ",").replace(".0]", "]")
+    return _TWO_WORDS.sub(r'"\1_\2"', _BLANK.sub(".", whole))
 
 
 def _first(column: pl.Series) -> list[Any]:
@@ -59,9 +63,7 @@ def as_text(column: pl.Series) -> pl.Series:
         texts = column.to_list()
     else:
         return column.cast(pl.String) if column.dtype in (pl.Categorical, pl.Enum) else column
-    return pl.Series(
-        column.name, [with_plain_blanks(it) if it else None for it in texts], pl.String
-    )
+    return pl.Series(column.name, [with_plain_cells(it) if it else None for it in texts], pl.String)
 
 
 def sample_of(column: pl.Series, read: Callable[[pl.Series], pl.Series] = as_text) -> list[str]:

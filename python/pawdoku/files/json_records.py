@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -12,12 +13,13 @@ from typing import Any
 from pawdoku.files.batches import Number, Record, in_batches
 from pawdoku.files.delimited import Line
 from pawdoku.files.json_levels import Finder, Placed
-from pawdoku.rules import Rules
+from pawdoku.files.request import Reading
 from pawdoku.support.documents import parse_json, read_json
 
 # Puzzles of digits must keep their leading zeros and all their places.
 _NUMBERS_AS_TEXT: dict[str, Any] = {
-    "parse_int": Number,
+    # Arrays of cells repeat a few numbers, which need not be held once for each cell.
+    "parse_int": lru_cache(256)(Number),
     "parse_float": Number,
     "parse_constant": str,
 }
@@ -36,9 +38,9 @@ def is_document(path: Path, head: str) -> bool:
     return first.strip() == "{" or (head.startswith("{") and suffix == ".json")
 
 
-def records_of_document(path: Path, rules: Rules | None) -> Iterator[Record]:
+def records_of_document(path: Path, reading: Reading) -> Iterator[Record]:
     """A row's place is its number."""
-    rows = Finder(rules).in_document(read_json(path, **_NUMBERS_AS_TEXT))
+    rows = Finder(reading, path).in_document(read_json(path, **_NUMBERS_AS_TEXT))
     return ((number, fields, problem) for number, (_, fields, problem) in enumerate(rows, 1))
 
 
@@ -51,8 +53,8 @@ def _values(lines: Iterator[Line]) -> Iterator[Placed]:
                 yield number, error
 
 
-def records_of_lines(lines: Iterator[Line], rules: Rules | None) -> Iterator[Record]:
-    finder = Finder(rules)
+def records_of_lines(lines: Iterator[Line], reading: Reading, path: Path) -> Iterator[Record]:
+    finder = Finder(reading, path)
     for is_damaged, values in groupby(_values(lines), lambda one: isinstance(one[1], ValueError)):
         if is_damaged:
             yield from ((number, {}, f"not valid JSON: {error.msg}") for number, error in values)

@@ -89,7 +89,7 @@ def file_batches(path: Path, wanted: Collection[str], reading: Reading) -> Itera
             elif is_opensudoku(magic):
                 yield from _record_batches(records_of_games(as_text(stream), path), reading, path)
             elif is_document(path, _json_head(path)):
-                yield from _record_batches(records_of_document(path, reading.rules), reading, path)
+                yield from _record_batches(records_of_document(path, reading), reading, path)
             else:
                 yield from _line_batches(path, _lines_of(as_text(stream), path), wanted, reading)
 
@@ -152,7 +152,7 @@ def _line_batches(
         raise InputError(f"{path}: not text, CSV, TSV, xlsx, JSON Lines or Parquet")
     is_object = re.match(r'\{\s*(["\'}]|\w+\s*:|$)', first)
     if is_object or (first and path.suffix.lower() in (".jsonl", ".ndjson")):
-        return _record_batches(records_of_lines(lines, reading.rules), reading, path)
+        return _record_batches(records_of_lines(lines, reading, path), reading, path)
     layouts = (find_layout(head, finder, path) for finder in _header_finders(wanted, reading))
     layout = next(filter(None, layouts), None)
     if layout and len(layout.header) == 1 and reading.rules:

@@ -75,13 +75,10 @@ impl Game {
         let names = request.require::<Vec<String>>("names")?;
         let records = request.require::<Vec<Vec<String>>>("records")?;
         let is_chosen = request.flag("is_chosen")?;
-        let joined = records.into_iter().map(|record| {
-            let mut texts = record.into_iter();
-            let main = texts.next().unwrap_or_default();
-            let others = Vec::from_iter(names.iter().cloned().zip(texts));
-            with_engine!(self.engine, |core, set| json!(set.join(&main, &others, is_chosen)))
-        });
-        Ok(joined.collect())
+        if records.iter().any(|record| record.len() != names.len() + 1) {
+            return Err(Kind::Request.error("records: each needs a field for each name"));
+        }
+        Ok(with_engine!(self.engine, |core, set| json!(set.join(&names, &records, is_chosen))))
     }
 
     fn looks(&self, request: &mut Request, _: &mut Meter) -> Result<Value> {

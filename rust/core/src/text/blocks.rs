@@ -1,6 +1,7 @@
 //! Cuts a file for rules with layers, or without boxes, into its grids and its lines that hold a board.
 
-use pawdoku_base::rule_file::MIN_SIDE;
+// Not the largest side of this build, which may be smaller than that of a file's grids.
+use pawdoku_base::rule_file::{MAX_SIDE, MIN_SIDE};
 
 use super::entries::{entries_in, starts_with_an_entry};
 use super::layers::{is_border, items, words};
@@ -9,7 +10,6 @@ use super::parts::{
     Part, Role, SMALLEST_PART, arrange, distinct, looks_like_a_board, rival, stacked,
 };
 use super::{Found, puzzlink};
-use crate::board::MAX_SIDE;
 use crate::rules::RuleSet;
 
 const FIELD_SEPARATORS: &str = ",;|\"'";
@@ -66,11 +66,13 @@ fn lines_of<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<Line<'a>> {
     for (number, text) in texts.map(without_comment).enumerate() {
         let has_empty_fields = [",,", ";;", "\t\t"].iter().any(|pair| text.contains(pair));
         if !has_empty_fields && (is_border(text) || text == ":") {
-            follows_a_gap |= text.trim().is_empty();
+            follows_a_gap |= matches!(text.trim(), "" | ":");
             continue;
         }
         let row = row_of(text);
-        let is_row = !(has_fields(row) || text.contains("://") || starts_with_an_entry(text));
+        let is_named = row != text && row.contains(char::is_lowercase) && !row.contains(['.', 'x']);
+        let is_row =
+            !(has_fields(row) || is_named || text.contains("://") || starts_with_an_entry(text));
         let (cells, words) = (if is_row { items(row).len() } else { 0 }, words(row));
         let is_grouped = words.iter().all(|word| word.chars().count() == words.len());
         let width =

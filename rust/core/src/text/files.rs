@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::entries::starts_with_an_entry;
 use super::lines::{is_id, is_pencilled};
+use super::names::Name;
 use super::parts::{distinct, items_of};
-use super::records::{Name, is_a_list, pairs};
 use super::{Findings, Found, puzzlink};
 use crate::rules::{RuleSet, Rules};
 
@@ -15,6 +16,8 @@ const UNKNOWN_FORM: &str = "this form is not known";
 const PENCILLED: &str = "these are a player's candidates, which do not tell what the givens are";
 const PLAYED: &str =
     "this is the grid above with more cells filled, so it may be a player's position";
+const ENTRIES_LEAD: &str =
+    "numbers or marks stand above the first board, but each board's must follow it";
 const FOREIGN_MAP: &str =
     "a map of regions follows this grid, but the puzzles of these rules have none";
 
@@ -64,22 +67,24 @@ impl RuleSet {
 
     /// Lines such as `stars: 2`, or the numbers of the rows, stand above each puzzle or below each.
     fn heed_other_lines(&self, puzzles: &mut [Found], lines: &[&str]) {
-        let is_setting = |line: &&str| {
-            let is_named =
-                |(name, _): &(&str, &str)| matches!(self.name(name), Name::Side | Name::Quota);
-            pairs(line).iter().any(is_named) || heading(line).is_some()
-        };
+        let head = &lines[..puzzles.first().map_or(0, |first| first.line)];
         let are_above =
-            puzzles.first().is_some_and(|first| lines[..first.line].iter().any(is_setting));
+            head.iter().any(|line| !self.settings_in(line).is_empty() || heading(line).is_some());
+        if self.has_entries && head.iter().any(|line| starts_with_an_entry(line)) {
+            // Each board would get those of the next.
+            return puzzles.iter_mut().for_each(|found| found.problem = Some(ENTRIES_LEAD.into()));
+        }
         let mut start = 0;
         for place in 0..puzzles.len() {
             let end = puzzles.get(place + 1).map_or(lines.len(), |next| next.line);
             let found = &mut puzzles[place];
             let (above, below) = (start..found.line, found.last_line + 1..end);
             start = found.last_line + 1;
-            let has_more = !above.is_empty()
-                || !below.is_empty()
-                || found.before.len() + found.after.len() > 0;
+            let has_text = |range: &Range<usize>| {
+                lines[range.clone()].iter().any(|line| !line.trim().is_empty())
+            };
+            let has_more =
+                has_text(&above) || has_text(&below) || found.before.len() + found.after.len() > 0;
             if has_more && found.problem.is_none() {
                 found.problem = self.objection_beside(found, lines, [above, below], are_above);
             }
@@ -96,19 +101,25 @@ impl RuleSet {
         let (rules, board) = self.read_layers(&found.text, None).ok()?;
         let above = paragraph(lines[above].iter().rev().skip_while(|line| line.trim().is_empty()));
         let below = paragraph(lines[below].iter().skip_while(|line| line.trim().is_empty()));
-        let is_list = |line: &&str| !line.starts_with(['#', '/']) && is_a_list(line.trim());
-        if self.lacks_entries(&rules, &board) && above.iter().chain(&below).any(is_list) {
-            return Some(
-                "the numbers or marks beside this board are in a form that is not known".into(),
-            );
+        let may_be_one =
+            |line: &&str| self.may_hold_a_layer("", line.trim(), Some(rules.grid.side));
+        if let Some(layer) = self.lacking().filter(|_| self.lacks_a_layer(&rules, &board))
+            && above.iter().chain(&below).any(may_be_one)
+        {
+            return Some(format!("the {layer} beside this board are in a form that is not known"));
+        }
+        let are_entries =
+            |line: &&str| starts_with_an_entry(line) && self.entries_of(line).is_some();
+        if !self.has_entries && below.iter().any(are_entries) {
+            return Some("numbers or marks follow this board, but these rules have none".into());
         }
         let beside = if are_above { above } else { below };
         let mut texts = beside.into_iter().chain([found.before.as_str(), &found.after]);
         texts.find_map(|text| match heading(text) {
             Some([rows, columns, each]) => self
-                .contradiction(&rules, "size", &format!("{rows}x{columns}"))
-                .or_else(|| self.contradiction(&rules, "stars", each)),
-            None => self.contradiction_in(&rules, text),
+                .contradiction(&rules, &board, Name::Side, "size", &format!("{rows}x{columns}"))
+                .or_else(|| self.contradiction(&rules, &board, self.name("stars"), "stars", each)),
+            None => self.contradiction_in(&rules, &board, text),
         })
     }
 }

@@ -121,6 +121,28 @@ fn split(text: &str) -> Vec<String> {
     (0..count.min(4)).map(|place| rows(place).collect::<Vec<_>>().join("\n")).collect()
 }
 
+impl Rules {
+    /// Other tools draw a clue without a number as x or *, which we would take for an empty cell, or
+    /// write 0 and 1 for the kinds of cell.
+    fn check_digit_grid(&self, text: &str, board: &Board) -> Result<()> {
+        let Some(clue) = self.under_digits().map(char::from).filter(char::is_ascii_alphabetic)
+        else {
+            return Ok(());
+        };
+        let spellings = ".xX*-_"
+            .chars()
+            .filter(|&blank| text.lines().any(|line| line.contains(blank) && !is_border(line)));
+        let has_pieces = text.contains(|one: char| one.is_alphabetic() && !"xX".contains(one));
+        let is_unclear = spellings.count() > 1 || board.filled() == self.grid.all;
+        match text.contains(char::is_numeric) && !has_pieces && is_unclear {
+            true => fault(format!(
+                "among numbers, write . for an open cell and {clue} for a clue without a number"
+            )),
+            false => Ok(()),
+        }
+    }
+}
+
 impl RuleSet {
     /// A puzzle, or its cells alone; and whether it has its regions and terrain.
     pub(crate) fn read_sketch(&self, text: &str) -> Result<(Laid<'_>, Board, bool)> {
@@ -258,6 +280,9 @@ impl RuleSet {
             }
             _ => self.read_cells_alone(&layers[0])?,
         };
+        if puzzle.is_none() && rules.has_numbers() {
+            rules.check_digit_grid(&layers[0], &board)?;
+        }
         match (terrain, puzzle) {
             (Some(text), _) => self.read_terrain(&text, &rules, &mut board)?,
             (_, Some((_, puzzle))) => {
@@ -320,6 +345,7 @@ impl RuleSet {
         let text = with_plain_dots(&without_placed(text));
         let mut cells = layer(&text, "board")?;
         let rules = self.of_side(cells.len().isqrt())?;
+        rules.check_zeros(&text)?;
         let (under_digits, mut digits) =
             (rules.under_digits().map(|symbol| char::from(symbol).to_string()), Vec::new());
         for (item, &cell) in cells.iter_mut().zip(&rules.grid.cells) {

@@ -8,6 +8,7 @@ mod grids;
 mod layered;
 mod layers;
 mod lines;
+mod names;
 mod parts;
 mod puzzlink;
 mod records;
@@ -21,7 +22,7 @@ use pawdoku_base::rule_file::symbols::{MARKED, OPEN, UNKNOWN};
 use crate::board::{Board, Cell, Cells, MAX_CELLS, MAX_SIDE, Piece};
 use crate::rules::{Laid, RuleSet, Rules};
 pub use find::{Findings, Found, Holds};
-pub use records::{Field, Joined};
+pub use records::Joined;
 
 const MAX_TEXT_BYTES: usize = 16 * 1024;
 
@@ -134,6 +135,7 @@ impl Rules {
         if text.len() > MAX_TEXT_BYTES {
             return Err(TextError::TooLong);
         }
+        self.check_zeros(text)?;
         match &self.find_puzzles(text.lines()).puzzles[..] {
             [only] if self.is_foreign_map(only.after.trim_start_matches(':')) => {
                 Err(TextError::Layers(
@@ -142,6 +144,19 @@ impl Rules {
             }
             [only] if !only.has_rival => self.read_cells(&only.text),
             _ => self.read_cells(text),
+        }
+    }
+
+    /// Some programs count digits from 0, and have `null` for an open cell.
+    fn check_zeros(&self, text: &str) -> Result<(), TextError> {
+        let words = || text.split(layers::is_separator);
+        let is_mixed = text.starts_with('[')
+            && [".", "0"].iter().all(|blank| words().any(|word| word == *blank));
+        match is_mixed && !self.has_numbers() {
+            true => layers::fault(
+                "the array has both 0 and other open cells; if it counts from 0, add 1 to each digit",
+            ),
+            false => Ok(()),
         }
     }
 
@@ -154,8 +169,11 @@ impl Rules {
         };
         parts::looks_like_a_map(&labels, false)
             && parts::distinct(&labels).len() >= side
-            && (grid.box_shape.is_none()
-                || side == grid.side && !grid.areas().iter().all(is_a_region))
+            && match grid.box_shape {
+                // A hash has more labels.
+                None => parts::distinct(&labels).len() == side,
+                Some(_) => side == grid.side && !grid.areas().iter().all(is_a_region),
+            }
     }
 
     /// Reads text that is all cells and layout.

@@ -117,9 +117,13 @@ impl RuleSet {
             return part(Role::Regions, is_map, false);
         }
         if let Ok((rules, board)) = self.read_cells_alone(text) {
-            // Free entities are judged by the rules, which need the regions.
+            // Free entities are judged by the rules, which need the regions. Some write x for a star.
             let can_tell = !(self.has_regions() && rules.has_free_entities());
-            let is_solved = can_tell && rules.is_filled(&board);
+            let is_solved = can_tell && rules.is_filled(&board)
+                || self.has_regions()
+                    && board.filled().is_empty()
+                    && board.marked.len() as usize == rules.grid.side * rules.load()
+                    && !rules.is_dense();
             return Part { may_be_terrain: is_terrain, ..part(Role::Cells, true, is_solved) };
         }
         let blanks = items.iter().filter(|item| matches!(**item, "." | "0" | "_" | "-")).count();
