@@ -2,7 +2,10 @@
 
 import hashlib
 import json
+import os
 import re
+import subprocess
+import sys
 from functools import cache
 from math import isqrt
 
@@ -398,3 +401,20 @@ def test_no_level_is_dropped_without_a_word(read, caplog, rules):
 def test_our_own_levels_may_have_any_side():
     found = graded("queens", FAULTS.parent / "samples" / "levels-2.json")
     assert found["status"].to_list() == ["fair"] * 4
+
+
+IN_A_FORK = """
+import multiprocessing, sys, pawdoku, polars as pl
+cells, regions = sys.argv[1].split(":")
+frame = pl.DataFrame({"givens": cells, "regions": regions, "size": [9, 7]}).select(pl.all())
+def statuses():
+    return pawdoku.grade("jigsaw", frame)["status"].to_list()
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    print(*pool.apply_async(statuses).get(30))
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs fork")
+def test_a_forked_child_joins_and_refuses_the_rows_of_a_frame():
+    command = [sys.executable, "-c", IN_A_FORK, JIGSAWS[0]]
+    assert subprocess.check_output(command, text=True).split() == ["fair", "invalid"]

@@ -38,6 +38,16 @@ def own_columns(batch: pl.DataFrame) -> list[str]:
     return [name for name in batch.columns if name not in HIDDEN]
 
 
+def with_series(table: pl.DataFrame, *new: pl.Series) -> pl.DataFrame:
+    """`with_columns` without a query, because a forked child lacks polars' threads."""
+    return pl.DataFrame([*{column.name: column for column in (*table, *new)}.values()])
+
+
+def without_columns(table: pl.DataFrame, *names: str) -> pl.DataFrame:
+    """The same for `drop`."""
+    return pl.DataFrame([column for column in table if column.name not in names])
+
+
 def unique_names(header: Iterable[str]) -> list[str]:
     """A repeated name gets one more `_` each time, until its place is the shorter way to tell it."""
     names = dict.fromkeys(HIDDEN)

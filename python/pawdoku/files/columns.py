@@ -111,7 +111,8 @@ def with_puzzles_from(table: pl.DataFrame, name: str | None) -> pl.DataFrame:
     aside = "puzzle"
     while aside in table.columns:
         aside = f"input_{aside}"
-    return table.rename({"puzzle": aside, str(name): "puzzle"}, strict=False)
+    names = {"puzzle": aside, str(name): "puzzle"}
+    return pl.DataFrame([column.alias(names.get(column.name, column.name)) for column in table])
 
 
 def foreign_columns(rules: Rules | None, table: pl.DataFrame) -> list[str]:

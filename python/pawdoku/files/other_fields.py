@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 import polars as pl
 
-from pawdoku.files.batches import PROBLEM
+from pawdoku.files.batches import PROBLEM, with_series, without_columns
 from pawdoku.files.columns import as_text, foreign_columns, sample_of
 from pawdoku.files.request import Reading
 from pawdoku.rules import Rules
@@ -33,7 +33,8 @@ def _joined(rules: Rules, table: pl.DataFrame, is_chosen: bool) -> tuple[pl.Data
     joined = rules._game.join(names, records, is_chosen)
     known = table[PROBLEM].to_list() if PROBLEM in table.columns else [None] * table.height
     problems = [old or new["problem"] for old, new in zip(known, joined, strict=True)]
-    whole = table.with_columns(
+    whole = with_series(
+        table,
         pl.Series("puzzle", [one["text"] or None for one in joined], pl.String),
         pl.Series(PROBLEM, problems, pl.String),
     )
@@ -53,4 +54,4 @@ def with_whole_puzzles(
         for name in used:
             reading.tell(f"{source}: taking a part of each puzzle from the column `{name}`")
         parts = used if parts is None else parts
-        yield whole.drop(parts) if parts else whole
+        yield without_columns(whole, *parts) if parts else whole

@@ -9,7 +9,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pawdoku.engine import Extras
-from pawdoku.files.batches import PROBLEM
+from pawdoku.files.batches import PROBLEM, with_series, without_columns
+from pawdoku.files.columns import as_text
 from pawdoku.grading.boards import Boards, accepted_puzzles, puzzle_column, table_of
 from pawdoku.records import Result
 from pawdoku.rules import Rules, RulesLike
@@ -36,7 +37,7 @@ def grade(
     with Bar("grading", boards.height, progress) as bar:
         results = graded(rules, boards, Extras(effort, structure), threads, bar)
     if table is not None and PROBLEM in table.columns:
-        results, table = with_problems(results, table), table.drop(PROBLEM)
+        results, table = with_problems(results, table), without_columns(table, PROBLEM)
     return results if table is None else with_other_columns(results, table)
 
 
@@ -63,12 +64,21 @@ def graded(
     return pl.DataFrame(rules._game.grade_column(column, extras, thread_count(threads), bar))
 
 
+def _first_of(ones: pl.Series, others: pl.Series) -> pl.Series:
+    """`coalesce` without a query, because a forked child lacks polars' threads."""
+    pairs = zip(ones.to_list(), others.to_list(), strict=True)
+    return pl.Series(
+        [other if one is None else one for one, other in pairs], dtype=pl.String, strict=False
+    )
+
+
 def with_problems(results: pl.DataFrame, table: pl.DataFrame) -> pl.DataFrame:
     """A row that was refused keeps its text, and its `error` says why."""
-    return results.with_columns(
-        puzzle=pl.coalesce("puzzle", table["puzzle"].cast(pl.String, strict=False)),
-        error=pl.coalesce(table[PROBLEM], "error"),
-    )
+    if not table[PROBLEM].count():
+        return results
+    puzzles = _first_of(results["puzzle"], as_text(table["puzzle"]))
+    errors = _first_of(table[PROBLEM], results["error"])
+    return with_series(results, puzzles.alias("puzzle"), errors.alias("error"))
 
 
 def with_other_columns(results: pl.DataFrame, source: pl.DataFrame) -> pl.DataFrame:

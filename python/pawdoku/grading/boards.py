@@ -95,9 +95,10 @@ def table_of(rules: Rules, puzzles: Any, column: str | None) -> pl.DataFrame | N
 def accepted_puzzles(table: pl.DataFrame) -> pl.Series:
     """With null where a row has a `PROBLEM`."""
     puzzles = as_text(table["puzzle"])
-    if PROBLEM not in table.columns:
+    if PROBLEM not in table.columns or not table[PROBLEM].count():
         return puzzles
-    return puzzles.zip_with(table[PROBLEM].is_null(), puzzles.clear(puzzles.len()))
+    rows = zip(puzzles.to_list(), table[PROBLEM].to_list(), strict=True)
+    return pl.Series([None if problem else puzzle for puzzle, problem in rows], dtype=puzzles.dtype)
 
 
 def puzzle_column(rules: Rules, puzzles: Boards, column: str | None = None) -> pl.DataFrame:

@@ -50,6 +50,11 @@ fn is_a_list(text: &str) -> bool {
         || are_enough && !is_time && !is_hash && numbers.iter().all(|number| number.len() <= 3)
 }
 
+/// Whether the entries in `text` are those of another puzzle.
+fn has_its_own_cells(text: &str) -> bool {
+    words(text).iter().any(|word| word.find(':') >= Some(SMALLEST_PART))
+}
+
 /// Ones and zeros that say which cells are shown read as a sudoku with many 1s.
 fn is_a_mask(rules: &Rules, board: &Board) -> bool {
     let ones = board.cells_of(0);
@@ -138,8 +143,7 @@ impl RuleSet {
                 && kind != Name::Played
                 && let Some(entries) = self.entries_of(text)
                 && let Ok((rules, board)) = self.read(&joined.text)
-                // The entries of another whole puzzle are not this one's.
-                && (self.lacks_a_layer(&rules, &board) || self.read(text).is_err())
+                && (self.lacks_a_layer(&rules, &board) || !has_its_own_cells(text))
             {
                 let tidy = rules.write_board(&board);
                 let whole = with_entries(tidy.clone(), &entries);
