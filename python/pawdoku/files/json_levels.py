@@ -132,11 +132,12 @@ class Finder:
         usual = [name for name in _USUAL_NAMES if isinstance(value.get(name), list)]
         lists = usual if is_document else []
         if not lists and not self._is_a_level(fields):
-            lists = [name for name, field in fields.items() if self._boards(field)]
+            sound = {name for name, field in fields.items() if self._boards(field)}
             # A damaged level has no board to tell it by, but it is shaped like the others.
-            shapes = {_shape(fields[name]) for name in lists} - {frozenset()}
-            lists = [name for name in fields if name in lists or _shape(fields[name]) in shapes]
-        others = {name: field for name, field in fields.items() if name not in lists}
+            shapes = {_shape(fields[name]) for name in sound} - {frozenset()}
+            lists = [name for name in fields if name in sound or _shape(fields[name]) in shapes]
+        taken = set(lists)
+        others = {name: field for name, field in fields.items() if name not in taken}
         self._tell_unread(others, is_a_row=not lists)
         if not lists:
             yield _record(place, fields, shared)
@@ -150,7 +151,7 @@ class Finder:
             if (name, field) != ("size", count) and self._bears(name, field)
         }
         for name in lists:
-            own = shared | ({"key": name} if lists[1:] else {})
+            own = shared | ({"key": name} if len(lists) > 1 else {})
             if isinstance(fields[name], dict):
                 yield from self._in_object(place, fields[name], own)
             else:

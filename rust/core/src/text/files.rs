@@ -68,8 +68,7 @@ impl RuleSet {
     /// Lines such as `stars: 2`, or the numbers of the rows, stand above each puzzle or below each.
     fn heed_other_lines(&self, puzzles: &mut [Found], lines: &[&str]) {
         let head = &lines[..puzzles.first().map_or(0, |first| first.line)];
-        let are_above =
-            head.iter().any(|line| !self.settings_in(line).is_empty() || heading(line).is_some());
+        let are_above = head.iter().any(|line| self.has_settings(line));
         if self.has_entries && head.iter().any(|line| starts_with_an_entry(line)) {
             // Each board would get those of the next.
             return puzzles.iter_mut().for_each(|found| found.problem = Some(ENTRIES_LEAD.into()));
@@ -91,6 +90,10 @@ impl RuleSet {
         }
     }
 
+    fn has_settings(&self, line: &str) -> bool {
+        !self.settings_in(line).is_empty() || heading(line).is_some()
+    }
+
     fn objection_beside(
         &self,
         found: &Found,
@@ -98,9 +101,21 @@ impl RuleSet {
         [above, below]: [Range<usize>; 2],
         are_above: bool,
     ) -> Option<String> {
-        let (rules, board) = self.read_layers(&found.text, None).ok()?;
         let above = paragraph(lines[above].iter().rev().skip_while(|line| line.trim().is_empty()));
         let below = paragraph(lines[below].iter().skip_while(|line| line.trim().is_empty()));
+        let are_entries =
+            |line: &&str| starts_with_an_entry(line) && self.entries_of(line).is_some();
+        if !self.has_entries && below.iter().any(are_entries) {
+            return Some("numbers or marks follow this board, but these rules have none".into());
+        }
+        let beside = if are_above { &above } else { &below };
+        let texts = beside.iter().copied().chain([found.before.as_str(), &found.after]);
+        let settings = Vec::from_iter(texts.filter(|text| self.has_settings(text)));
+        // Most lines are titles, for which the board need not be read.
+        if settings.is_empty() && self.lacking().is_none() {
+            return None;
+        }
+        let (rules, board) = self.read_layers(&found.text, None).ok()?;
         let may_be_one =
             |line: &&str| self.may_hold_a_layer("", line.trim(), Some(rules.grid.side));
         if let Some(layer) = self.lacking().filter(|_| self.lacks_a_layer(&rules, &board))
@@ -108,14 +123,7 @@ impl RuleSet {
         {
             return Some(format!("the {layer} beside this board are in a form that is not known"));
         }
-        let are_entries =
-            |line: &&str| starts_with_an_entry(line) && self.entries_of(line).is_some();
-        if !self.has_entries && below.iter().any(are_entries) {
-            return Some("numbers or marks follow this board, but these rules have none".into());
-        }
-        let beside = if are_above { above } else { below };
-        let mut texts = beside.into_iter().chain([found.before.as_str(), &found.after]);
-        texts.find_map(|text| match heading(text) {
+        settings.into_iter().find_map(|text| match heading(text) {
             Some([rows, columns, each]) => self
                 .contradiction(&rules, &board, Name::Side, "size", &format!("{rows}x{columns}"))
                 .or_else(|| self.contradiction(&rules, &board, self.name("stars"), "stars", each)),

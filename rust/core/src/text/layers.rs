@@ -196,7 +196,8 @@ impl RuleSet {
 
     /// Reads text that is all layers and layout.
     pub(super) fn read_layers(&self, text: &str, puzzle: Beside) -> Result<(Laid<'_>, Board)> {
-        self.read_layers_with(Maps::Finished, text, puzzle)
+        self.read_own_line(text)
+            .map_or_else(|| self.read_layers_with(Maps::Finished, text, puzzle), Ok)
     }
 
     /// Any board that can be drawn. Its rules are good for nothing else.

@@ -85,7 +85,11 @@ pub(super) fn looks_like_a_board(text: &str) -> bool {
 
 impl RuleSet {
     pub(super) fn part(&self, text: &str) -> Part {
-        let items = items_of(text);
+        let is_whole = text.contains([':', '='])
+            || !(self.has_regions() || self.has_terrain())
+            || !matches!(puzzlink::read(text, &self.file), Ok(None));
+        let whole = is_whole.then(|| self.read_layers(text, None).ok()).flatten();
+        let items = if whole.is_some() { Vec::new() } else { items_of(text) };
         let size = items.len();
         let part = |role, is_read, is_solved| Part {
             role,
@@ -94,11 +98,8 @@ impl RuleSet {
             is_solved,
             may_be_terrain: false,
         };
-        if text.contains([':', '='])
-            || !(self.has_regions() || self.has_terrain())
-            || !matches!(puzzlink::read(text, &self.file), Ok(None))
-        {
-            let Ok((rules, board)) = self.read_layers(text, None) else {
+        if is_whole {
+            let Some((rules, board)) = whole else {
                 return part(Role::Puzzle, false, false);
             };
             return Part {
