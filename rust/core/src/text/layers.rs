@@ -133,7 +133,10 @@ impl Rules {
             .chars()
             .filter(|&blank| text.lines().any(|line| line.contains(blank) && !is_border(line)));
         let has_pieces = text.contains(|one: char| one.is_alphabetic() && !"xX".contains(one));
-        let is_unclear = spellings.count() > 1 || board.filled() == self.grid.all;
+        let may_lack_numbers =
+            self.file.numbered(|rule| rule.hide).iter().any(|subject| subject < CELL);
+        let is_unclear =
+            may_lack_numbers && spellings.count() > 1 || board.filled() == self.grid.all;
         match text.contains(char::is_numeric) && !has_pieces && is_unclear {
             true => fault(format!(
                 "among numbers, write . for an open cell and {clue} for a clue without a number"
