@@ -6,12 +6,14 @@ Words pick the rows that have one of them.
 import compileall
 import json
 import os
+import re
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 import zipfile
 from collections.abc import Callable, Sized
 from contextlib import closing
@@ -95,6 +97,13 @@ def prepare(site: Path) -> Path:
     return scratch
 
 
+def requirements(source: Path) -> set[str]:
+    """By name alone, so that both sides use one version of each library that they share."""
+    project = tomllib.loads((source / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    lists = [project["dependencies"], *project["optional-dependencies"].values()]
+    return {re.split(r"[^\w-]", line)[0] for lines in lists for line in lines}
+
+
 def build(commit: str) -> Path:
     found = subprocess.run(
         ["git", "rev-parse", "--verify", "-q", f"{commit}^{{commit}}"],
@@ -127,6 +136,9 @@ def build(commit: str) -> Path:
         environment = os.environ | ({} if has_flags else {"RUSTFLAGS": ""})
         subprocess.run(command, check=True, cwd=folder / "source", env=environment)
         zipfile.ZipFile(next(folder.glob("*.whl"))).extractall(folder / "site")
+        if dropped := requirements(folder / "source") - requirements(ROOT):
+            pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps"]
+            subprocess.run([*pip, "--target", folder / "site", *dropped], check=True)
     return folder / "site"
 
 
