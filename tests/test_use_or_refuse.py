@@ -192,6 +192,15 @@ def test_a_layer_is_never_graded_without_the_other(read):
         Puzzle("jigsaw", cells.replace(".", "0"))
 
 
+def test_a_board_that_may_have_lost_a_part_is_never_graded_in_silence(read, caplog):
+    read("jigsaw", "\n".join(JIGSAWS)), read("tents", TENTS), read("queens", "ABCD" * 4)
+    assert "their form is not known" not in caplog.text
+    read("jigsaw", f"{JIGSAWS[0]}\n{'.' * 81}{JIGSAWS[1][81:]}")
+    assert "line 2: this board has no givens" in caplog.text
+    read("tango", "." * 36 + "\nequal A1 A2")
+    assert "line 1: this board has no numbers or marks" in caplog.text
+
+
 def test_numbers_in_an_unknown_form_are_not_dropped(read):
     cells, counts = TENTS[:25], {"rows": [1, 1, 1, 2, 0], "cols": [1, 0, 2, 0, 2]}
     for content, name in [

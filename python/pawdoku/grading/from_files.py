@@ -16,7 +16,7 @@ from pawdoku.files.request import Reading
 from pawdoku.files.tables import lenient_batches
 from pawdoku.grading.batches import graded, with_other_columns, with_problems
 from pawdoku.grading.boards import accepted_puzzles, puzzle_column
-from pawdoku.rules import Rules, RulesLike
+from pawdoku.rules import Rules, RulesLike, has_entries
 from pawdoku.support.decoding import PathLike
 from pawdoku.support.options import log
 from pawdoku.support.progress import Bar
@@ -43,6 +43,15 @@ def refuse_if_unreadable(rules: Rules, source: object, readable: int, first_erro
         )
 
 
+def _may_be_remainders(rules: Rules, results: pl.DataFrame) -> pl.Series:
+    """Ambiguous boards with none of what this game's puzzles show. No reader knows every form of it."""
+    if has_entries(rules):
+        is_bare = ~results["puzzle"].str.contains("=", literal=True)
+    else:
+        is_bare = (results["givens"] + results["clues"] == 0) & (rules.max_givens > 0)
+    return is_bare & (results["status"] == "ambiguous")
+
+
 def naming_other_columns(
     batches: Iterator[pl.DataFrame], rules: Rules, source: object
 ) -> Iterator[pl.DataFrame]:
@@ -65,14 +74,18 @@ def grade_file(
 ) -> Iterator[pl.DataFrame]:
     """Batches of results for the puzzles in a file. Unreadable rows are logged and kept."""
     rules, extras = Rules.load(rules), Extras(effort, structure)
-    rows, invalid, first_error = 0, 0, None
+    rows, invalid, first_error, reading = 0, 0, None, Reading(rules, column)
     with Bar("grading", None, progress) as bar:
-        for batch in lenient_batches(path, ["puzzle"], Reading(rules, column)):
+        for batch in lenient_batches(path, ["puzzle"], reading):
             boards = puzzle_column(rules, accepted_puzzles(batch))
             results = with_problems(graded(rules, boards, extras, threads, bar), batch)
             is_invalid = pl.col("status") == "invalid"
             place = pl.format("line {}: {}", batch[LINE], "error")
             results = results.with_columns(error=pl.when(is_invalid).then(place).otherwise("error"))
+            for line in batch[LINE].filter(_may_be_remainders(rules, results)).head(1):
+                shown = "numbers or marks" if has_entries(rules) else "givens"
+                message = f"{path}, line {line}: this board has no {shown}, and is ambiguous"
+                reading.tell(f"{message}; if the file has them, their form is not known", shown)
             errors = results.filter(is_invalid)["error"]
             first_error = first_error or errors.first()
             for error in errors.head(max(_WARNINGS_SHOWN - invalid, 0)):
