@@ -161,8 +161,8 @@ def test_taps_go_through_the_entities_of_a_full_board(play):
 
 def test_a_fault_names_only_the_mark_or_number_whose_rule_it_breaks():
     def places(board):
-        faults = pawdoku.Rules(MIXED_RULES)._game.check(puzzle, board.ljust(16, "."))
-        return {(fault["rule"], fault.get("place")) for fault in faults}
+        faults = Puzzle(pawdoku.Rules(MIXED_RULES), puzzle).check(board.ljust(16, "."))
+        return {(fault.rule, fault.place) for fault in faults}
 
     puzzle = "." * 16 + ":AABBAABBCCDDCCDD:" + "." * 16 + ":r4=0/region4=0/r1c1-r1c2=L"
     assert places("DD") == {(3, None)}

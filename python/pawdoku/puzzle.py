@@ -101,7 +101,10 @@ class Puzzle:
     def check(self, board: str | NDArray[Any] | None = None) -> list[BrokenRule]:
         """The rules that the pieces on the player's `board` already break."""
         faults = self.rules._game.check(self.text, self._position(board))
-        return [BrokenRule(f["kind"], f["rule"], tuple(f["cells"]), f["text"]) for f in faults]
+        return [
+            BrokenRule(f["kind"], f["rule"], tuple(f["cells"]), f["text"], f["place"])
+            for f in faults
+        ]
 
     def _position(self, board: str | NDArray[Any] | None) -> str | None:
         if board is None or isinstance(board, str):

@@ -144,6 +144,7 @@ class StoredFault(TypedDict):
     rule: int
     cells: list[int]
     text: str
+    place: str | None
 
 
 class StoredRepair(TypedDict):

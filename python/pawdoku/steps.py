@@ -70,6 +70,8 @@ class BrokenRule:
     """Its place in `Rules.sentences`: 0 for the units, and the rule file's from 1."""
     cells: tuple[int, ...]
     text: str
+    place: str | None = None
+    """The mark, or the number outside the cells, whose rule it is."""
 
     def __str__(self) -> str:
         return self.text

@@ -110,7 +110,7 @@ export interface BrokenRule {
   cells: number[];
   text: string;
   /** The mark, or the number outside the cells, whose rule it is. */
-  place?: string;
+  place: string | null;
 }
 
 export interface Repair {

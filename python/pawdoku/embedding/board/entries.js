@@ -22,6 +22,12 @@ function cellsUnder({ kind, cell }, { cells, units }) {
   return units.find((unit) => unit.kind.replace("box", "region") === kind && unit.cells[0] === cell)?.cells ?? [];
 }
 
+// The places of the marks, and of the numbers of units, that are about exactly one of these lists of cells.
+function placesAbout(lists, layout) {
+  const isListed = (cells) => lists.some((list) => String(list) === String(cells));
+  return [...layout.numbers.filter((number) => isListed(cellsUnder(number, layout))), ...layout.marks.filter((mark) => isListed(mark.cells))].map(({ place }) => place);
+}
+
 // All but the numbers in cells. The `picked` places get a solid frame, and the `broken` ones a dashed one.
 function entryShapes({ game, pictures, layout: { side, numbers, marks } }, picked, broken) {
   const drawn = (place, corner, shape, outline) => {

@@ -50,7 +50,6 @@ pub struct BrokenRule {
     pub cells: Vec<usize>,
     pub text: String,
     /// The mark, or the number outside the cells, whose rule it is.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub place: Option<String>,
 }
 
