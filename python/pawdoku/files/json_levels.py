@@ -167,9 +167,8 @@ class Finder:
     def _tell_unread(self, fields: Object, is_a_row: bool = True) -> None:
         """A row's own boards are columns, which are chosen or named later."""
         for name, field in fields.items():
-            if (is_a_row and not isinstance(field, list | dict)) or self._looks[
-                name
-            ] > _ITEMS_LOOKED_AT:
+            is_a_column = is_a_row and not isinstance(field, list | dict)
+            if is_a_column or self._looks[name] > _ITEMS_LOOKED_AT:
                 continue
             self._looks[name] += 1
             kinds = set() if is_a_row and self._own_boards(field) else self._kinds(field)

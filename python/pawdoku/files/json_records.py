@@ -29,9 +29,9 @@ def is_document(path: Path, head: str) -> bool:
     """Whether a file that starts with `head` is one JSON value, and not one on each line."""
     first, _, rest = head.partition("\n")
     suffix = path.suffix.lower()
-    with suppress(ValueError):
-        parse_json(first)
-        if rest.strip():
+    if first.startswith(("[", "{")) and rest.strip():
+        with suppress(ValueError):
+            parse_json(first)
             return False
     if head.startswith("["):
         return suffix in (".json", ".jsonl", ".ndjson")
