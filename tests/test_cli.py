@@ -1,3 +1,5 @@
+import re
+
 import pawdoku
 import polars as pl
 import pytest
@@ -73,3 +75,10 @@ def test_giving_up_leaves_the_output_alone_and_keeps_what_was_found(cli, tmp_pat
     )
     assert (tmp_path / "out.csv").read_text() == "earlier"
     assert pl.read_csv(tmp_path / "out.partial.csv").height > 0
+
+
+@pytest.mark.parametrize("command", ["", "rules", "pack", "daily", "playtest", "calibrate"])
+def test_help_is_whole_and_switches_take_no_value(cli, command):
+    text = cli(*command.split(), "--help").stdout
+    assert "Show this message" in text
+    assert not re.search(r"<bool>|--\S+ <list|…|\w\.\.\.$", text, re.MULTILINE)

@@ -15,7 +15,13 @@ from pawdoku.support.decoding import printable
 if TYPE_CHECKING:
     import polars as pl
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+# The framed help cuts long flags short, and shows switches as if they took a value.
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
 
 RulesArgument = Annotated[
     str, typer.Argument(metavar="RULES", help="A built-in name or a rule file.")

@@ -30,7 +30,9 @@ from pawdoku.support.english import counted
 Corpus = Annotated[Path | None, typer.Option("--from", help="A corpus or a file of puzzles.")]
 Exclude = Annotated[
     list[Path] | None,
-    typer.Option(help="A pack or a list to leave out, with its near-copies; repeatable."),
+    typer.Option(
+        metavar="FILE", help="A pack or a list to leave out, with its near-copies; repeatable."
+    ),
 ]
 Update = Annotated[
     Path | None,
@@ -129,7 +131,10 @@ def daily(
     seed: Seed = None,
     threads: Threads = None,
 ) -> None:
-    """Make a puzzle for each day, rising from Monday to Sunday, with a page to publish."""
+    """Make a puzzle for each day, and a page to publish.
+
+    They get harder from Monday to Sunday.
+    """
     pawdoku.daily(**locals())
 
 

@@ -82,7 +82,10 @@ def calibrate(
     clock: Clock = None,
     as_json: AsJson = False,
 ) -> None:
-    """Correct solve times for player and practice, and fit the grader to them."""
+    """Fit the grader to players' solve times.
+
+    The times are corrected for player and practice.
+    """
     from pawdoku.playtests.summary import calibration_lines
 
     summary = pawdoku.calibrate(

@@ -75,7 +75,7 @@ def generate(
         ),
     ] = None,
 ) -> None:
-    """Generate distinct puzzles that are fair, irreducible and graded."""
+    """Generate distinct puzzles: fair, irreducible and graded."""
     from pawdoku.files.writing import names_a_folder
     from pawdoku.generation.run import GenerateOptions
 
@@ -157,7 +157,7 @@ def edit(
     ] = None,
     messages: Messages = None,
 ) -> None:
-    """Write a page on which to draw a puzzle, and see it graded as you go."""
+    """Write a page on which to draw a puzzle and see its grade."""
     pawdoku.write_editor(rules, output, puzzle, messages=messages)
 
 

@@ -53,7 +53,7 @@ def list_rules() -> None:
 
 @rules_app.command()
 def show(rules: RulesArgument, messages: Messages = None) -> None:
-    """Print a rule file, to read or to start your own from, and what the engine makes of it."""
+    """Print a rule file, and what the engine makes of it."""
     import polars as pl
 
     from pawdoku.rendering.terminal import aligned
@@ -73,14 +73,17 @@ def show(rules: RulesArgument, messages: Messages = None) -> None:
 
 @rules_app.command("messages")
 def print_messages(rules: RulesArgument, messages: Messages = None) -> None:
-    """Print all that a player of these rules may read, as a catalogue to translate."""
+    """Print all that players read, as a catalogue to translate."""
     catalogue = pawdoku.Rules.load(rules, messages).messages
     print(json.dumps(catalogue, indent=2, ensure_ascii=sys.stdout.isatty()))
 
 
 @app.command()
 def engine(output: OutputFolder) -> None:
-    """Write the engine for browsers and Node, with types and an example."""
+    """Write the engine for browsers and Node.
+
+    It comes with types and an example.
+    """
     pawdoku.write_engine(output)
 
 
@@ -92,7 +95,7 @@ def check(
     threads: Threads = None,
     as_json: AsJson = False,
 ) -> None:
-    """Try a rule idea: yield, tiers, weak points, and changes that were seen to help."""
+    """Try a rule idea: yield, tiers, weak points and what helps."""
     from pawdoku.analysis.rule_check import check_lines
 
     found = pawdoku.check_rules(rules, max_notes=max_notes, max_cases=max_cases, threads=threads)
