@@ -398,6 +398,12 @@ def test_no_level_is_dropped_without_a_word(read, caplog, rules):
     for wrap in (lambda text: {"grid": text}, lambda text: [{"grid": text}]):
         good, damaged = read(rules, {"one": wrap(first), "two": wrap(second[1:])}, "a.json")
         assert good == first and damaged.startswith("line 2: ")
+        *damaged, good = read(
+            rules,
+            {"week": [*[wrap(second[1:])] * 30, wrap(first)], "bonus": [wrap(first)]},
+            "a.json",
+        )
+        assert len(damaged) == 31 and good == damaged[-1] == first
     for document in [
         {"levels": [{"grid": first}], "bonus": [{"grid": second}]},
         [{"puzzle": first, "bonus": [second, first]}],

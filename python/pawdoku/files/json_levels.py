@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any, TypeAlias
 
 from pawdoku.files.batches import Number, Record
@@ -213,7 +213,8 @@ class Finder:
         inner = [*value.values()] if isinstance(value, dict) else value
         if (own := self._own_boards(value)) or not isinstance(inner, list):
             return own
-        return set[str]().union(*map(self._kinds, inner[:_ITEMS_LOOKED_AT]))
+        with_boards = filter(None, map(self._kinds, inner))
+        return set[str]().union(*islice(with_boards, _ITEMS_LOOKED_AT))
 
     def _bears(self, name: str, field: Any) -> bool:
         if self._rules is None or (isinstance(field, list) and not all(map(_is_label, field))):
