@@ -49,6 +49,18 @@ struct File {
     texts: BTreeMap<String, String>,
 }
 
+/// The reader would not say which key has a value of the wrong kind. Text must lie `depth` objects down.
+fn check_kinds(path: &str, value: &Value, depth: usize) -> Result<(), String> {
+    match (value, depth) {
+        (Value::String(_), 0) => Ok(()),
+        (_, 0) => Err(format!("{path}: expected text")),
+        (Value::Object(fields), _) => fields
+            .iter()
+            .try_for_each(|(key, field)| check_kinds(&format!("{path}.{key}"), field, depth - 1)),
+        _ => Err(format!("{path}: expected an object")),
+    }
+}
+
 /// What it lacks is taken from the English one.
 #[derive(Clone, Debug)]
 pub struct Catalogue {
@@ -68,6 +80,12 @@ impl Catalogue {
         if value["format"].as_u64().is_some_and(|format| format > FORMAT) {
             return Err("this format of messages needs a newer pawdoku".into());
         }
+        if value.get("format").is_some_and(|format| !format.is_u64()) {
+            return Err("format: expected a whole number".into());
+        }
+        for (key, depth) in [("language", 0), ("messages", 1), ("pieces", 2), ("texts", 1)] {
+            value.get(key).map_or(Ok(()), |field| check_kinds(key, field, depth))?;
+        }
         let catalogue =
             Self::compile(File::deserialize(value).map_err(|error| error.to_string())?)?;
         for (key, template) in &catalogue.templates {
@@ -80,9 +98,7 @@ impl Catalogue {
         let File { language, pieces, texts, .. } = file;
         let (mut templates, mut sources) = (BTreeMap::new(), Vec::new());
         for (key, text) in file.messages {
-            let Value::String(text) = text else {
-                return Err(format!("messages.{key}: expected text"));
-            };
+            let text = text.as_str().unwrap_or_default().to_owned();
             let template =
                 Template::parse(&text).map_err(|cause| format!("messages.{key}: {cause}"))?;
             templates.insert(key.clone(), template);
