@@ -2,7 +2,7 @@
 
 use pawdoku_base::work::Meter;
 
-use super::{Draft, Shown};
+use super::{Draft, Shown, rival_of};
 use crate::board::{Board, Cells, IndexSet};
 use crate::generate::facts::{Fact, Kind, Limit};
 use crate::rules::{Family, Guard};
@@ -116,7 +116,7 @@ impl<const N: usize> Draft<'_, N> {
         if plan.search_is_cheaper
             && (search::outruns_singles(rules)
                 || !plan.cheap_gate.decide(&mut position, goal, meter))
-            && self.has_rival(&position, rival, meter)
+            && rival_of(&self.solution, rival, &position, meter).is_some()
         {
             return Removal::Refused;
         }

@@ -65,6 +65,18 @@ pub(super) fn entities_in<const N: usize>(rules: &Rules, full: &Board) -> Layers
     solution
 }
 
+/// A second solution, if a brief search from `position` finds one.
+#[inline]
+pub(super) fn rival_of<const N: usize>(
+    solution: &Layers<N>,
+    rival: Rival<N>,
+    position: &Position<N>,
+    meter: &mut Meter,
+) -> Option<Layers<N>> {
+    let (rules, board) = (position.rules, position.board);
+    search::find_rival(rules, board, position.possible(), (solution, rival), meter)
+}
+
 impl<'a, const N: usize> Draft<'a, N> {
     pub fn new(rules: &'a Rules, plan: &'a Plan, full: Board) -> Self {
         let solution = entities_in(rules, &full);
@@ -96,14 +108,6 @@ impl<'a, const N: usize> Draft<'a, N> {
     #[inline]
     pub fn position_at(&self, known: &Knowledge<N>) -> Position<'_, N> {
         Position::at(self.rules, &self.board, known)
-    }
-
-    /// Whether a brief search from `position` finds a second solution.
-    #[inline]
-    fn has_rival(&self, position: &Position<N>, rival: Rival<N>, meter: &mut Meter) -> bool {
-        let possible = position.possible();
-        search::find_rival(self.rules, &self.board, possible, (&self.solution, rival), meter)
-            .is_some()
     }
 
     /// Shows what the solution has in `cells`, which are whole orbits.

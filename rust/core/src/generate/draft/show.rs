@@ -3,7 +3,7 @@
 use pawdoku_base::generation::Rejection;
 use pawdoku_base::work::Meter;
 
-use super::{Draft, Rivals, entities_in};
+use super::{Draft, Rivals, entities_in, rival_of};
 use crate::board::{Board, Cells, IndexSet, Piece};
 use crate::generate::facts::{Fact, Kind, Limit, Want};
 use crate::random::Random;
@@ -27,7 +27,7 @@ impl<const N: usize> Draft<'_, N> {
                 let mut position = Position::resume(rules, &self.board, &self.known);
                 let is_ambiguous = is_last
                     && plan.search_is_cheaper
-                    && self.has_rival(&position, Rival::Any, meter);
+                    && rival_of(&self.solution, Rival::Any, &position, meter).is_some();
                 let is_solved = !is_ambiguous && gate.solve(&mut position, meter);
                 let reached = position.knowledge();
                 if plan.is_monotone {

@@ -4,12 +4,12 @@ use pawdoku_base::generation::Rejection;
 use pawdoku_base::work::Meter;
 
 use super::Scenery;
-use crate::board::{Board, Cells, Layers};
-use crate::generate::draft::entities_in;
+use crate::board::{Board, Cells};
+use crate::generate::draft::{entities_in, rival_of};
 use crate::generate::plan::Plan;
 use crate::random::Random;
 use crate::rules::{Laid, Rules};
-use crate::search::{self, Rival};
+use crate::search::Rival;
 use crate::solver::Position;
 
 /// For each piece of the solution, the second solutions that one map is worth foiling.
@@ -106,25 +106,11 @@ fn shortfall<const N: usize>(
     let is_ambiguous = plan.search_is_cheaper
         && rules.weighs_ways()
         && !plan.cheap_gate.solve(&mut position, meter)
-        && rival_of(&solution, &position, meter).is_some();
+        && rival_of(&solution, Rival::Any, &position, meter).is_some();
     if !is_ambiguous {
         plan.gate.solve(&mut position, meter);
     }
     Shortfall { open: position.open(), distance: position.candidate_count() }
-}
-
-fn rival_of<const N: usize>(
-    solution: &Layers<N>,
-    position: &Position<N>,
-    meter: &mut Meter,
-) -> Option<Layers<N>> {
-    search::find_rival(
-        position.rules,
-        position.board,
-        position.possible(),
-        (solution, Rival::Any),
-        meter,
-    )
 }
 
 /// While a brief search finds a second solution, moves the scenery where that differs. This takes far fewer
@@ -140,7 +126,8 @@ fn foil_rivals<const N: usize>(
     let (solution, pieces) = (entities_in::<N>(rules, full), rules.entities_in_all() as usize);
     let (taken, mut detours) = (solution.into_iter().collect(), 0..pieces);
     for _ in 0..FOILS * pieces {
-        let Some(rival) = rival_of(&solution, &Position::new(rules, board), meter) else {
+        let Some(rival) = rival_of(&solution, Rival::Any, &Position::new(rules, board), meter)
+        else {
             return true;
         };
         let differs = rival.into_iter().collect::<Cells>() - taken;
