@@ -195,6 +195,9 @@ impl<'a> Outlook<'a> {
 
     #[inline]
     pub fn broken(&self, family: &Family) -> Cells {
+        if self.is_idle(family) {
+            return Cells::NONE;
+        }
         let covered = family.scope.span().map_or(self.grid.all, |span| self.grid.covered_by(span));
         self.short_of(0, family, self.holders(family) & covered)
     }

@@ -147,6 +147,10 @@ proptest! {
         for &technique in rules.techniques() {
             let mut silent = Conclusions::<MAX_SIDE, false>::new();
             techniques::find(technique, &position, &mut silent);
+            let mut some = Conclusions::<MAX_SIDE, false>::new();
+            some.takes_any = true;
+            techniques::find(technique, &position, &mut some);
+            prop_assert_eq!(some.any(), silent.any(), "{:?}", technique);
             for position in [&position, &by_counts] {
                 let mut counted = Conclusions::<MAX_SIDE, true>::new();
                 techniques::find(technique, position, &mut counted);

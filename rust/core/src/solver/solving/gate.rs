@@ -3,7 +3,7 @@
 use pawdoku_base::work::Meter;
 use smallvec::SmallVec;
 
-use super::round;
+use super::{advance, round};
 use crate::board::Cells;
 use crate::rules::Technique::{self, *};
 use crate::rules::{Rules, Tier};
@@ -141,7 +141,7 @@ impl Gate {
             }
             if self.rounds.is_empty()
                 || abandon(position)
-                || round(position, &self.rounds, meter).is_none()
+                || advance(position, &self.rounds, self.is_monotone, meter).is_none()
             {
                 return false;
             }

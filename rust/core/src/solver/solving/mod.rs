@@ -19,10 +19,21 @@ pub(crate) fn round<const N: usize>(
     techniques: &[Technique],
     meter: &mut Meter,
 ) -> Option<Technique> {
+    advance(position, techniques, false, meter)
+}
+
+/// The same, but where it `takes_any`, some instances may be left for later.
+fn advance<const N: usize>(
+    position: &mut Position<N>,
+    techniques: &[Technique],
+    takes_any: bool,
+    meter: &mut Meter,
+) -> Option<Technique> {
     if meter.is_stopped() {
         return None;
     }
     let mut conclusions = Uncounted::<N>::new();
+    conclusions.takes_any = takes_any;
     for &technique in techniques {
         meter.work.passes += 1;
         techniques::find(technique, position, &mut conclusions);

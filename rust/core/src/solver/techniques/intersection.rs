@@ -12,6 +12,9 @@ type Lacks<'a> = SmallVec<[Count<'a>; 16]>;
 #[inline(never)]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
     units_in_units(position, sink);
+    if sink.has_enough() {
+        return;
+    }
     let (has_limits, mut lacks) = (!position.rules.plan.caps.is_empty(), Lacks::new());
     position.for_each_lack(|lack| {
         in_units(position, lack, sink);

@@ -47,9 +47,27 @@ fn blockers<const N: usize>(position: &Position<N>, count: &Count, partner: Piec
             .fold(candidates, |shared, end| end.map_or(shared, |spot| narrow(shared, spot)));
         return if shared.any() { spots.into_iter().fold(shared, narrow) } else { shared };
     }
+    blockers_of_several(position, count, partner)
+}
+
+/// Where it lacks several partners, or any of several kinds will do.
+fn blockers_of_several<const N: usize>(
+    position: &Position<N>,
+    count: &Count,
+    partner: Piece,
+) -> Cells {
+    let (spots, candidates) = (count.cells, position.candidates[partner]);
     let other_kinds = count.entities.iter().filter(|&other| other != partner);
     let safe = spots & other_kinds.map(|other| position.candidates[other]).collect();
-    let near = (candidates & position.rules.units().holding(spots)).into_iter();
-    near.filter(|&cell| ((spots - position.peers(partner, cell)) | safe).len() < count.left)
+    let mut near = candidates & position.rules.units().holding(spots);
+    if count.left <= 2 {
+        // Then a blocker shares a unit with all of the cells, or all but one.
+        let mut of_all = near;
+        for peers in spots.into_iter().map(|spot| position.peers(partner, spot)) {
+            (near, of_all) = (near & peers | of_all, of_all & peers);
+        }
+    }
+    near.into_iter()
+        .filter(|&cell| ((spots - position.peers(partner, cell)) | safe).len() < count.left)
         .collect()
 }

@@ -6,8 +6,8 @@ use crate::board::{Cells, IndexSet, Layers, Piece, Unit};
 use crate::rules::{Origin, Rules};
 use crate::solver::{Count, Position, Reason, Sink, taken};
 
-/// For each unit and entity, the candidates that all its cells close.
-type Table<const N: usize> = [[Layers<N>; N]; Unit::SLOTS];
+/// For each unit, the candidates that one entity closes from all its cells.
+type Table<const N: usize> = [Layers<N>; Unit::SLOTS];
 
 #[inline(never)]
 pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink) {
@@ -29,13 +29,15 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
     if threatening.is_empty() {
         return;
     }
+    let unweighed = if rules.weighs_ways() { IndexSet::default() } else { threatening };
     if const { Rules::tables_threats::<N>() } && rules.one_each().is_some() {
-        in_units_by_table(position, threatening, sink);
+        in_units::<N, true, _>(position, unweighed, sink);
     } else {
-        in_units(position, threatening, None, sink);
+        in_units::<N, false, _>(position, unweighed, sink);
     }
     if let entities = position.entities().collect::<IndexSet>()
         && entities.only().is_none()
+        && !sink.has_enough()
     {
         for cell in taken::cells(position) {
             let common = Common::closing(closed_by_any(position, entities, cell));
@@ -44,58 +46,88 @@ pub(super) fn find<const N: usize>(position: &Position<N>, sink: &mut impl Sink)
     }
 }
 
-/// Not inlined, so that the table takes room on the stack only where it is used.
+/// What each unit holds of each of `entities`, and of all together. Not inlined, so that tables take room
+/// on the stack only where they are used.
 #[inline(never)]
-fn in_units_by_table<const N: usize>(
+fn in_units<const N: usize, const TABLES: bool, S: Sink>(
     position: &Position<N>,
-    threatening: IndexSet,
-    sink: &mut impl Sink,
+    entities: IndexSet,
+    sink: &mut S,
 ) {
-    let mut table = [[position.candidates; N]; Unit::SLOTS];
-    for entity in threatening.iter() {
-        for cell in position.candidates[entity] {
-            let closed = position.closed_by(entity, cell);
-            for unit in position.grid().units_of(cell) {
-                intersect(&mut table[unit.slot()][entity], closed);
+    let (units, open) = (&position.grid().units, position.open());
+    let entities = position.entities().filter(|&entity| entities.contains(entity));
+    let has_totals = position.entities().len() > 1;
+    // Where the order is free, one part is done at a time, so that the later ones may not be needed.
+    if S::MERGES {
+        for entity in entities {
+            if sink.has_enough() {
+                return;
+            }
+            let table = if TABLES { Some(&table_of(position, entity)) } else { None };
+            for &unit in units {
+                of_share(position, unit, entity, table, sink);
             }
         }
+        if has_totals && !sink.has_enough() {
+            for &unit in units {
+                of_total(position, unit, open, sink);
+            }
+        }
+        return;
     }
-    in_units(position, threatening, Some(&table), sink);
+    let tables = Vec::from_iter(
+        entities.clone().filter(|_| TABLES).map(|entity| table_of(position, entity)),
+    );
+    for &unit in units {
+        for (index, entity) in entities.clone().enumerate() {
+            of_share(position, unit, entity, tables.get(index), sink);
+        }
+        if has_totals {
+            of_total(position, unit, open, sink);
+        }
+    }
 }
 
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
-fn in_units<const N: usize>(
+fn table_of<const N: usize>(position: &Position<N>, entity: Piece) -> Table<N> {
+    let mut table = [position.candidates; Unit::SLOTS];
+    for cell in position.candidates[entity] {
+        let closed = position.closed_by(entity, cell);
+        for unit in position.grid().units_of(cell) {
+            intersect(&mut table[unit.slot()], closed);
+        }
+    }
+    table
+}
+
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+fn of_share<const N: usize>(
     position: &Position<N>,
-    threatening: IndexSet,
+    unit: Unit,
+    entity: Piece,
     table: Option<&Table<N>>,
     sink: &mut impl Sink,
 ) {
-    let (grid, open, entities) = (position.grid(), position.open(), position.entities());
-    let threatening = if position.rules.weighs_ways() { IndexSet::default() } else { threatening };
-    for &unit in &grid.units {
-        for entity in entities.clone().filter(|&entity| threatening.contains(entity)) {
-            let tabled = table.map(|table| Common::closing(table[unit.slot()][entity]));
-            let cells = position.candidates[entity] & grid.cells_of(unit);
-            // One test, which nearly always fails: the processor cannot guess either half.
-            if cells.any() & tabled.is_none_or(|common| !common.is_nothing())
-                && (sink.most_cases() == u32::MAX || cells.len() <= sink.most_cases())
-            {
-                let listed =
-                    || Common::of_share(position, entity, cells, position.lacking(unit, entity));
-                report(position, || position.count_in(unit, entity), tabled.or_else(listed), sink);
-            }
-        }
-        if entities.len() == 1 {
-            continue;
-        }
-        let (cells, missing) = (grid.cells_of(unit) & open, position.lacking_in(unit));
-        let size = cells.len();
-        let spare = size.saturating_sub(missing);
-        if (missing > 1) & (1..=MOST_SPARE).contains(&spare) & (size <= sink.most_cases()) {
-            let closed_by = |cell| closed_by_any(position, entities.clone().collect(), cell);
-            let common = Common::closing(closed_by_more_than(spare, cells, closed_by));
-            report(position, || position.total_in(unit), Some(common), sink);
-        }
+    let tabled = table.map(|table| Common::closing(table[unit.slot()]));
+    let cells = position.candidates[entity] & position.grid().cells_of(unit);
+    // One test, which nearly always fails: the processor cannot guess either half.
+    if cells.any() & tabled.is_none_or(|common| !common.is_nothing())
+        && (sink.most_cases() == u32::MAX || cells.len() <= sink.most_cases())
+    {
+        let listed = || Common::of_share(position, entity, cells, position.lacking(unit, entity));
+        report(position, || position.count_in(unit, entity), tabled.or_else(listed), sink);
+    }
+}
+
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+fn of_total<const N: usize>(position: &Position<N>, unit: Unit, open: Cells, sink: &mut impl Sink) {
+    let (cells, missing) = (position.grid().cells_of(unit) & open, position.lacking_in(unit));
+    let size = cells.len();
+    let spare = size.saturating_sub(missing);
+    if (missing > 1) & (1..=MOST_SPARE).contains(&spare) & (size <= sink.most_cases()) {
+        let closed_by = |cell| closed_by_any(position, position.entities().collect(), cell);
+        let common = Common::closing(closed_by_more_than(spare, cells, closed_by));
+        report(position, || position.total_in(unit), Some(common), sink);
     }
 }
 

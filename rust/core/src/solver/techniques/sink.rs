@@ -17,6 +17,12 @@ pub(crate) trait Sink {
         u32::MAX
     }
 
+    /// Whether a finder may stop, and leave the rest of its deductions for a later round.
+    #[inline]
+    fn has_enough(&self) -> bool {
+        false
+    }
+
     /// Each of `cells` is a deduction of its own.
     fn place(&mut self, entity: Piece, cells: Cells, cases: u32, why: impl Fn(Cell) -> Reason);
 
@@ -67,6 +73,8 @@ pub(crate) struct Conclusions<const N: usize, const CASES: bool> {
     pub widest: u32,
     least: u32,
     most: u32,
+    /// Whether some deductions will do, in place of all.
+    pub takes_any: bool,
 }
 
 /// For a round whose cases nobody asks about. Each kind of sink is another copy of the techniques, so the
@@ -83,7 +91,14 @@ impl<const N: usize, const CASES: bool> Conclusions<N, CASES> {
     #[inline]
     pub fn within(widths: RangeInclusive<u32>) -> Self {
         let (nothing, (least, most)) = ([Cells::NONE; N], widths.into_inner());
-        Self { placements: nothing, eliminations: nothing, widest: 0, least, most }
+        Self {
+            placements: nothing,
+            eliminations: nothing,
+            widest: 0,
+            least,
+            most,
+            takes_any: false,
+        }
     }
 
     /// From now on it takes only steps that are narrower than those that it has.
@@ -130,6 +145,11 @@ impl<const N: usize, const CASES: bool> Sink for Conclusions<N, CASES> {
     #[inline]
     fn most_cases(&self) -> u32 {
         if CASES { self.most } else { u32::MAX }
+    }
+
+    #[inline]
+    fn has_enough(&self) -> bool {
+        self.takes_any && self.any()
     }
 
     #[inline]
