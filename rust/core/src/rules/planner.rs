@@ -6,6 +6,8 @@
 use std::array::from_fn;
 use std::sync::Arc;
 
+use pawdoku_base::rule_file::MAX_PLAIN_SIDE;
+
 use super::{Families, Family, Guard, Matching, RuleFile, Rules, Side, Units};
 use crate::board::{Bands, Board, CellMap, Cells, Grid, IndexSet, MAX_SIDE, PLAIN, Piece, Span};
 
@@ -59,6 +61,7 @@ pub(crate) struct Plan {
     /// Where the only counts are quotas of lines and `caps`: the most cells that one of the latter can spare.
     pub most_spare: Option<u32>,
     is_small: bool,
+    has_short_searches: bool,
     has_free_entities: bool,
     has_wide_counts: bool,
     weighs_ways: bool,
@@ -111,6 +114,10 @@ impl Plan {
                 .iter()
                 .all(|one| matches!(one.scope.span(), Some(Span::Rows | Span::Columns)));
         let most_spare = caps.iter().map(|cap| cap.scope.size - 1).fold(1, u32::max);
+        // One piece to each of so few rows can stand in fewer ways than a search may try.
+        let has_few_boards =
+            is_one_each && of_each.len() == 1 && grid.side <= MAX_PLAIN_SIDE && !has_wide_counts;
+        let has_short_searches = is_small || has_few_boards;
         let fills_lines = is_dense && of_each.len() < grid.side && !families.of_rules.is_empty();
         Self {
             closings: closings(&bans[..of_each.len()], grid).filter(|_| with_kernels),
@@ -142,6 +149,7 @@ impl Plan {
             keeps_lines_apart,
             most_spare: has_only_lines_and_caps.then_some(most_spare),
             is_small,
+            has_short_searches,
             has_free_entities,
             has_wide_counts,
             weighs_ways: has_wide_counts || fills_lines,
@@ -153,7 +161,7 @@ impl Plan {
                 _ if !with_kernels => Propagation::CountByCount,
                 Some(bands) if is_dense && families.are_only_units() => Propagation::Sudoku(bands),
                 Some(bands) => Propagation::Pairing(bands),
-                None if is_one_each && (is_dense || is_small) => Propagation::Scan,
+                None if is_one_each && (is_dense || has_short_searches) => Propagation::Scan,
                 None => Propagation::Tally,
             },
         }
@@ -273,6 +281,12 @@ impl Rules {
     #[inline]
     pub(crate) fn is_small(&self) -> bool {
         PLAIN || self.plan.is_small
+    }
+
+    /// Whether the exact search is quick without learning from its dead ends.
+    #[inline]
+    pub(crate) fn has_short_searches(&self) -> bool {
+        PLAIN || self.plan.has_short_searches
     }
 
     /// Whether each puzzle brings regions of its own.

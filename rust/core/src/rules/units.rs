@@ -33,8 +33,12 @@ impl Units<'_> {
     #[inline]
     pub fn all_hold(self, cells: Cells) -> bool {
         let grid = self.grid;
-        let areas = if grid.areas().is_empty() { grid.all } else { self.whole_areas(cells) };
-        (grid.all - (cells.whole_rows() & cells.whole_columns() & areas)).is_empty()
+        let lines = cells.whole_rows() & cells.whole_columns();
+        let are_areas_held = match self.bands {
+            Some(bands) => (grid.all - bands.whole_boxes(cells)).is_empty(),
+            None => grid.areas().iter().fold(true, |all, &area| all & (area & cells).any()),
+        };
+        (grid.all - lines).is_empty() & are_areas_held
             && grid.extra_units().iter().all(|&unit| (grid.cells_of(unit) & cells).any())
     }
 

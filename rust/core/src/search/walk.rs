@@ -151,7 +151,7 @@ impl<'a, 'm, const N: usize> Search<'a, 'm, N> {
 
     #[inline]
     fn may_learn(&self) -> bool {
-        !self.problem.rules.is_small() && self.random.is_none()
+        !self.problem.rules.has_short_searches() && self.random.is_none()
     }
 
     #[inline]

@@ -14,10 +14,11 @@ impl<const N: usize> State<N> {
         forced |= units.alone_in(Span::Areas, cells - settled);
         rules.grid.extra_spans().for_each(|span| forced |= units.alone_in(span, cells));
         // On a dense board, a region that lacks it soon leaves a cell nothing.
-        let has_room = match !rules.is_small() && rules.grid.extra_units().is_empty() {
-            true => (rules.grid.all - (cells.whole_rows() & cells.whole_columns())).is_empty(),
-            false => units.all_hold(cells),
-        };
+        let has_room =
+            match rules.is_dense() && !rules.is_small() && rules.grid.extra_units().is_empty() {
+                true => (rules.grid.all - (cells.whole_rows() & cells.whole_columns())).is_empty(),
+                false => units.all_hold(cells),
+            };
         (has_room && (settled - cells).is_empty()).then_some(forced)
     }
 }

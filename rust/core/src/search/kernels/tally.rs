@@ -1,5 +1,5 @@
-//! Keeps count of an entity's `possible` cells in each unit, for boards that are sparse or hold
-//! several of each, and looks closer at the units that run short.
+//! Keeps count of an entity's `possible` cells in each unit, for boards that are large and sparse, or
+//! hold several of each, and looks closer at the units that run short.
 
 use wide::u8x16;
 
