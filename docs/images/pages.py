@@ -27,6 +27,8 @@ def play_screens(page: Page) -> list[bytes]:
     for level in levels[:6]:
         if page.is_visible("#card"):
             page.click("#card-close")
+        # A level starts a frame after its card has closed.
+        page.wait_for_selector("#cover", state="hidden")
         for cell, symbol in enumerate(level["solution"]):
             if symbol != level["puzzle"][cell]:
                 page.locator(f'#board [data-cell="{cell}"]').press(symbol, delay=1500)
