@@ -2,7 +2,7 @@
 //! already, and what it still may.
 
 use super::{Family, Guard, Side};
-use crate::board::{Board, Cell, Cells, Grid, IndexSet, LineCounts, PerLine};
+use crate::board::{Board, Cell, Cells, Grid, IndexSet, LineCounts, PerLine, Span};
 
 /// Every board that has the pieces of `sure`, and others only where `maybe` has them.
 #[derive(Clone, Copy)]
@@ -143,6 +143,19 @@ impl<'a> Outlook<'a> {
             Cells::of(cell).only_if((sight.around(cell) & cells).len() == self.bound(family, cell))
         };
         among.into_iter().map(if_just).collect()
+    }
+
+    /// For the numbers of rows or of columns: the whole lines that are full, or need all that they may count.
+    #[inline(always)]
+    pub fn tight_lines(&self, family: &Family, seen: Cells, available: Cells) -> Option<Cells> {
+        let is_full = family.side == Side::Most;
+        let (counts, numbers) = self.by_line(family, if is_full { seen } else { available })?;
+        let holders = self.holders(family);
+        let held = match family.scope.span()? {
+            Span::Rows => holders.whole_rows(),
+            _ => holders.whole_columns(),
+        };
+        Some(held & if is_full { counts.at_least(numbers) } else { counts.exactly(numbers) })
     }
 
     /// Whether it has no count on this board, as none of its numbers is shown.

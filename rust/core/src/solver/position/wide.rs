@@ -145,6 +145,9 @@ impl<'a, const N: usize> Position<'a, N> {
             return Some(Cells::NONE);
         }
         let (seen, available) = (outlook.seen(family), outlook.available(family));
+        if let Some(lines) = outlook.tight_lines(family, seen, available) {
+            return Some(lines & (available - seen));
+        }
         let mut holders = outlook.holders(family);
         // Numbers in cells are counted one by one, so those that are done with are left out.
         if family.numbers.is_some() && family.scope.span().is_none() {
