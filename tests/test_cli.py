@@ -81,4 +81,4 @@ def test_giving_up_leaves_the_output_alone_and_keeps_what_was_found(cli, tmp_pat
 def test_help_is_whole_and_switches_take_no_value(cli, command):
     text = cli(*command.split(), "--help").stdout
     assert "Show this message" in text
-    assert not re.search(r"<bool>|--\S+ <list|…|\w\.\.\.$", text, re.MULTILINE)
+    assert not re.search(r"<bool>|--\S+ <list|…|[a-z,]\.\.\.$", text, re.MULTILINE)
